@@ -1,0 +1,46 @@
+package dev.sluice.job;
+
+import io.smallrye.mutiny.Uni;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What a running attempt knows of itself, and may ask of the service. Safe to use from any thread. */
+public interface JobContext {
+
+    String id();
+
+    /** The number of this attempt, from 1. */
+    int attempt();
+
+    /** The W3C {@code traceparent} that the submit carried. */
+    @Nullable
+    String traceparent();
+
+    /** The raw body that was uploaded with the job. */
+    byte @Nullable [] upload();
+
+    /** True once the attempt is over: cancelled, timed out or handed back. A CPU loop polls this and gives up. */
+    boolean isCancelled();
+
+    /** Reports progress. It is cheap: only the latest value is stored, a few times a second. */
+    void progress(long done, long total);
+
+    /** Runs CPU work on the compute pool. Its thread is interrupted if the returned {@code Uni} is cancelled. */
+    <T> Uni<T> compute(Callable<T> work);
+
+    /**
+     * Applies {@code action} to every item, at most {@code parallelism} at once, and gives the results in the items'
+     * order. The first failure cancels the rest. No thread waits for an action, so it cannot deadlock a lane.
+     */
+    default <T, R> Uni<List<R>> forEach(List<T> items, int parallelism, Function<T, Uni<R>> action) {
+        if (items.isEmpty()) {
+            return Uni.createFrom().item(List.of());
+        }
+        List<Uni<R>> actions = items.stream()
+                .map(item -> Uni.createFrom().<R>deferred(() -> action.apply(item)))
+                .toList();
+        return Uni.join().all(actions).usingConcurrencyOf(parallelism).andFailFast();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.sluice.job;
+
+/** The limits of the public contract. */
+public final class Limits {
+    public static final int MIB = 1 << 20;
+
+    public static final int JOB_BYTES = MIB;
+    /** An upload, a batch or a schedule. */
+    public static final int UPLOAD_BYTES = 16 * MIB;
+
+    public static final int RESULT_BYTES = 4 * MIB;
+    public static final long SOURCE_BYTES = 2048L * MIB;
+    public static final int BATCH_JOBS = 10_000;
+    public static final int URLS = 1_000;
+    public static final int JSON_DEPTH = 64;
+    public static final int KEY_CHARS = 256;
+    public static final int ATTEMPTS = 1_000;
+    public static final int ERROR_CHARS = 2_000;
+    public static final int QUEUES = 1_000;
+
+    private Limits() {}
+}

@@ -1,0 +1,75 @@
+package dev.sluice.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import java.io.IOException;
+import java.util.Arrays;
+
+/** A JSON value kept as the bytes that the caller sent, so that no digit, escape or key order changes. */
+public final class RawJson {
+    private final byte[] bytes;
+
+    public RawJson(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    /** The UTF-8 text of the value. Not a copy: leave it as it is. */
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public boolean isString() {
+        return bytes[0] == '"';
+    }
+
+    public boolean isObject() {
+        return bytes[0] == '{';
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof RawJson json && Arrays.equals(bytes, json.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(bytes);
+    }
+
+    @Override
+    public String toString() {
+        return new String(bytes, UTF_8);
+    }
+
+    /** Cuts the value at the parser's current token out of {@code source}, and moves the parser to its end. */
+    static RawJson cut(JsonParser parser, byte[] source) throws IOException {
+        int start = (int) parser.currentTokenLocation().getByteOffset();
+        if (start < 0) {
+            throw Refusal.invalid("the JSON must be encoded as UTF-8");
+        }
+        parser.skipChildren();
+        parser.finishToken();
+        int end = (int) parser.currentLocation().getByteOffset();
+        return new RawJson(Arrays.copyOfRange(source, start, end));
+    }
+
+    static final class Reader extends JsonDeserializer<RawJson> {
+        @Override
+        public RawJson deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+            return cut(parser, (byte[]) context.getAttribute(RawJson.class));
+        }
+    }
+
+    static final class Writer extends JsonSerializer<RawJson> {
+        @Override
+        public void serialize(RawJson value, JsonGenerator out, SerializerProvider provider) throws IOException {
+            out.writeRawValue(value.toString());
+        }
+    }
+}

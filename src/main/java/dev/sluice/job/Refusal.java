@@ -1,0 +1,79 @@
+package dev.sluice.job;
+
+import org.jspecify.annotations.Nullable;
+
+/** A request that Sluice turns down. Its message is shown to the caller, so it names the field and the mend. */
+public final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public enum Reason {
+        INVALID,
+        NOT_FOUND,
+        WRONG_STATE,
+        TOO_LARGE,
+        KEY_REUSED,
+        FULL,
+        UNAVAILABLE
+    }
+
+    private final Reason reason;
+
+    public Refusal(Reason reason, String message) {
+        super(message, null, false, false);
+        this.reason = reason;
+    }
+
+    public static Refusal invalid(String message) {
+        return new Refusal(Reason.INVALID, message);
+    }
+
+    public static Refusal notFound(String message) {
+        return new Refusal(Reason.NOT_FOUND, message);
+    }
+
+    public static Refusal wrongState(String message) {
+        return new Refusal(Reason.WRONG_STATE, message);
+    }
+
+    public static Refusal tooLarge(String message) {
+        return new Refusal(Reason.TOO_LARGE, message);
+    }
+
+    public static Refusal full(String message) {
+        return new Refusal(Reason.FULL, message);
+    }
+
+    public static Refusal unavailable(String message) {
+        return new Refusal(Reason.UNAVAILABLE, message);
+    }
+
+    /** Gives the value of a field that the caller must not leave out. */
+    public static <T> T required(String field, @Nullable T value) {
+        if (value == null) {
+            throw invalid(field + " is required");
+        }
+        return value;
+    }
+
+    /** Gives the value of a field that has a range. */
+    public static int within(String field, int value, int least, int most) {
+        if (value < least || value > most) {
+            throw invalid(field + " must be from " + least + " to " + most + ", not " + value);
+        }
+        return value;
+    }
+
+    /** The same refusal, saying which part of a larger request it is about. */
+    public Refusal at(String place) {
+        return new Refusal(reason, place + ": " + getMessage());
+    }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+
+    public Reason reason() {
+        return reason;
+    }
+}

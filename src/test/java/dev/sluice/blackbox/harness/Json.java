@@ -1,0 +1,42 @@
+package dev.sluice.blackbox.harness;
+
+import static dev.sluice.blackbox.harness.Host.unchecked;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
+
+/** Request bodies to build on, as in {@code httpJob(url).put("delay", "1s")}. */
+public final class Json {
+
+    private static final ObjectMapper MAPPER =
+            new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+    private Json() {}
+
+    public static JsonNode parse(String text) {
+        return unchecked(() -> MAPPER.readTree(text));
+    }
+
+    /** A string is taken to be JSON already. Anything else, such as a map or a node, is serialised. */
+    public static String text(Object value) {
+        return value instanceof String text ? text : unchecked(() -> MAPPER.writeValueAsString(value));
+    }
+
+    public static ObjectNode job(String type, Object input) {
+        ObjectNode job = MAPPER.createObjectNode().put("type", type);
+        return job.set("input", parse(text(input)));
+    }
+
+    public static ObjectNode httpJob(String url) {
+        return job("http", Map.of("url", url));
+    }
+
+    /** Gives the job this many attempts, with the same short gap between all of them. */
+    public static ObjectNode retrying(int attempts, ObjectNode job) {
+        job.putObject("retry").put("attempts", attempts).put("backoff", "50ms").put("maxBackoff", "50ms");
+        return job;
+    }
+}

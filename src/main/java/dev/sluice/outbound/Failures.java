@@ -1,0 +1,71 @@
+package dev.sluice.outbound;
+
+import static io.vertx.core.http.HttpHeaders.RETRY_AFTER;
+
+import dev.sluice.job.JobFailure;
+import dev.sluice.job.Masks;
+import io.netty.channel.ConnectTimeoutException;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.ssl.NotSslRecordException;
+import io.vertx.core.http.HttpClientResponse;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.security.cert.CertPathBuilderException;
+import java.time.Instant;
+import java.util.Objects;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** Says why a call failed, in an operator's words, and whether trying again can help. */
+final class Failures {
+    /** A complaint about a malformed response quotes it. */
+    private static final int DETAIL_CHARS = 200;
+
+    private Failures() {}
+
+    /** Null for a status of 2xx. */
+    static @Nullable JobFailure ofStatus(HttpClientResponse response) {
+        int status = response.statusCode();
+        if (status / 100 == 2) {
+            return null;
+        }
+        String message = "the server answered " + HttpResponseStatus.valueOf(status);
+        if (status == 408 || status == 425 || status == 429 || status / 100 == 5) {
+            return JobFailure.retryable(message)
+                    .withRetryAfter(RetryAfter.parse(response.getHeader(RETRY_AFTER), Instant.now()));
+        }
+        return JobFailure.permanent(status / 100 == 3 ? message + ", which is not followed" : message);
+    }
+
+    static JobFailure ofCall(Destination destination, Throwable failure) {
+        Throwable root = failure;
+        boolean tls = root instanceof SSLException;
+        while (root.getCause() != null) {
+            root = root.getCause();
+            tls |= root instanceof SSLException;
+        }
+        return root instanceof JobFailure known ? known : JobFailure.retryable(describe(destination, root, tls));
+    }
+
+    private static String describe(Destination destination, Throwable root, boolean tls) {
+        String server = destination.authority();
+        if (root instanceof UnknownHostException) {
+            return "no address was found for " + destination.host();
+        } else if (root instanceof ConnectTimeoutException) {
+            return "could not connect to " + server + ": timed out";
+        } else if (root instanceof ConnectException) {
+            return "could not connect to " + server + ": " + detail(root);
+        } else if (root instanceof CertPathBuilderException) {
+            return "the certificate of " + server + " is not trusted; add its authority to "
+                    + TrustedCertificates.SETTING;
+        } else if (root instanceof NotSslRecordException) {
+            return server + " does not speak TLS; try http://";
+        }
+        return (tls ? "TLS with " : "the call to ") + server + " failed: " + detail(root);
+    }
+
+    private static String detail(Throwable root) {
+        String message = Masks.urls(Objects.requireNonNullElse(root.getMessage(), "the connection was closed"));
+        return message.substring(0, Math.min(message.length(), DETAIL_CHARS));
+    }
+}

@@ -1,0 +1,94 @@
+package dev.sluice.outbound;
+
+import static io.vertx.core.http.HttpHeaders.CONTENT_ENCODING;
+import static io.vertx.core.http.HttpHeaders.CONTENT_LENGTH;
+
+import dev.sluice.job.JobFailure;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClientResponse;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Objects;
+
+/** Writes one response's body to a file. The response is paused during each write, so a slow disk slows the sender. */
+final class FileSink {
+    private static final int WRITE_BYTES = 256 * 1024;
+
+    private final Vertx vertx;
+    private final HttpClientResponse response;
+    private final FileChannel file;
+    private final long maxBytes;
+    private final Promise<Long> written = Promise.promise();
+
+    // Confined to the call's event loop.
+    private Buffer pending = Buffer.buffer();
+    private long bytes;
+
+    FileSink(Vertx vertx, HttpClientResponse response, FileChannel file, long maxBytes) {
+        this.vertx = vertx;
+        this.response = response;
+        this.file = file;
+        this.maxBytes = maxBytes;
+    }
+
+    Future<Long> fill() {
+        checkHead();
+        response.handler(this::add)
+                .resume()
+                .end()
+                .compose(ended -> flush())
+                .onComplete(flushed -> written.tryComplete(bytes), written::tryFail);
+        return written.future();
+    }
+
+    private void checkHead() {
+        JobFailure failure = Failures.ofStatus(response);
+        if (failure != null) {
+            throw failure;
+        }
+        String encoding = response.getHeader(CONTENT_ENCODING);
+        if (encoding != null && !encoding.isEmpty() && !encoding.equalsIgnoreCase("identity")) {
+            throw JobFailure.permanent("the server sent the file compressed, unasked; serve it uncompressed");
+        }
+        String length = response.getHeader(CONTENT_LENGTH);
+        if (length != null && Long.parseLong(length) > maxBytes) {
+            throw tooLarge();
+        }
+    }
+
+    private void add(Buffer chunk) {
+        bytes += chunk.length();
+        if (bytes > maxBytes) {
+            written.tryFail(tooLarge());
+        } else if (pending.appendBuffer(chunk).length() >= WRITE_BYTES) {
+            response.pause();
+            flush().onComplete(flushed -> response.resume(), written::tryFail);
+        }
+    }
+
+    private Future<Integer> flush() {
+        ByteBuffer full = ByteBuffer.wrap(pending.getBytes());
+        pending = Buffer.buffer(WRITE_BYTES);
+        return vertx.executeBlocking(() -> write(full), false);
+    }
+
+    private int write(ByteBuffer data) {
+        try {
+            while (data.hasRemaining()) {
+                file.write(data);
+            }
+            return data.limit();
+        } catch (IOException failure) {
+            throw JobFailure.retryable("the download could not be saved: "
+                    + Objects.requireNonNullElse(failure.getMessage(), "its file is closed"));
+        }
+    }
+
+    private JobFailure tooLarge() {
+        return JobFailure.permanent("the file is larger than the limit of " + maxBytes + " bytes");
+    }
+}

@@ -1,0 +1,89 @@
+package dev.sluice.handler.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.job.JobContext;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/** One run of a program: its process, and a thread for each pipe, so that no full pipe can block another. */
+final class Execution {
+    private static final Set<String> INHERITED = Set.of("PATH", "HOME", "LANG", "LC_ALL", "TZ", "TMPDIR");
+    private static final String MARK = "JOB_RUN";
+    /** The pipes close with the tree. Only a process that got away from it can hold one for this long. */
+    private static final long PIPE_WAIT_MILLIS = 2_000;
+
+    private interface Transfer {
+        void run() throws IOException;
+    }
+
+    private final Process process;
+    private final ProcessTree tree;
+
+    private Execution(Process process, ProcessTree tree) {
+        this.process = process;
+        this.tree = tree;
+    }
+
+    static Execution start(List<String> commandLine, JobContext job) throws IOException {
+        String run = UUID.randomUUID().toString();
+        ProcessBuilder builder = new ProcessBuilder(commandLine);
+        Map<String, String> environment = builder.environment();
+        environment.keySet().retainAll(INHERITED);
+        environment.putAll(Map.of("JOB_ID", job.id(), "JOB_ATTEMPT", String.valueOf(job.attempt()), MARK, run));
+        Process process = builder.start();
+        return new Execution(process, new ProcessTree(process.toHandle(), MARK + "=" + run));
+    }
+
+    /** Waits for the program. However that ends, so does every process that it started. */
+    CommandResult await(String stdin) throws InterruptedException {
+        Output stdout = new Output();
+        Output stderr = new Output();
+        List<Thread> readers;
+        int exitCode;
+        try {
+            readers = List.of(
+                    pipe("stdout", () -> stdout.drain(process.getInputStream())),
+                    pipe("stderr", () -> stderr.drain(process.getErrorStream())));
+            pipe("stdin", () -> feed(stdin));
+            exitCode = process.waitFor();
+        } finally {
+            tree.end();
+        }
+        boolean cutOff = false;
+        for (Thread reader : readers) {
+            reader.join(PIPE_WAIT_MILLIS);
+            cutOff |= reader.isAlive();
+        }
+        boolean truncated = cutOff || stdout.isTruncated() || stderr.isTruncated();
+        return new CommandResult(exitCode, stdout.text(), stderr.text(), truncated).withinLimit();
+    }
+
+    void kill() {
+        tree.kill();
+    }
+
+    private void feed(String stdin) throws IOException {
+        try (OutputStream pipe = process.getOutputStream()) {
+            pipe.write(stdin.getBytes(UTF_8));
+        }
+    }
+
+    private Thread pipe(String name, Transfer transfer) {
+        Runnable untilClosed = () -> {
+            try {
+                transfer.run();
+            } catch (IOException expected) {
+                // A program may close a pipe, or exit, without reading all its input. Its exit code tells how it did.
+            }
+        };
+        Thread thread = new Thread(untilClosed, "command-" + process.pid() + "-" + name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+}

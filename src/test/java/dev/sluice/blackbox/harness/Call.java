@@ -3,6 +3,8 @@ package dev.sluice.blackbox.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -13,6 +15,7 @@ import java.time.Instant;
 public final class Call {
 
     private final Instant at = Instant.now();
+    private final Context eventLoop = Vertx.currentContext();
     private final HttpServerRequest request;
     private final Buffer body;
     private final int number;
@@ -80,9 +83,12 @@ public final class Call {
 
     /** Does nothing if the caller has hung up. */
     public void reply(int status, String text) {
-        if (!response().closed()) {
-            response().setStatusCode(status).end(text);
-        }
+        // On the server's own thread, so that this call is over before the one that its answer sets off is counted.
+        eventLoop.runOnContext(now -> {
+            if (!response().closed()) {
+                response().setStatusCode(status).end(text);
+            }
+        });
     }
 
     public void replyAfter(Duration delay, int status) {

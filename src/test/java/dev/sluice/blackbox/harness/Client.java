@@ -6,12 +6,14 @@ import static dev.sluice.blackbox.harness.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -120,6 +122,12 @@ public class Client {
                 });
         assertThat(job.path("state").asText()).as("state of %s", job).isEqualTo(state);
         return job;
+    }
+
+    /** Returns once the service has had this long to do something that it must not, by running a job that late. */
+    public void letPass(Duration time) {
+        ObjectNode marker = Json.job("http", Map.of("url", url("/q/health/live"), "method", "GET"));
+        awaitState(submit(marker.put("delay", time.toMillis() + "ms")), "succeeded");
     }
 
     /** Makes a queue that no other test uses, and gives its name. */

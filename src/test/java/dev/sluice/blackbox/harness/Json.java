@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 
 /** Request bodies to build on, as in {@code httpJob(url).put("delay", "1s")}. */
@@ -32,6 +34,24 @@ public final class Json {
 
     public static ObjectNode httpJob(String url) {
         return job("http", Map.of("url", url));
+    }
+
+    public static ObjectNode batch(List<? extends JsonNode> jobs) {
+        ObjectNode batch = MAPPER.createObjectNode();
+        batch.putArray("jobs").addAll(jobs);
+        return batch;
+    }
+
+    public static List<String> strings(JsonNode array) {
+        return array.valueStream().map(JsonNode::asText).toList();
+    }
+
+    public static List<String> ids(List<JsonNode> items) {
+        return items.stream().map(item -> item.required("id").asText()).toList();
+    }
+
+    public static Instant time(JsonNode node, String pointer) {
+        return Instant.parse(node.requiredAt(pointer).asText());
     }
 
     /** Gives the job this many attempts, with the same short gap between all of them. */

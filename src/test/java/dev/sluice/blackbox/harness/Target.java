@@ -45,7 +45,7 @@ public final class Target implements AutoCloseable {
         this(new HttpServerOptions().setHost("127.0.0.1"));
     }
 
-    /** For TLS, an idle time-out or another loopback address. The port is always a free one. */
+    /** For TLS, an idle time-out or another loopback address. No port is used twice, so a late call finds nobody. */
     public Target(HttpServerOptions options) {
         String host = options.getHost().equals(HttpServerOptions.DEFAULT_HOST) ? "127.0.0.1" : options.getHost();
         server = VERTX.createHttpServer(options.setAcceptBacklog(4096).setHttp2ClearTextEnabled(false))
@@ -55,7 +55,7 @@ public final class Target implements AutoCloseable {
                 })
                 .exceptionHandler(callerHungUp -> {})
                 .requestHandler(request -> request.body().onSuccess(body -> receive(request, body)));
-        join(server.listen(0, host));
+        join(server.listen(Host.freePort(), host));
         origin = (options.isSsl() ? "https://" : "http://") + host + ":" + port();
     }
 

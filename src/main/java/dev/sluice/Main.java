@@ -1,0 +1,28 @@
+package dev.sluice;
+
+import dev.sluice.launch.Arguments;
+import dev.sluice.launch.StartFailure;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.annotations.QuarkusMain;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the command line if there is one, and otherwise runs the service until it is told to stop. */
+@QuarkusMain
+public final class Main {
+    private Main() {}
+
+    public static void main(String... args) {
+        if (args.length > 0) {
+            System.exit(Arguments.answer(List.of(args), System.out, System.err));
+        }
+        Quarkus.run(null, Main::exit);
+    }
+
+    private static void exit(int status, @Nullable Throwable failure) {
+        if (failure != null) {
+            StartFailure.report(failure, System.err);
+        }
+        System.exit(status);
+    }
+}

@@ -1,0 +1,132 @@
+package dev.sluice.launch;
+
+import dev.sluice.settings.Settings;
+import io.quarkus.runtime.StartupEvent;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.quarkus.runtime.configuration.DurationConverter;
+import io.quarkus.runtime.configuration.MemorySize;
+import io.smallrye.config.ConfigValue;
+import io.smallrye.config.EnvConfigSource;
+import io.smallrye.config.SmallRyeConfig;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.event.Observes;
+import jakarta.interceptor.Interceptor;
+import java.math.BigInteger;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import org.eclipse.microprofile.config.spi.ConfigSource;
+
+/**
+ * Stops the start at a setting that has the right type but makes no sense. Settings with rules of their own, such as
+ * the queue's and the guard's, are checked by the packages that read them.
+ */
+@Dependent
+class SettingsCheck {
+    private final Settings settings;
+    private final SmallRyeConfig config;
+
+    SettingsCheck(Settings settings, SmallRyeConfig config) {
+        this.settings = settings;
+        this.config = config;
+    }
+
+    /** Runs first, so that nothing is opened, claimed or listened on under a wrong setting. */
+    void onStart(@Observes @Priority(Interceptor.Priority.PLATFORM_BEFORE) StartupEvent start) {
+        checkVariables();
+        checkExpressions();
+        checkRanges();
+        checkAccess();
+    }
+
+    /** SmallRye Config refuses an unknown property, but lets an unknown environment variable pass. */
+    private void checkVariables() {
+        for (ConfigSource environment : config.getConfigSources(EnvConfigSource.class)) {
+            environment.getProperties().forEach((variable, value) -> {
+                if (KnownSettings.isStray(variable, value)) {
+                    throw new ConfigurationException(KnownSettings.unknownVariable(variable));
+                }
+            });
+        }
+    }
+
+    /** An optional setting whose expression fails reads as absent, which for the token would open the service. */
+    private void checkExpressions() {
+        for (String name : config.getPropertyNames()) {
+            if (name.startsWith("sluice.")) {
+                ConfigValue value = config.getConfigValue(name);
+                if (value.getValue() == null && value.getSourceName() != null) {
+                    throw new ConfigurationException(KnownSettings.unexpanded(name));
+                }
+            }
+        }
+    }
+
+    private void checkRanges() {
+        within("quarkus.http.port", config.getValue("quarkus.http.port", int.class), 0, 65_535);
+        within("sluice.lease", settings.lease(), "100ms", "1h");
+        within("sluice.drain", settings.drain(), "0s", "24h");
+        within("sluice.retention.succeeded", settings.retention().succeeded(), "0s", "36500d");
+        within("sluice.retention.failed", settings.retention().failed(), "0s", "36500d");
+        within("sluice.lanes.waiting", settings.lanes().waiting(), 1, 1_000_000);
+        settings.lanes().compute().ifPresent(threads -> within("sluice.lanes.compute", threads, 1, 1_024));
+        within("sluice.lanes.dedicated", settings.lanes().dedicated(), 1, 10_000);
+        within("sluice.producers.max-count", settings.producers().maxCount(), 0, 1_000_000);
+        sized("sluice.producers.max-bytes", settings.producers().maxBytes());
+        settings.memory().maxBytes().ifPresent(size -> sized("sluice.memory.max-bytes", size));
+    }
+
+    private void checkAccess() {
+        // The converter reads every word that it does not know as false.
+        String insecure = written("sluice.insecure");
+        if (!settings.insecure() && !insecure.strip().matches("(?i)false|no|n|off|0")) {
+            throw new ConfigurationException(KnownSettings.unreadable("sluice.insecure", insecure));
+        }
+        if (settings.token().filter(token -> !token.matches("\\S(.*\\S)?")).isPresent()) {
+            throw new ConfigurationException(
+                    "sluice.token has a line break, or a space at one end, which no header can carry; remove it");
+        }
+        String host = written("quarkus.http.host");
+        if (!address(host).isLoopbackAddress() && settings.token().isEmpty() && !settings.insecure()) {
+            throw new ConfigurationException("quarkus.http.host is " + host + ", which other machines can reach;"
+                    + " set sluice.token, or sluice.insecure=true to let them all submit jobs");
+        }
+    }
+
+    private static InetAddress address(String host) {
+        try {
+            return InetAddress.getByName(host);
+        } catch (UnknownHostException e) {
+            throw new ConfigurationException(KnownSettings.unreadable("quarkus.http.host", host), e);
+        }
+    }
+
+    private void within(String name, int value, int least, int most) {
+        if (value < least || value > most) {
+            throw outOfRange(name, least + " to " + most);
+        }
+    }
+
+    private void within(String name, Duration value, String least, String most) {
+        if (value.compareTo(DurationConverter.parseDuration(least)) < 0
+                || value.compareTo(DurationConverter.parseDuration(most)) > 0) {
+            throw outOfRange(name, least + " to " + most);
+        }
+    }
+
+    private void sized(String name, MemorySize size) {
+        BigInteger bytes = size.asBigInteger();
+        if (bytes.signum() <= 0 || bytes.compareTo(BigInteger.ONE.shiftLeft(40)) > 0) {
+            throw outOfRange(name, "1 byte to 1T");
+        }
+    }
+
+    private ConfigurationException outOfRange(String name, String range) {
+        return new ConfigurationException(name + " must be from " + range + ", not " + written(name));
+    }
+
+    private String written(String name) {
+        return config.getValue(name, String.class);
+    }
+}

@@ -1,0 +1,20 @@
+# As ../postgres, with one more replica for each 1,000 queued jobs. It needs the external metric sluice_jobs_queued;
+# docs/deploying.md has the rule that serves it.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../postgres
+patches:
+  - target:
+      kind: HorizontalPodAutoscaler
+    patch: |
+      - op: add
+        path: /spec/metrics/-
+        value:
+          type: External
+          external:
+            metric:
+              name: sluice_jobs_queued
+            target:
+              type: AverageValue
+              averageValue: "1000"

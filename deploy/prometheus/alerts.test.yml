@@ -1,0 +1,41 @@
+# promtool test rules deploy/prometheus/alerts.test.yml
+rule_files: [alerts.yml]
+evaluation_interval: 1m
+tests:
+  - name: one replica down and a half-full queue seen by two wake nobody
+    interval: 1m
+    input_series:
+      - {series: 'up{job="sluice",instance="a"}', values: 1x30}
+      - {series: 'up{job="sluice",instance="b"}', values: 0x30}
+      - {series: 'sluice_store_up{instance="a"}', values: 1x30}
+      - {series: 'sluice_jobs{instance="a",queue="q",state="queued"}', values: 50x30}
+      - {series: 'sluice_jobs{instance="c",queue="q",state="queued"}', values: 50x30}
+      - {series: 'sluice_jobs{instance="a",queue="q",state="succeeded"}', values: 900x30}
+      - {series: 'sluice_queue_capacity{instance="a",queue="q"}', values: 100x30}
+      - {series: 'sluice_queue_oldest_waiting_seconds{queue="q"}', values: 60x30}
+      - {series: 'sluice_attempts_total{queue="q",outcome="succeeded"}', values: 0+90x30}
+      - {series: 'sluice_attempts_total{queue="q",outcome="retried"}', values: 0+10x30}
+      - {series: 'sluice_attempts_total{queue="quiet",outcome="failed"}', values: 0+1x30}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 30m, exp_samples: []}
+
+  - name: each trouble fires its alert
+    interval: 1m
+    input_series:
+      - {series: 'up{job="sluice",instance="a"}', values: 0x30}
+      - {series: 'sluice_store_up{instance="a"}', values: 0x30}
+      - {series: 'sluice_jobs{queue="q",state="queued"}', values: 50x30}
+      - {series: 'sluice_jobs{queue="q",state="scheduled"}', values: 45x30}
+      - {series: 'sluice_queue_capacity{queue="q"}', values: 100x30}
+      - {series: 'sluice_queue_oldest_waiting_seconds{queue="q"}', values: 0+60x30}
+      - {series: 'sluice_attempts_total{queue="q",outcome="succeeded"}', values: 0+10x30}
+      - {series: 'sluice_attempts_total{queue="q",outcome="retried"}', values: 0+90x30}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 30m
+        exp_samples:
+          - {labels: '{alertname="SluiceDown"}', value: 1}
+          - {labels: '{alertname="SluiceStoreUnreachable"}', value: 1}
+          - {labels: '{alertname="SluiceQueueNearlyFull"}', value: 1}
+          - {labels: '{alertname="SluiceQueueStalled"}', value: 1}
+          - {labels: '{alertname="SluiceJobsFailing"}', value: 1}

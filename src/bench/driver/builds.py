@@ -1,0 +1,40 @@
+"""Installs the rivals and builds the relay, under target/bench, whenever their sources have changed."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from xml.etree import ElementTree
+
+from .bench import PROJECT, SOURCES
+from .process import run
+
+MAVEN = [PROJECT / "mvnw", "-B", "-q"]
+
+
+def sluice_jar() -> None:
+    print("Building the jar...")
+    run([*MAVEN, "-Dquick", "-Dmaven.test.skip", "package"], timeout=600, cwd=PROJECT)
+
+
+def rivals() -> Path:
+    return _built("rivals", "rivals", ["npm", "install", "--no-audit", "--no-fund", "--no-package-lock"])
+
+
+def relay(native: bool) -> Path:
+    quarkus = ElementTree.parse(PROJECT / "pom.xml").findtext("{*}properties/{*}quarkus.version")
+    command = [*MAVEN, f"-Dquarkus.version={quarkus}", f"-Dquarkus.native.enabled={str(native).lower()}", "package"]
+    if native:
+        return _built("relay", "relay-native", command) / "target/relay-runner"
+    return _built("relay", "relay-jar", command) / "target/quarkus-app/quarkus-run.jar"
+
+
+def _built(sources: str, name: str, command: Sequence[object]) -> Path:
+    folder = PROJECT / "target/bench" / name
+    stamp = folder / ".built"
+    changed = max(file.stat().st_mtime for file in (SOURCES / sources).rglob("*"))
+    if not stamp.exists() or stamp.stat().st_mtime < changed:
+        print(f"Preparing {name}...")
+        shutil.copytree(SOURCES / sources, folder, dirs_exist_ok=True)
+        run(command, timeout=1800, cwd=folder)
+        stamp.touch()
+    return folder

@@ -1,0 +1,91 @@
+"""Starts each contender behind the same route, POST /v1/jobs."""
+
+import shutil
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import builds
+from .api import Api
+from .bench import Bench
+from .databases import Database, postgres, redis
+from .process import Failure, Process, free_port
+
+SLUICES = [f"{form}-{store}" for form in ("native", "jar") for store in ("sqlite", "postgres", "memory")]
+NAMES = ["bullmq", "graphile-worker", *SLUICES, "relay-jar", "relay-native"]
+
+# The one setting that differs from Sluice's defaults. The rivals have no bound.
+ROOMY = {"sluice.queue.capacity": 10_000_000}
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    api: Api
+    process: Process
+    database: Database | None
+    seconds_to_ready: float
+
+    def memory_mb(self) -> float:
+        return self.process.proportional_mb() + (self.database.process.proportional_mb() if self.database else 0)
+
+
+@contextmanager
+def start(
+    bench: Bench,
+    name: str,
+    settings: Mapping[str, object] = ROOMY,
+    heap: str | None = None,
+    database: Database | None = None,
+) -> Iterator[Contender]:
+    """Starts a contender on a new database, or as one more replica on the given one."""
+    with ExitStack() as stack:
+        folder, port = stack.enter_context(_folder(bench)), free_port()
+        if name == "bullmq":
+            database = stack.enter_context(redis(stack.enter_context(_folder(bench))))
+        elif name.endswith(("postgres", "graphile-worker")) and not database:
+            database = stack.enter_context(postgres(stack.enter_context(_folder(bench))))
+
+        command: Sequence[object]
+        if name in SLUICES:
+            command = _sluice(bench, name, port, settings, heap, database)
+        elif database:
+            command = ["node", builds.rivals() / f"{name}.js", port, database.port]
+        else:
+            command = _quarkus(builds.relay(native=name == "relay-native"), port, [])
+
+        api, began = Api(port), time.perf_counter()
+        process = stack.enter_context(Process(command, folder))
+        process.await_ready(api.is_ready)
+        yield Contender(name, api, process, database, time.perf_counter() - began)
+
+
+def _sluice(
+    bench: Bench, name: str, port: int, settings: Mapping[str, object], heap: str | None, database: Database | None
+) -> list[object]:
+    form, store = name.split("-")
+    program = bench.jar if form == "jar" else bench.binary
+    if not program.exists():
+        raise Failure(f"{name} needs {program}")
+    chosen = {"sluice.store": store, **settings}
+    if database:
+        chosen["sluice.postgres.url"] = f"jdbc:postgresql://127.0.0.1:{database.port}/postgres"
+        chosen["sluice.postgres.user"] = "bench"
+    options = [f"-D{setting}={value}" for setting, value in chosen.items()] + ([f"-Xmx{heap}"] if heap else [])
+    return _quarkus(program, port, options + bench.options)
+
+
+def _quarkus(program: Path, port: int, options: list[str]) -> list[object]:
+    options = [f"-Dquarkus.http.port={port}", *options]
+    return ["java", *options, "-jar", program] if program.suffix == ".jar" else [program, *options]
+
+
+@contextmanager
+def _folder(bench: Bench) -> Iterator[Path]:
+    folder = bench.new_folder()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder)

@@ -1,0 +1,53 @@
+"""Throwaway databases. Both put a commit on disk before they answer, as Sluice does."""
+
+import os
+import shutil
+import signal
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .process import Failure, Process, free_port, is_listening, run
+
+
+@dataclass(frozen=True)
+class Database:
+    port: int
+    process: Process
+
+
+@contextmanager
+def redis(folder: Path) -> Iterator[Database]:
+    port = free_port()
+    durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", "", "--maxmemory-policy", "noeviction"]
+    with Process(["redis-server", "--bind", "127.0.0.1", "--port", port, *durable], folder) as process:
+        process.await_ready(lambda: is_listening(port))
+        yield Database(port, process)
+
+
+@contextmanager
+def postgres(folder: Path) -> Iterator[Database]:
+    """With default settings. The user `bench` needs no password for the database `postgres`."""
+    programs, port, data = _postgres_programs(), free_port(), folder / "data"
+    as_user: dict[str, Any] = {}
+    if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
+        as_user = {"user": "nobody"}
+        shutil.chown(folder, "nobody")
+    cluster = ["--username=bench", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
+    run([programs / "initdb", *cluster, data], timeout=60, cwd=folder, **as_user)
+    server = [programs / "postgres", "-D", data, "-h", "127.0.0.1", "-p", port, "-k", ""]
+    probe = [str(programs / "pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(port)]
+    with Process(server, folder, stop=signal.SIGQUIT, **as_user) as process:
+        process.await_ready(lambda: subprocess.run(probe).returncode == 0)
+        yield Database(port, process)
+
+
+def _postgres_programs() -> Path:
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    initdb = shutil.which("initdb") or (debian[-1] if debian else None)
+    if not initdb:
+        raise Failure("PostgreSQL is not installed")
+    return Path(initdb).resolve().parent

@@ -1,0 +1,127 @@
+"""Programs that the benchmark starts, and what /proc says of them."""
+
+import os
+import signal
+import socket
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+
+class Failure(Exception):
+    """The run cannot go on, or its figures would be worthless."""
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def wait_until(condition: Callable[[], bool], what: str, seconds: float = 60, every: float = 0.05) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            raise Failure(f"waited {seconds:.0f} s for {what}")
+        time.sleep(every)
+
+
+@contextmanager
+def repeating(action: Callable[[], object], every: float) -> Iterator[None]:
+    """Runs an action now and then at intervals, beside the block. If it fails, so does the block."""
+    done = threading.Event()
+    failures: list[Exception] = []
+
+    def repeat() -> None:
+        try:
+            action()
+            while not done.wait(every):
+                action()
+        except Exception as failure:
+            failures.append(failure)
+
+    thread = threading.Thread(target=repeat)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+    if failures:
+        raise failures[0]
+
+
+def run(command: Sequence[object], timeout: float, **options: Any) -> str:
+    """Runs a program to its end, and gives its output."""
+    words = [str(word) for word in command]
+    done = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=timeout, **options)
+    if done.returncode:
+        raise Failure(f"{' '.join(words)} failed:\n{done.stdout[-2000:]}")
+    return done.stdout
+
+
+class Process:
+    """A server with a folder and a log of its own. It ends with its `with` block."""
+
+    def __init__(self, command: Sequence[object], folder: Path, stop: int = signal.SIGTERM, **options: Any) -> None:
+        words = [str(word) for word in command]
+        self._name = Path(words[0]).name
+        self._log = folder / "output.log"
+        self._stop = stop
+        environment = {name: value for name, value in os.environ.items() if not name.startswith(("SLUICE_", "QUARKUS_"))}
+        with self._log.open("w") as log:
+            self._process = subprocess.Popen(
+                words, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options
+            )
+
+    def __enter__(self) -> "Process":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.send_signal(self._stop)
+        try:
+            self._process.wait(10)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+    def await_ready(self, is_ready: Callable[[], bool]) -> None:
+        wait_until(lambda: self._process.poll() is not None or is_ready(), f"{self._name} to start", every=0.005)
+        if self._process.poll() is not None:
+            raise Failure(f"{self._name} ended:\n{self._log.read_text()[-2000:]}")
+
+    def threads(self) -> int:
+        return _field(self._process.pid, "status", "Threads")
+
+    def open_files(self) -> int:
+        return len(os.listdir(f"/proc/{self._process.pid}/fd"))
+
+    def resident_mb(self) -> float:
+        return _field(self._process.pid, "status", "VmRSS") / 1024
+
+    def peak_resident_mb(self) -> float:
+        return _field(self._process.pid, "status", "VmHWM") / 1024
+
+    def proportional_mb(self) -> float:
+        """With its children, and each shared page counted once: PostgreSQL's processes share their buffers."""
+        pid = self._process.pid
+        total = _field(pid, "smaps_rollup", "Pss")
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            with suppress(OSError):  # It may have ended since.
+                total += _field(int(child), "smaps_rollup", "Pss")
+        return total / 1024
+
+
+def _field(pid: int, file: str, name: str) -> int:
+    for line in Path(f"/proc/{pid}/{file}").read_text().splitlines():
+        if line.startswith(f"{name}:"):
+            return int(line.split()[1])
+    raise ProcessLookupError(f"process {pid} has ended")

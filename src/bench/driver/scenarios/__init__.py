@@ -1,0 +1,1 @@
+"""Each scenario starts what it needs and prints its figures. Its docstring is its line in --help."""

@@ -1,0 +1,58 @@
+"""What looking at the queue costs."""
+
+from contextlib import nullcontext
+from statistics import median
+
+from ..api import Api, http_job
+from ..bench import Bench
+from ..contenders import start
+from ..figures import heading, show
+from ..load import jobs_a_second, warm_up
+from ..nginx import Nginx
+from ..process import repeating
+
+
+def pages(bench: Bench, target: Nginx) -> None:
+    """the time of each dashboard page and list with 1,000,000 jobs stored"""
+    for name in bench.sluices():
+        with start(bench, name) as sluice:
+            api = sluice.api
+            _store_jobs(bench, api, target)
+            stored = api.count("queued", "succeeded", "failed", "cancelled")
+            heading(f"{name}: {stored:,} jobs stored, medians of 11 calls")
+            job = api.get("/v1/jobs?state=failed&limit=1")["items"][0]
+            shown = ["/", "/jobs", "/jobs?state=failed", f"/jobs/{job['id']}", "/batches", "/schedules"]
+            filters = ["", "?state=failed", "?key=rare", "?key=absent", "?type=report", f"?batch={job['batch']}"]
+            for path in [*shown, *(f"/v1/jobs{query}" for query in filters), "/v1/queues", "/q/metrics"]:
+                show(path, median(api.millis("GET", path) for _ in range(11)), "ms", most=100)
+
+
+def _store_jobs(bench: Bench, api: Api, target: Nginx) -> None:
+    """The few failed jobs are the oldest, so that a list which walks from the newest is slow to find them."""
+    api.fill(http_job(f"{target.url}/gone", key="rare"), bench.scaled(20))
+    api.fill(http_job(target.hook), bench.scaled(49_980))
+    api.await_empty()
+    api.pause()
+    for batch in api.fill(http_job(target.hook), bench.scaled(450_000)):
+        api.post(f"/v1/batches/{batch}/cancel")
+    api.fill(http_job(target.hook), bench.scaled(500_000))
+    api.send("PUT", "/v1/schedules/yearly", {"cron": "0 0 1 1 *", "zone": "UTC", "job": http_job(target.hook)})
+
+
+def cost(bench: Bench, target: Nginx) -> None:
+    """the throughput that an open dashboard costs"""
+    for name in bench.sluices():
+        heading(f"{name}: with and without a GET of / every 2 s, medians of {2 * bench.rounds}")
+        with start(bench, name) as sluice:
+            sluice.api.send("GET", "/")
+            warm_up(bench, sluice, target)
+            rates: dict[bool, list[float]] = {False: [], True: []}
+            # In this order a steady drift, as from a growing history, favours neither.
+            for is_open in [False, True, True, False] * bench.rounds:
+                with repeating(lambda: sluice.api.send("GET", "/"), every=2) if is_open else nullcontext():
+                    rates[is_open].append(jobs_a_second(bench, sluice, target))
+            closed, opened = median(rates[False]), median(rates[True])
+            show("closed", closed, "jobs/s")
+            show("open", opened, "jobs/s")
+            show("cost", 100 * (1 - opened / closed), "%", most=3)
+            show("the closed rounds differ among themselves by", 100 * (1 - min(rates[False]) / max(rates[False])), "%")

@@ -1,0 +1,74 @@
+"""More work than Sluice can take, for a long time."""
+
+import time
+from statistics import mean
+
+from ..api import Job, http_job
+from ..bench import Bench
+from ..contenders import Contender, start
+from ..figures import heading, show
+from ..load import submit
+from ..nginx import Nginx
+from ..process import Failure, repeating
+from ..sink import Sink
+
+# Enough that the pause between a connection's requests sets the pace, and the time of an answer hardly does.
+CONNECTIONS = 512
+
+
+def stress(bench: Bench, target: Nginx) -> None:
+    """ten minutes of mixed jobs at twice what it can take, with a heap of 128 MB"""
+    settings = {"sluice.queue.when-full": "reject", "sluice.queue.capacity": max(100, bench.scaled(10_000))}
+    for name in bench.sluices():
+        heading(f"{name}: {bench.stress_seconds} s of too much, under -Xmx128m")
+        with Sink() as sink, start(bench, name, settings, heap="128m") as sluice:
+            jobs = _mix(target, sink)
+            # The first load is the warm-up.
+            takes = [_jobs_a_second(bench, sluice, jobs) for _ in range(2)][-1]
+            show("it takes", takes, "jobs/s")
+
+            samples: list[tuple[float, int]] = []
+            with repeating(lambda: samples.append((sluice.process.resident_mb(), sluice.process.open_files())), 0.5):
+                pause_ms = int(1000 * CONNECTIONS / (2 * takes))
+                answers = submit(bench, sluice, jobs, bench.stress_seconds, CONNECTIONS, pause_ms)
+            show("it was offered", answers.statuses.total() / bench.stress_seconds / takes, "times")
+            for status, count in sorted(answers.statuses.items()):
+                show(f"answered {status}", count)
+            _show_by_fifth(samples)
+
+            sluice.api.await_empty()
+            lost = answers.accepted.difference(sluice.api.ids("succeeded"))
+            show("accepted jobs that did not succeed", len(lost), most=0)
+            if lost or set(answers.statuses) - {"202", "429"}:
+                raise Failure("every submit should get 202 and succeed, or get 429")
+
+
+def _mix(target: Nginx, sink: Sink) -> list[Job]:
+    """Of ten jobs, six are quick calls for several tenants; then a slow one, a delayed one, a fetch and a report."""
+    quick = f"{target.url}/unlogged"
+    sales = "region,total\n" + "north,1.50\nsouth,2.25\n" * 100
+    return [
+        *(http_job(quick, key=f"tenant-{number}") for number in range(6)),
+        http_job(f"{sink.url}/slow"),
+        http_job(quick, delay="100ms"),
+        {"type": "fetch", "input": {"urls": [quick] * 3}},
+        {"type": "report", "input": {"csv": sales, "groupBy": ["region"], "metrics": ["sum:total"]}},
+    ]
+
+
+def _jobs_a_second(bench: Bench, sluice: Contender, jobs: list[Job]) -> float:
+    """Submits wait for room here, so that none of its time goes on refusals."""
+    queue = sluice.api.get("/v1/queues/default")
+    sluice.api.send("PUT", "/v1/queues/default", {**queue, "whenFull": "wait"})
+    answers = submit(bench, sluice, jobs, 2 * bench.seconds)
+    sluice.api.await_empty()
+    seconds = time.time() - answers.began
+    sluice.api.send("PUT", "/v1/queues/default", queue)
+    return len(answers.accepted) / seconds
+
+
+def _show_by_fifth(samples: list[tuple[float, int]]) -> None:
+    for fifth in range(5):
+        resident, files = zip(*samples[fifth * len(samples) // 5 : (fifth + 1) * len(samples) // 5])
+        show(f"fifth {fifth + 1} of the run, mean resident", mean(resident), "MB")
+        show("    most open files", max(files))

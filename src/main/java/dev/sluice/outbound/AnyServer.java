@@ -10,7 +10,7 @@ import org.eclipse.microprofile.rest.client.inject.RegisterRestClient;
 @RegisterRestClient
 public interface AnyServer {
 
-    /** Completes when the response's headers have arrived. */
+    /** The answer has no body: the exchange has streamed that to its reader. */
     @GET
     CompletionStage<Response> send(@NotBody Exchange exchange);
 }

@@ -1,20 +1,18 @@
 package dev.sluice.outbound;
 
 import static io.vertx.core.http.HttpHeaders.CONTENT_TYPE;
-import static java.util.Objects.requireNonNull;
 
 import dev.sluice.job.JobFailure;
 import io.netty.util.NetUtil;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.net.HostAndPort;
 import jakarta.ws.rs.client.ClientRequestContext;
 import jakarta.ws.rs.client.Entity;
-import jakarta.ws.rs.core.GenericType;
 import jakarta.ws.rs.core.MediaType;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.URI;
 import java.util.List;
@@ -28,17 +26,12 @@ import org.jspecify.annotations.Nullable;
  * customizer, lead here, to the Vert.x request and response underneath. Confined to one event loop.
  */
 public final class Exchange {
-    /** Asking for a stream stops the client from collecting the body. The stream itself is never read. */
-    private static final GenericType<InputStream> UNBUFFERED = new GenericType<>(InputStream.class);
-
     private final Request request;
     private final DestinationGuard guard;
 
     private String origin = "";
+    private Promise<Response> arrival = Promise.promise();
     private @Nullable HttpClientRequest inFlight;
-    private @Nullable HttpClientResponse response;
-    private @Nullable String contentType;
-    private @Nullable JobFailure refusal;
     private boolean wasConnected;
     private boolean aborted;
 
@@ -61,19 +54,19 @@ public final class Exchange {
         Vertx.currentContext().<Exchange>getLocal(Exchange.class).adopt(connected);
     }
 
-    /**
-     * Sends the request to {@code origin}. The response arrives paused, and its reader must set its handler before it
-     * returns to the event loop.
-     */
-    Future<HttpClientResponse> send(AnyServer client, String origin) {
+    /** Sends the request to {@code origin}. The future's listeners run before the response's first chunk arrives. */
+    Future<Response> send(AnyServer client, String origin) {
         if (aborted) {
             return Future.failedFuture("the call was cancelled");
         }
+        Promise<Response> promise = Promise.promise();
         this.origin = origin;
-        return Future.fromCompletionStage(client.send(this))
-                .transform(head -> head.succeeded()
-                        ? Future.succeededFuture(takeResponse())
-                        : Future.failedFuture(refusal == null ? head.cause() : refusal));
+        this.arrival = promise;
+        client.send(this).exceptionally(failure -> {
+            promise.tryFail(failure);
+            return null;
+        });
+        return promise.future();
     }
 
     /** Closes the connection, now or as soon as there is one. Does nothing once the response has ended. */
@@ -90,7 +83,7 @@ public final class Exchange {
     }
 
     private void describe(RestClientRequestContext call) {
-        call.setHttpMethod(request.method()).setUri(URI.create(origin)).setResponseType(UNBUFFERED);
+        call.setHttpMethod(request.method()).setUri(URI.create(origin));
         request.headers().forEach(call.getRequestHeaders().getHeaders()::add);
         if (request.body() != null) {
             call.setEntity(Entity.entity(request.body().bytes(), MediaType.APPLICATION_OCTET_STREAM_TYPE));
@@ -104,10 +97,8 @@ public final class Exchange {
         InetAddress peer = NetUtil.createInetAddressFromIpAddressString(
                 connected.connection().remoteAddress().hostAddress());
         String objection = guard.objection(peer);
-        if (objection != null) {
-            refusal = JobFailure.permanent(objection);
-        }
-        if (aborted || refusal != null) {
+        if (aborted || objection != null) {
+            arrival.tryFail(JobFailure.permanent(objection == null ? "the call was cancelled" : objection));
             connected.connection().close();
             connected.reset();
             return;
@@ -119,20 +110,12 @@ public final class Exchange {
         connected.response().onSuccess(this::intercept);
     }
 
-    /** Runs ahead of the REST client, which would parse a multipart reply in memory if it saw the content type. */
+    /** Runs ahead of the REST client's own handling of the response. */
     private void intercept(HttpClientResponse arrived) {
-        response = arrived;
-        contentType = arrived.getHeader(CONTENT_TYPE);
-        arrived.headers().remove(CONTENT_TYPE);
-        // From here on the connection may carry another job's call, which a reset would cut off.
+        // After its end the connection may carry another job's call, which a reset would cut off.
         arrived.end().onSuccess(ended -> inFlight = null);
-    }
-
-    private HttpClientResponse takeResponse() {
-        HttpClientResponse taken = requireNonNull(response);
-        if (contentType != null) {
-            taken.headers().set(CONTENT_TYPE, contentType);
-        }
-        return taken.pause().endHandler(null).exceptionHandler(reported -> {});
+        arrival.tryComplete(new Response(arrived));
+        // The client would take a multipart body away from our reader to parse it.
+        arrived.headers().remove(CONTENT_TYPE);
     }
 }

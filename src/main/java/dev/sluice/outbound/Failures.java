@@ -7,7 +7,6 @@ import dev.sluice.job.Masks;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.ssl.NotSslRecordException;
-import io.vertx.core.http.HttpClientResponse;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.security.cert.CertPathBuilderException;
@@ -24,15 +23,15 @@ final class Failures {
     private Failures() {}
 
     /** Null for a status of 2xx. */
-    static @Nullable JobFailure ofStatus(HttpClientResponse response) {
-        int status = response.statusCode();
+    static @Nullable JobFailure ofStatus(Response response) {
+        int status = response.status();
         if (status / 100 == 2) {
             return null;
         }
         String message = "the server answered " + HttpResponseStatus.valueOf(status);
         if (status == 408 || status == 425 || status == 429 || status / 100 == 5) {
             return JobFailure.retryable(message)
-                    .withRetryAfter(RetryAfter.parse(response.getHeader(RETRY_AFTER), Instant.now()));
+                    .withRetryAfter(RetryAfter.parse(response.header(RETRY_AFTER), Instant.now()));
         }
         return JobFailure.permanent(status / 100 == 3 ? message + ", which is not followed" : message);
     }

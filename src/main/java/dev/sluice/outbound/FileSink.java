@@ -8,7 +8,6 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpClientResponse;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -19,7 +18,7 @@ final class FileSink {
     private static final int WRITE_BYTES = 256 * 1024;
 
     private final Vertx vertx;
-    private final HttpClientResponse response;
+    private final Response response;
     private final FileChannel file;
     private final long maxBytes;
     private final Promise<Long> written = Promise.promise();
@@ -28,7 +27,7 @@ final class FileSink {
     private Buffer pending = Buffer.buffer();
     private long bytes;
 
-    FileSink(Vertx vertx, HttpClientResponse response, FileChannel file, long maxBytes) {
+    FileSink(Vertx vertx, Response response, FileChannel file, long maxBytes) {
         this.vertx = vertx;
         this.response = response;
         this.file = file;
@@ -37,9 +36,7 @@ final class FileSink {
 
     Future<Long> fill() {
         checkHead();
-        response.handler(this::add)
-                .resume()
-                .end()
+        response.stream(this::add)
                 .compose(ended -> flush())
                 .onComplete(flushed -> written.tryComplete(bytes), written::tryFail);
         return written.future();
@@ -50,23 +47,22 @@ final class FileSink {
         if (failure != null) {
             throw failure;
         }
-        String encoding = response.getHeader(CONTENT_ENCODING);
+        String encoding = response.header(CONTENT_ENCODING);
         if (encoding != null && !encoding.isEmpty() && !encoding.equalsIgnoreCase("identity")) {
             throw JobFailure.permanent("the server sent the file compressed, unasked; serve it uncompressed");
         }
-        String length = response.getHeader(CONTENT_LENGTH);
+        String length = response.header(CONTENT_LENGTH);
         if (length != null && Long.parseLong(length) > maxBytes) {
             throw tooLarge();
         }
     }
 
-    private void add(Buffer chunk) {
-        bytes += chunk.length();
+    private void add(byte[] chunk) {
+        bytes += chunk.length;
         if (bytes > maxBytes) {
             written.tryFail(tooLarge());
-        } else if (pending.appendBuffer(chunk).length() >= WRITE_BYTES) {
-            response.pause();
-            flush().onComplete(flushed -> response.resume(), written::tryFail);
+        } else if (pending.appendBytes(chunk).length() >= WRITE_BYTES) {
+            response.pauseUntil(flush().onFailure(written::tryFail));
         }
     }
 

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.job.JobFailure;
 import dev.sluice.job.Masks;
 import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpClientResponse;
 import jakarta.ws.rs.core.MediaType;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -42,12 +40,10 @@ final class PageReader implements ResponseReader<Pages.Outcome> {
     }
 
     @Override
-    public Future<Pages.Outcome> read(HttpClientResponse response) {
-        status = response.statusCode();
+    public Future<Pages.Outcome> read(Response response) {
+        status = response.status();
         response.headers().forEach(this::addHeader);
-        return response.handler(this::addChunk)
-                .resume()
-                .end()
+        return response.stream(this::addChunk)
                 .map(ended -> outcome(HexFormat.of().formatHex(digest.digest()), Failures.ofStatus(response)));
     }
 
@@ -65,8 +61,7 @@ final class PageReader implements ResponseReader<Pages.Outcome> {
         }
     }
 
-    private void addChunk(Buffer chunk) {
-        byte[] data = chunk.getBytes();
+    private void addChunk(byte[] data) {
         digest.update(data);
         kept.write(data, 0, keep.grant(kept.size(), data.length));
         bytes += data.length;

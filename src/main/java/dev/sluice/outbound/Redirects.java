@@ -5,8 +5,6 @@ import static io.vertx.core.http.HttpHeaders.LOCATION;
 import dev.sluice.job.JobFailure;
 import dev.sluice.job.Refusal;
 import io.smallrye.mutiny.Uni;
-import io.vertx.core.Future;
-import io.vertx.core.http.HttpClientResponse;
 import jakarta.inject.Singleton;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -30,8 +28,8 @@ class Redirects {
 
     private <T> Uni<T> hop(Request first, Request request, int followed, ResponseReader<T> reader) {
         ResponseReader<Supplier<Uni<T>>> nextStep = response -> {
-            String location = response.getHeader(LOCATION);
-            if (location == null || !STATUSES.contains(response.statusCode())) {
+            String location = response.header(LOCATION);
+            if (location == null || !STATUSES.contains(response.status())) {
                 return reader.read(response)
                         .map(result -> () -> Uni.createFrom().item(result));
             }
@@ -39,7 +37,8 @@ class Redirects {
                 throw JobFailure.permanent("more than " + MOST + " redirects");
             }
             Request next = first.redirectedTo(destination(request, location));
-            return discard(response).map(ended -> () -> hop(first, next, followed + 1, reader));
+            // Reading to the end keeps the connection, which the next hop is likely to want.
+            return response.stream(unwanted -> {}).map(ended -> () -> hop(first, next, followed + 1, reader));
         };
         return caller.call(request, nextStep).chain(Supplier::get);
     }
@@ -50,10 +49,5 @@ class Redirects {
         } catch (Refusal unusable) {
             throw JobFailure.permanent(unusable.getMessage());
         }
-    }
-
-    /** Reading to the end keeps the connection, which the next hop is likely to want. */
-    private static Future<Void> discard(HttpClientResponse response) {
-        return response.handler(null).resume().end();
     }
 }

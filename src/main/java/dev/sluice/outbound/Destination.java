@@ -45,8 +45,8 @@ public record Destination(
         // The URI class gives no host for a name with an underscore, which container networks are full of.
         int at = authority.lastIndexOf('@');
         HostAndPort server = server(field, authority.substring(at + 1), secure ? 443 : 80);
-        if (secure && server.host().contains("_")) {
-            throw Refusal.invalid(field + " has _ in its host, which no certificate can name; use another name");
+        if (secure && uri.getHost() == null && !canBeCertified(server.host())) {
+            throw Refusal.invalid(field + " has a host that no certificate can name; use letters, digits, - and .");
         }
         String path = uri.getRawPath().isEmpty() ? "/" : uri.getRawPath();
         return new Destination(
@@ -110,13 +110,24 @@ public record Destination(
         try {
             String ascii = text.chars().allMatch(c -> c < 0x80) ? text : toAscii(text);
             HostAndPort server = HostAndPort.parseAuthority(ascii.toLowerCase(Locale.ROOT), defaultPort);
-            if (server != null && !server.host().isEmpty() && server.port() > 0) {
+            if (server != null && isHost(server.host()) && server.port() > 0) {
                 return server;
             }
         } catch (IllegalArgumentException notAName) {
             // Refused below, like any other bad host.
         }
         throw Refusal.invalid(field + " must have a host name or an IP address, and a port from 1 to 65535 if any");
+    }
+
+    /** A URL's syntax permits punctuation in a host that no name has. */
+    private static boolean isHost(String host) {
+        return host.startsWith("[")
+                ? NetUtil.isValidIpV6Address(host)
+                : !host.isEmpty() && host.chars().allMatch(c -> Character.isLetterOrDigit(c) || ".-_".indexOf(c) >= 0);
+    }
+
+    private static boolean canBeCertified(String host) {
+        return URI.create("https://" + host).getHost() != null;
     }
 
     private static String toAscii(String hostAndPort) {

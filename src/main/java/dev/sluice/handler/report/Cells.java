@@ -10,10 +10,12 @@ final class Cells {
 
     /** Spaces of any kind, and the NULs and stray byte-order marks that exports leave. */
     static boolean isPadding(char c) {
-        if (c > ' ' && c < '\u00A0') {
-            return false;
-        }
-        return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\0' || c == '\uFEFF';
+        return mayBePadding(c) && (Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\0' || c == '\uFEFF');
+    }
+
+    /** A quick test that rules out printable ASCII. */
+    static boolean mayBePadding(char c) {
+        return c <= ' ' || c > '~';
     }
 
     /** Trims, and writes accents and line breaks one way, so that text which reads the same is equal. */

@@ -9,7 +9,7 @@ import java.util.List;
  * copied only for a new group. Being comparable keeps a hash map quick when many keys collide.
  */
 final class GroupKey implements Comparable<GroupKey> {
-    static final int MAX_CELL_CHARS = 10_000;
+    private static final int MAX_CELL_CHARS = 10_000;
 
     private char[] chars = new char[0];
     private int length;
@@ -20,7 +20,12 @@ final class GroupKey implements Comparable<GroupKey> {
         hash = 0;
     }
 
+    /** @throws IllegalArgumentException with a message that completes a sentence about the cell */
     void append(char[] text, int start, int end) {
+        if (end - start > MAX_CELL_CHARS) {
+            throw new IllegalArgumentException(
+                    "is longer than the " + MAX_CELL_CHARS + " characters that a groupBy value may have");
+        }
         int needed = length + 1 + end - start;
         if (needed > chars.length) {
             chars = Arrays.copyOf(chars, needed * 2);
@@ -60,7 +65,16 @@ final class GroupKey implements Comparable<GroupKey> {
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof GroupKey key && Arrays.equals(chars, 0, length, key.chars, 0, key.length);
+        if (!(other instanceof GroupKey key) || key.length != length) {
+            return false;
+        }
+        // On keys as short as most are, this beats the range checks and vector set-up of Arrays.equals.
+        for (int i = 0; i < length; i++) {
+            if (chars[i] != key.chars[i]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override

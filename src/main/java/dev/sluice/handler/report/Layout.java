@@ -3,67 +3,55 @@ package dev.sluice.handler.report;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Where a query's columns stand in one source. Columns are counted from 0. */
+/** Where a query's columns stand in one source. Positions are counted from 0. */
 final class Layout {
-    /** As many as a spreadsheet has. */
-    static final int MAX_CELLS = 16_384;
 
-    private final int width;
-    private final int[] groupedColumns;
+    /**
+     * A column that the query reads.
+     *
+     * @param number holds its value in the current row, if a metric reads it
+     */
+    record Column(String name, boolean grouped, @Nullable Decimal number) {}
+
+    private final int[] grouped;
     private final int[] groupedInFileOrder;
-    private final boolean[] grouped;
-    private final boolean[] read;
-    private final int[][] measures;
+    private final @Nullable Column[] columns;
+    private final Decimal[] measures;
 
     Layout(Query query, Header header) {
-        int[] measuredColumns =
-                query.measured().stream().mapToInt(header::indexOf).toArray();
-        this.width = header.width();
-        this.groupedColumns = query.groupBy().stream().mapToInt(header::indexOf).toArray();
-        this.groupedInFileOrder =
-                IntStream.of(groupedColumns).sorted().distinct().toArray();
-        this.grouped = new boolean[width];
-        this.read = new boolean[width];
-        this.measures = new int[width][];
-        Arrays.setAll(
-                measures,
-                column -> IntStream.range(0, measuredColumns.length)
-                        .filter(measure -> measuredColumns[measure] == column)
-                        .toArray());
-        for (int column = 0; column < width; column++) {
-            grouped[column] = Arrays.binarySearch(groupedInFileOrder, column) >= 0;
-            read[column] = grouped[column] || measures[column].length > 0;
+        int[] measured = query.measured().stream().mapToInt(header::indexOf).toArray();
+        Decimal[] numbers = new Decimal[header.width()];
+        IntStream.of(measured).forEach(position -> numbers[position] = new Decimal());
+        this.measures =
+                IntStream.of(measured).mapToObj(position -> numbers[position]).toArray(Decimal[]::new);
+        this.grouped = query.groupBy().stream().mapToInt(header::indexOf).toArray();
+        this.groupedInFileOrder = IntStream.of(grouped).sorted().distinct().toArray();
+        this.columns = new Column[header.width()];
+        for (int position = 0; position < columns.length; position++) {
+            boolean isGrouped = Arrays.binarySearch(groupedInFileOrder, position) >= 0;
+            if (isGrouped || numbers[position] != null) {
+                columns[position] = new Column(header.names().get(position), isGrouped, numbers[position]);
+            }
         }
     }
 
-    /** The fewest cells that a row may have. */
-    int width() {
-        return width;
+    /** One for each position up to the header's last name; null where the query reads nothing. */
+    @Nullable
+    Column[] columns() {
+        return columns;
     }
 
-    boolean isRead(int column) {
-        return column < read.length && read[column];
-    }
-
-    boolean isGrouped(int column) {
-        return grouped[column];
-    }
-
-    /** The places in {@link Query#measured} that mean this column: several, if the request spelled it several ways. */
-    int[] measuresOf(int column) {
-        return measures[column];
-    }
-
-    /** The column that stands at this place in {@code groupBy}. */
-    int groupedColumn(int place) {
-        return groupedColumns[place];
+    /** The current row's numbers, in the order of {@link Query#measured}. */
+    Decimal[] measures() {
+        return measures;
     }
 
     /** Turns the grouped cells of a row into the values of its group. */
     List<String> inRequestOrder(List<String> cells) {
-        return IntStream.of(groupedColumns)
-                .mapToObj(column -> Cells.clean(cells.get(Arrays.binarySearch(groupedInFileOrder, column))))
+        return IntStream.of(grouped)
+                .mapToObj(position -> Cells.clean(cells.get(Arrays.binarySearch(groupedInFileOrder, position))))
                 .toList();
     }
 }

@@ -35,12 +35,14 @@ final class Numbers {
     }
 
     /**
-     * Reads a trimmed cell that is not empty.
+     * Reads a trimmed cell.
      *
      * @throws NumberFormatException with a message that completes a sentence about the cell
      */
     void read(char[] text, int start, int end, Decimal into) {
-        if (!readPlain(text, start, end, into)) {
+        if (start == end) {
+            into.clear();
+        } else if (!readPlain(text, start, end, into)) {
             into.set(readAny(new String(text, start, end - start)));
         }
     }

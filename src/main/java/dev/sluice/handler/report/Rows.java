@@ -3,8 +3,8 @@ package dev.sluice.handler.report;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.RecordType;
+import dev.sluice.handler.report.Layout.Column;
 import dev.sluice.job.JobFailure;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -16,10 +16,15 @@ import org.jspecify.annotations.Nullable;
  * row of a known group allocates nothing.
  */
 final class Rows extends CsvCallbackHandler<Object> {
+    /** As many as a spreadsheet has. */
+    private static final int MAX_CELLS = 16_384;
+
+    private final Query query;
     private final Header header;
-    private final Layout layout;
     private final Dialect dialect;
     private final boolean trimsQuotes;
+    private final Layout layout;
+    private final @Nullable Column[] columns;
     private final Numbers numbers;
     private final GroupLimit limit;
     private final TotalsRow totalsRow = new TotalsRow();
@@ -27,24 +32,25 @@ final class Rows extends CsvCallbackHandler<Object> {
 
     // The row being read.
     private final GroupKey key = new GroupKey();
-    private final Decimal[] measures;
     private long row;
     private int cells;
-    private int filledWidth;
+    private boolean blank;
+    private boolean overflows;
     private boolean labelledTotal;
 
+    private long lastRowOfData;
     /** The first row of data sets it: some files end each row with a separator that the header lacks, or the reverse. */
     private int cellsPerRow;
 
     Rows(Query query, Dialect dialect, Header header, boolean trimsQuotes) {
-        this.trimsQuotes = trimsQuotes;
+        this.query = query;
         this.header = header;
-        this.layout = new Layout(query, header);
         this.dialect = dialect;
+        this.trimsQuotes = trimsQuotes;
+        this.layout = new Layout(query, header);
+        this.columns = layout.columns();
         this.numbers = new Numbers(dialect.decimal());
         this.limit = new GroupLimit(query);
-        this.measures = new Decimal[query.measured().size()];
-        Arrays.setAll(measures, column -> new Decimal());
     }
 
     /** The row being read, as a line of the file. */
@@ -53,7 +59,7 @@ final class Rows extends CsvCallbackHandler<Object> {
     }
 
     Collection<Group> groups() {
-        totalsRow.refuseIn(groups.values());
+        totalsRow.refuseAt(lastRowOfData, groups.values());
         return groups.values();
     }
 
@@ -61,83 +67,85 @@ final class Rows extends CsvCallbackHandler<Object> {
     protected void beginRecord(long line) {
         row = line;
         cells = 0;
-        filledWidth = 0;
+        blank = true;
         key.clear();
     }
 
+    /** Kept small, so that the compiler puts it inside the parser's loop. */
     @Override
     protected void addField(char[] text, int offset, int length, boolean quoted) {
-        int column = cells++;
-        if (column == Layout.MAX_CELLS) {
-            throw JobFailure.permanent(
-                    "row " + row + " has more than " + Layout.MAX_CELLS + " cells, which is the limit");
+        int position = cells++;
+        if (length == 0 || position >= columns.length || Cells.mayBePadding(text[offset])) {
+            addUnusual(position, text, offset, offset + length, quoted);
+        } else {
+            add(position, text, offset, offset + length);
         }
+    }
+
+    private void addUnusual(int position, char[] text, int offset, int end, boolean quoted) {
         int start = offset;
-        int end = offset + length;
         while (start < end && Cells.isPadding(text[start])) {
             start++;
         }
-        if (start < end) {
-            if (start > offset && text[start] == '"' && !quoted) {
-                sawPaddedQuote();
-            }
-            if (filledWidth == 0) {
-                labelledTotal = TotalsRow.isLabel(text, start, end);
-            }
-            filledWidth = cells;
+        if (start < end && text[start] == '"' && !quoted && !trimsQuotes) {
+            throw new CsvParseException("a space stands before an opening quote");
         }
-        if (layout.isRead(column) && row != header.row()) {
-            while (start < end && Cells.isPadding(text[end - 1])) {
-                end--;
-            }
+        if (position < columns.length) {
+            add(position, text, start, end);
+        } else if (position < MAX_CELLS) {
+            blank &= start == end;
+            overflows |= start < end && position >= header.names().size();
+        } else {
+            throw JobFailure.permanent("row " + row + " has more than " + MAX_CELLS + " cells, which is the limit");
+        }
+    }
+
+    private void add(int position, char[] text, int start, int end) {
+        if (blank && start < end) {
+            blank = false;
+            labelledTotal = TotalsRow.isLabel(text, start, end);
+        }
+        Column column = columns[position];
+        if (column != null) {
             read(column, text, start, end);
         }
     }
 
-    private void sawPaddedQuote() {
-        if (!trimsQuotes) {
-            throw new CsvParseException("a space stands before an opening quote");
+    private void read(Column column, char[] text, int start, int paddedEnd) {
+        int end = paddedEnd;
+        while (start < end && Cells.isPadding(text[end - 1])) {
+            end--;
         }
-    }
-
-    private void read(int column, char[] text, int start, int end) {
-        if (layout.isGrouped(column)) {
-            if (end - start > GroupKey.MAX_CELL_CHARS) {
-                throw badCell(
-                        column,
-                        new String(text, start, end - start),
-                        "is longer than the " + GroupKey.MAX_CELL_CHARS + " characters that a groupBy value may have");
+        try {
+            if (column.grouped()) {
+                key.append(text, start, end);
             }
-            key.append(text, start, end);
-        }
-        for (int measure : layout.measuresOf(column)) {
-            if (start == end) {
-                measures[measure].clear();
-                continue;
+            if (column.number() != null && row != header.row()) {
+                numbers.read(text, start, end, column.number());
             }
-            try {
-                numbers.read(text, start, end, measures[measure]);
-            } catch (NumberFormatException mistake) {
-                throw badCell(column, new String(text, start, end - start), String.valueOf(mistake.getMessage()));
-            }
+        } catch (IllegalArgumentException mistake) {
+            throw badCell(column.name(), new String(text, start, end - start), String.valueOf(mistake.getMessage()));
         }
     }
 
     /** Null tells the parser that the row is consumed, so one call of its iterator reads the whole source. */
     @Override
     protected @Nullable Object buildRecord() {
-        if (filledWidth == 0 || row == header.row()) {
+        if (blank || row == header.row()) {
             return null;
         }
         if (cellsPerRow == 0) {
-            cellsPerRow = Math.max(cells, layout.width());
+            cellsPerRow = Math.max(cells, columns.length);
         }
-        if (cells != cellsPerRow || filledWidth > header.names().size()) {
+        if (cells != cellsPerRow || overflows) {
             throw misaligned();
         }
         Group group = groups.get(key);
-        (group == null ? newGroup() : group).addRow(measures);
-        totalsRow.note(row, labelledTotal, measures);
+        (group == null ? newGroup() : group).addRow(layout.measures());
+        lastRowOfData = row;
+        if (labelledTotal) {
+            totalsRow.suspect(row, layout.measures());
+        }
         return null;
     }
 
@@ -145,26 +153,26 @@ final class Rows extends CsvCallbackHandler<Object> {
         List<String> values = layout.inRequestOrder(key.cells());
         for (int i = 0; i < values.size(); i++) {
             if (Cells.isUndecoded(values.get(i))) {
-                throw badCell(layout.groupedColumn(i), values.get(i), dialect.charsetMend());
+                throw badCell(query.groupBy().get(i), values.get(i), dialect.charsetMend());
             }
         }
-        Group group = new Group(values, measures.length);
+        Group group = new Group(values, query.measured().size());
         limit.admit(group);
         groups.put(key.copy(), group);
         return group;
     }
 
-    private JobFailure badCell(int column, String cell, String mistake) {
-        return JobFailure.permanent("row " + row + ", column "
-                + Cells.quote(header.names().get(column)) + ": " + Cells.quote(cell) + " "
+    private JobFailure badCell(String column, String cell, String mistake) {
+        return JobFailure.permanent("row " + row + ", column " + Cells.quote(column) + ": " + Cells.quote(cell) + " "
                 + (Cells.isUndecoded(cell) ? dialect.charsetMend() : mistake));
     }
 
     private JobFailure misaligned() {
-        int columns = header.names().size();
-        String expected = cells == columns || (cells > columns && filledWidth <= columns && cellsPerRow != columns)
+        int inHeader = header.names().size();
+        boolean fitsHeader = cells >= columns.length && !overflows;
+        String expected = fitsHeader
                 ? "the first row of data has " + cellsPerRow
-                : "the header in row " + header.row() + " has " + columns;
+                : "the header in row " + header.row() + " has " + inHeader;
         return JobFailure.permanent("row " + row + " has " + cells + (cells == 1 ? " cell" : " cells") + ", but "
                 + expected + "; complete or remove the row, put quotes around a cell that holds "
                 + Cells.quote(String.valueOf(header.separator())) + ", or set separator and decimal");

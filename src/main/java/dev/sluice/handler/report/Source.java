@@ -1,5 +1,6 @@
 package dev.sluice.handler.report;
 
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -20,7 +21,7 @@ interface Source {
     }
 
     static Source of(FileChannel file) {
-        return () -> Channels.newInputStream(file.position(0));
+        return () -> new BufferedInputStream(Channels.newInputStream(file.position(0)), 64 * 1024);
     }
 
     /** Tells {@code watcher} the position after each block. It may throw to end the reading. */

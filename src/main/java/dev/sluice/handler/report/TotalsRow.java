@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Catches a spreadsheet's row of totals, which would double every sum. A label alone could be data, so the row must
@@ -16,33 +15,34 @@ import org.jspecify.annotations.Nullable;
 final class TotalsRow {
     private static final Pattern LABEL = Pattern.compile("(?i)(?:grand )?(?:totals?|sum):?\\s*");
 
+    // The latest row that had the label.
     private long row;
-    /** The numbers of the latest row, if it has the label. */
-    private @Nullable List<BigDecimal> numbers;
+    private List<BigDecimal> numbers = List.of();
 
     /** It is asked of each row's first filled cell, so it looks at two letters before it reaches for the pattern. */
     static boolean isLabel(char[] text, int start, int end) {
-        if (end - start < 3) {
-            return false;
-        }
-        int first = text[start] | ' ';
-        int third = text[start + 2] | ' ';
-        boolean likely =
-                (first == 't' && third == 't') || (first == 's' && third == 'm') || (first == 'g' && third == 'a');
-        return likely && LABEL.matcher(new String(text, start, end - start)).matches();
+        int third =
+                switch (text[start]) {
+                    case 'T', 't' -> 't';
+                    case 'S', 's' -> 'm';
+                    case 'G', 'g' -> 'a';
+                    default -> 0;
+                };
+        return third != 0
+                && end - start >= 3
+                && Character.toLowerCase(text[start + 2]) == third
+                && LABEL.matcher(new String(text, start, end - start)).matches();
     }
 
-    void note(long row, boolean labelled, Decimal[] measures) {
+    void suspect(long row, Decimal[] measures) {
         this.row = row;
-        this.numbers = labelled
-                ? Stream.of(measures)
-                        .map(number -> number.isPresent() ? number.value() : BigDecimal.ZERO)
-                        .toList()
-                : null;
+        this.numbers = Stream.of(measures)
+                .map(number -> number.isPresent() ? number.value() : BigDecimal.ZERO)
+                .toList();
     }
 
-    void refuseIn(Collection<Group> groups) {
-        for (int column = 0; numbers != null && column < numbers.size(); column++) {
+    void refuseAt(long lastRow, Collection<Group> groups) {
+        for (int column = 0; row == lastRow && column < numbers.size(); column++) {
             BigDecimal own = numbers.get(column);
             if (own.signum() != 0 && sum(groups, column).subtract(own).compareTo(own) == 0) {
                 throw JobFailure.permanent("row " + row

@@ -16,16 +16,21 @@ import java.util.stream.Stream;
 @Startup
 @Singleton
 class Programs {
-    private final SortedMap<String, List<String>> byName;
+    private final SortedMap<String, List<String>> byName = new TreeMap<>();
 
     Programs(Settings settings) {
-        this.byName = new TreeMap<>(settings.commands());
-        byName.forEach(Programs::check);
+        settings.commands().forEach((name, commandLine) -> {
+            check(name, commandLine);
+            if (byName.put(dashed(name), commandLine) != null) {
+                throw new ConfigurationException("sluice.commands." + dashed(name)
+                        + " is set twice: in a command's name, - . and _ are the same");
+            }
+        });
     }
 
     /** The program of this name, then its arguments. */
     List<String> commandLine(String name) {
-        List<String> commandLine = byName.get(name);
+        List<String> commandLine = byName.get(dashed(name));
         if (commandLine == null) {
             throw Refusal.invalid("input.name is not a known command; "
                     + (byName.isEmpty()
@@ -33,6 +38,11 @@ class Programs {
                             : "the known ones are " + String.join(", ", byName.keySet())));
         }
         return commandLine;
+    }
+
+    /** An environment variable has only _ to spell a dash with, and it arrives here as a dot. */
+    private static String dashed(String name) {
+        return name.replace('.', '-').replace('_', '-');
     }
 
     private static void check(String name, List<String> commandLine) {

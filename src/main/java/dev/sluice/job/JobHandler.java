@@ -24,7 +24,7 @@ public interface JobHandler<I, R> {
      */
     Uni<R> run(I input, JobContext job);
 
-    /** Called at submit, on an event loop: throw {@link Refusal#invalid} for an input that could never run. */
+    /** Called at submit, and must not block: throw {@link Refusal#invalid} for an input that could never run. */
     default void check(I input) {}
 
     /** Stands for {@link #check} when the job comes with an upload. */

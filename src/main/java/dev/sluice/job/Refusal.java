@@ -13,7 +13,12 @@ public final class Refusal extends RuntimeException {
         TOO_LARGE,
         KEY_REUSED,
         FULL,
-        UNAVAILABLE
+        UNAVAILABLE;
+
+        /** Whether the same request may succeed later. */
+        public boolean isPassing() {
+            return this == FULL || this == UNAVAILABLE;
+        }
     }
 
     private final Reason reason;
@@ -45,6 +50,10 @@ public final class Refusal extends RuntimeException {
 
     public static Refusal unavailable(String message) {
         return new Refusal(Reason.UNAVAILABLE, message);
+    }
+
+    public static Refusal draining() {
+        return unavailable("the service is shutting down; try again, with the same Idempotency-Key");
     }
 
     /** Gives the value of a field that the caller must not leave out. */

@@ -1,0 +1,80 @@
+package dev.sluice.job;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Times and durations as the API spells them. Both are exact to the millisecond. */
+public final class Times {
+    /** Far enough for any use, and near enough that no sum of times overflows. */
+    public static final Duration LONGEST = Duration.ofDays(3650);
+
+    private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
+    private static final Pattern SHORT_FORM = Pattern.compile("(\\d{1,30}(?:\\.\\d{1,9})?)(ms|s|m|h|d)");
+    private static final List<Unit> UNITS = List.of(
+            new Unit("d", 86_400_000),
+            new Unit("h", 3_600_000),
+            new Unit("m", 60_000),
+            new Unit("s", 1_000),
+            new Unit("ms", 1));
+
+    private record Unit(String suffix, long millis) {}
+
+    private Times() {}
+
+    public static Duration duration(String field, String text, Duration least, Duration most) {
+        return within(field, parse(field, text), least, most).truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    public static Duration within(String field, Duration value, Duration least, Duration most) {
+        if (value.compareTo(least) < 0 || value.compareTo(most) > 0) {
+            throw Refusal.invalid(field + " must be from " + text(least) + " to " + text(most));
+        }
+        return value;
+    }
+
+    /** The duration in the largest unit that divides it. */
+    public static String text(Duration duration) {
+        long millis = duration.toMillis();
+        for (Unit unit : UNITS) {
+            if (millis != 0 && millis % unit.millis() == 0) {
+                return millis / unit.millis() + unit.suffix();
+            }
+        }
+        return "0s";
+    }
+
+    public static Instant instant(String field, String text) {
+        Instant time;
+        try {
+            time = OffsetDateTime.parse(text).toInstant();
+        } catch (DateTimeParseException malformed) {
+            throw Refusal.invalid(field + " must be an RFC 3339 time with an offset, such as 2030-01-31T09:00:00Z");
+        }
+        if (time.isBefore(Instant.EPOCH) || time.isAfter(LATEST)) {
+            throw Refusal.invalid(field + " must be in the years 1970 to 9999");
+        }
+        return time.truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    private static Duration parse(String field, String text) {
+        Matcher form = SHORT_FORM.matcher(text);
+        if (form.matches()) {
+            for (Unit unit : UNITS) {
+                if (unit.suffix().equals(form.group(2))) {
+                    return Duration.ofMillis(Math.round(Double.parseDouble(form.group(1)) * unit.millis()));
+                }
+            }
+        }
+        try {
+            return Duration.parse(text);
+        } catch (DateTimeParseException malformed) {
+            throw Refusal.invalid(field + " must be a duration such as 250ms, 30s, 5m, 2h, 7d or PT30S");
+        }
+    }
+}

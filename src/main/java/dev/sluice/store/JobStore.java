@@ -1,0 +1,26 @@
+package dev.sluice.store;
+
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The one source of truth. Every method blocks, and throws {@link StoreUnavailableException} in an outage. */
+public interface JobStore extends AutoCloseable {
+
+    /**
+     * Runs {@code work} as the only writer of any replica, and commits it whole or not at all. It is called by one
+     * thread at a time.
+     */
+    <T> T write(Function<Transaction, T> work);
+
+    /** Reads what is committed, from any thread. */
+    <T> T read(Function<Tables, T> work);
+
+    /** Whether jobs outlive the process. */
+    boolean isDurable();
+
+    /** The way to the other replicas, if this store can have any. */
+    Optional<Replicas> replicas();
+
+    @Override
+    void close();
+}

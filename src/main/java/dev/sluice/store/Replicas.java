@@ -1,0 +1,14 @@
+package dev.sluice.store;
+
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/** What a store that several processes share adds: leases and news. Neither ever waits for a writer. */
+public interface Replicas {
+
+    /** Keeps all the claims of a replica for this long from now, by the store's clock. */
+    void renew(String replica, Duration lease);
+
+    /** Passes on what others announce. Since news can be lost, it also says {@link News#REVOKED} every second. */
+    void listen(Consumer<News> listener);
+}

@@ -1,0 +1,105 @@
+package dev.sluice.store.sql;
+
+import dev.sluice.store.News;
+import dev.sluice.store.Replicas;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+import org.postgresql.PGConnection;
+import org.postgresql.PGNotification;
+
+/** Leases as rows, and news by LISTEN and NOTIFY with a poll behind it. */
+final class PostgresReplicas implements Replicas {
+    private static final Logger LOG = Logger.getLogger(PostgresReplicas.class);
+    private static final int POLL_MILLIS = 1000;
+
+    /** Begins this process's own news, which it need not hear. */
+    private final String sender = UUID.randomUUID() + " ";
+
+    private final Supplier<Session> sessions;
+    private volatile boolean closed;
+
+    PostgresReplicas(Supplier<Session> sessions) {
+        this.sessions = sessions;
+    }
+
+    @Override
+    public void renew(String replica, Duration lease) {
+        try (Session session = sessions.get()) {
+            session.update("""
+                    WITH forgotten AS (DELETE FROM leases WHERE id <> ? AND until < %1$s - 86400000)
+                    INSERT INTO leases (id, until) VALUES (?, %1$s + ?)
+                    ON CONFLICT (id) DO UPDATE SET until = excluded.until""".formatted(Postgres.NOW), replica, replica, lease);
+        }
+    }
+
+    @Override
+    public void listen(Consumer<News> listener) {
+        Thread thread = new Thread(() -> keepListening(listener), "sluice-listener");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    void announce(Session session, News news) {
+        session.query("SELECT pg_notify('sluice', ?)", row -> true, sender + news.name());
+    }
+
+    void close() {
+        closed = true;
+    }
+
+    private void keepListening(Consumer<News> listener) {
+        while (!closed) {
+            try {
+                listenUntilBroken(listener);
+            } catch (SQLException | RuntimeException outage) {
+                // The writer reports outages. Meanwhile the poll goes on.
+                LOG.debug("not listening to other replicas", outage);
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+                listener.accept(News.REVOKED);
+            }
+        }
+    }
+
+    private void listenUntilBroken(Consumer<News> listener) throws SQLException {
+        Session session = sessions.get();
+        try {
+            session.update("LISTEN sluice");
+            PGConnection connection = session.connection().unwrap(PGConnection.class);
+            long polledAt = System.nanoTime();
+            while (!closed) {
+                for (PGNotification heard : connection.getNotifications(POLL_MILLIS)) {
+                    String text = heard.getParameter();
+                    if (!text.startsWith(sender)) {
+                        listener.accept(text.endsWith(News.REVOKED.name()) ? News.REVOKED : News.CHANGED);
+                    }
+                }
+                if (System.nanoTime() - polledAt >= TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS)) {
+                    polledAt = System.nanoTime();
+                    evictFrozenWriter(session);
+                    listener.accept(News.REVOKED);
+                }
+            }
+        } finally {
+            session.discard();
+        }
+    }
+
+    /**
+     * The server ends a session that idles in a transaction, but not one whose client froze halfway through sending a
+     * statement or reading its rows, and that one would keep the writers' lock. This query also shows that the
+     * listener's own connection is alive.
+     */
+    private static void evictFrozenWriter(Session session) {
+        session.query("""
+                SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+                WHERE datname = current_database() AND usename = current_user AND application_name = 'sluice'
+                    AND state = 'active' AND wait_event_type = 'Client'
+                    AND query_start < clock_timestamp() - interval '5 seconds'""", Row::flag);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.sluice.store.sql;
+
+import dev.sluice.job.Counts;
+import dev.sluice.job.Lane;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** One row of a result, read from left to right: each call takes the next column. */
+final class Row {
+    private final ResultSet rows;
+    private int column;
+
+    Row(ResultSet rows) {
+        this.rows = rows;
+    }
+
+    String text() throws SQLException {
+        return rows.getString(++column);
+    }
+
+    @Nullable
+    String textOrNull() throws SQLException {
+        return rows.getString(++column);
+    }
+
+    byte[] bytes() throws SQLException {
+        return rows.getBytes(++column);
+    }
+
+    byte @Nullable [] bytesOrNull() throws SQLException {
+        return rows.getBytes(++column);
+    }
+
+    boolean flag() throws SQLException {
+        return rows.getBoolean(++column);
+    }
+
+    int integer() throws SQLException {
+        return rows.getInt(++column);
+    }
+
+    long number() throws SQLException {
+        return rows.getLong(++column);
+    }
+
+    @Nullable
+    Long numberOrNull() throws SQLException {
+        long value = number();
+        return value == 0 && rows.wasNull() ? null : value;
+    }
+
+    @Nullable
+    Double decimalOrNull() throws SQLException {
+        double value = rows.getDouble(++column);
+        return rows.wasNull() ? null : value;
+    }
+
+    Instant time() throws SQLException {
+        return Instant.ofEpochMilli(number());
+    }
+
+    @Nullable
+    Instant timeOrNull() throws SQLException {
+        Long millis = numberOrNull();
+        return millis == null ? null : Instant.ofEpochMilli(millis);
+    }
+
+    Duration duration() throws SQLException {
+        return Duration.ofMillis(number());
+    }
+
+    Lane lane() throws SQLException {
+        return Lane.valueOf(text().toUpperCase(Locale.ROOT));
+    }
+
+    /** Takes six columns, one for each state. */
+    Counts counts() throws SQLException {
+        return new Counts(number(), number(), number(), number(), number(), number());
+    }
+}

@@ -1,0 +1,121 @@
+-- Times are milliseconds since 1970, and durations are milliseconds.
+
+CREATE TABLE sequence (last_seq BIGINT NOT NULL);
+INSERT INTO sequence VALUES (0);
+
+-- The limits are all null until they are first set: such a queue follows the service's settings.
+CREATE TABLE queues (
+    name             TEXT COLLATE "C" PRIMARY KEY,
+    seq              BIGINT NOT NULL,
+    paused           BOOLEAN NOT NULL,
+    next_start_nanos BIGINT NOT NULL,
+    capacity         INTEGER,
+    when_full        TEXT,
+    max_wait         BIGINT,
+    concurrency      INTEGER,
+    key_concurrency  INTEGER,
+    key_capacity     INTEGER,
+    rate             DOUBLE PRECISION
+);
+
+CREATE TABLE counts (
+    queue     TEXT COLLATE "C" NOT NULL,
+    type      TEXT COLLATE "C" NOT NULL,
+    lane      TEXT COLLATE "C" NOT NULL,
+    scheduled BIGINT NOT NULL CHECK (scheduled >= 0),
+    queued    BIGINT NOT NULL CHECK (queued >= 0),
+    running   BIGINT NOT NULL CHECK (running >= 0),
+    succeeded BIGINT NOT NULL CHECK (succeeded >= 0),
+    failed    BIGINT NOT NULL CHECK (failed >= 0),
+    cancelled BIGINT NOT NULL CHECK (cancelled >= 0),
+    PRIMARY KEY (queue, type, lane)
+);
+
+CREATE TABLE key_loads (
+    queue      TEXT COLLATE "C" NOT NULL,
+    turn       TEXT COLLATE "C" NOT NULL,
+    unfinished INTEGER NOT NULL,
+    running    INTEGER NOT NULL CHECK (running BETWEEN 0 AND unfinished),
+    PRIMARY KEY (queue, turn)
+);
+
+CREATE TABLE jobs (
+    seq            BIGINT PRIMARY KEY,
+    id             TEXT NOT NULL,
+    type           TEXT COLLATE "C" NOT NULL,
+    lane           TEXT COLLATE "C" NOT NULL,
+    queue          TEXT COLLATE "C" NOT NULL,
+    turn           TEXT COLLATE "C" NOT NULL, -- the key, or '' for none
+    timeout        BIGINT NOT NULL,
+    max_attempts   INTEGER NOT NULL,
+    backoff        BIGINT NOT NULL,
+    max_backoff    BIGINT NOT NULL,
+    callback       TEXT,
+    traceparent    TEXT,
+    bytes          INTEGER NOT NULL,
+    batch          TEXT COLLATE "C",
+    created_at     BIGINT NOT NULL,
+    state          TEXT COLLATE "C" NOT NULL,
+    run_at         BIGINT NOT NULL,
+    finished_at    BIGINT,
+    spent          INTEGER NOT NULL,
+    attempts       TEXT, -- JSON: [[number, started, ended or 0, error or null], ...]
+    owner          TEXT,
+    progress_done  BIGINT,
+    progress_total BIGINT,
+    error          TEXT,
+    CHECK ((state = 'running') = (owner IS NOT NULL)),
+    CHECK ((state = 'succeeded' OR state = 'failed' OR state = 'cancelled') = (finished_at IS NOT NULL))
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 20000); -- claims step over dead rows
+
+CREATE INDEX jobs_by_turn ON jobs (queue, lane, turn, run_at, seq) WHERE state = 'queued';
+CREATE INDEX jobs_by_wait ON jobs (queue, run_at) WHERE state = 'queued';
+CREATE INDEX jobs_by_due ON jobs (run_at, seq) WHERE state = 'scheduled';
+CREATE INDEX jobs_by_finish ON jobs (state, finished_at, seq) WHERE finished_at IS NOT NULL AND batch IS NULL;
+CREATE INDEX jobs_by_state ON jobs (state, queue, type, seq);
+CREATE INDEX jobs_by_key ON jobs (turn, state, queue, type, seq) WHERE turn <> '';
+CREATE INDEX jobs_by_batch ON jobs (batch, seq) WHERE batch IS NOT NULL;
+
+CREATE TABLE payloads (job BIGINT PRIMARY KEY, input BYTEA NOT NULL, upload BYTEA);
+CREATE TABLE results (job BIGINT PRIMARY KEY, result BYTEA NOT NULL);
+
+CREATE TABLE batches (
+    seq           BIGINT PRIMARY KEY,
+    id            TEXT NOT NULL,
+    created_at    BIGINT NOT NULL,
+    finished_at   BIGINT,
+    all_succeeded BOOLEAN NOT NULL,
+    callback      TEXT,
+    scheduled     INTEGER NOT NULL,
+    queued        INTEGER NOT NULL,
+    running       INTEGER NOT NULL,
+    succeeded     INTEGER NOT NULL,
+    failed        INTEGER NOT NULL,
+    cancelled     INTEGER NOT NULL,
+    CHECK ((scheduled + queued + running = 0) = (finished_at IS NOT NULL))
+);
+CREATE INDEX batches_by_finish ON batches (all_succeeded, finished_at, seq) WHERE finished_at IS NOT NULL;
+
+CREATE TABLE receipts (
+    idempotency_key TEXT COLLATE "C" PRIMARY KEY,
+    fingerprint     TEXT NOT NULL,
+    target          TEXT COLLATE "C" NOT NULL UNIQUE
+);
+
+CREATE TABLE schedules (
+    seq         BIGINT PRIMARY KEY,
+    name        TEXT COLLATE "C" NOT NULL UNIQUE,
+    cron        TEXT NOT NULL,
+    zone        TEXT NOT NULL,
+    is_batch    BOOLEAN NOT NULL,
+    next_run_at BIGINT, -- null while paused
+    last_at     BIGINT,
+    last_job    TEXT,
+    last_batch  TEXT,
+    last_error  TEXT,
+    work        BYTEA NOT NULL
+);
+CREATE INDEX schedules_by_due ON schedules (next_run_at, seq);
+
+-- One row for each replica: it keeps all that replica's claims.
+CREATE TABLE leases (id TEXT PRIMARY KEY, until BIGINT NOT NULL);

@@ -1,0 +1,128 @@
+package dev.sluice.queue.claim;
+
+import dev.sluice.job.Lane;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * The room in this replica's lanes. A slot is a place for a job and a thread to start it on, and the two come back
+ * apart: a report that waits for a download has given its thread back, and a handler that ignores its time-out still
+ * has one. The lock guards every {@link Use}.
+ */
+public final class Slots {
+    /** How many compute jobs may be under way for each thread, since some only wait for their input. */
+    private static final int COMPUTE_JOBS_PER_THREAD = 8;
+
+    private static final class Use {
+        final int maxJobs;
+        final int maxThreads;
+        int jobs;
+        int threads;
+        boolean storedJobsWait;
+        boolean taskCameLast;
+
+        Use(int maxJobs, int maxThreads) {
+            this.maxJobs = maxJobs;
+            this.maxThreads = maxThreads;
+        }
+
+        int take(int wanted) {
+            int granted = Math.max(0, Math.min(wanted, Math.min(maxJobs - jobs, maxThreads - threads)));
+            jobs += granted;
+            threads += granted;
+            return granted;
+        }
+    }
+
+    private final Map<Lane, Use> lanes = new EnumMap<>(Lane.class);
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+
+    public Slots(int waiting, int compute, int dedicated) {
+        lanes.put(Lane.WAITING, new Use(waiting, waiting));
+        lanes.put(Lane.COMPUTE, new Use(compute * COMPUTE_JOBS_PER_THREAD, compute));
+        lanes.put(Lane.DEDICATED, new Use(dedicated, dedicated));
+    }
+
+    /** Jobs for the waiting lane, threads for the others. */
+    public synchronized int size(Lane lane) {
+        return use(lane).maxThreads;
+    }
+
+    /** How much of {@link #size} is taken. */
+    public synchronized int busy(Lane lane) {
+        Use use = use(lane);
+        return lane == Lane.WAITING ? use.jobs : Math.min(use.threads, use.maxThreads);
+    }
+
+    public synchronized boolean isIdle() {
+        return lanes.values().stream().allMatch(use -> use.jobs == 0 && use.threads == 0);
+    }
+
+    /** A running job asks for one more thread. It queues in the pool, and no new job starts ahead of it. */
+    public synchronized void takeThread(Lane lane) {
+        use(lane).threads++;
+    }
+
+    public void freeThread(Lane lane) {
+        free(lane, 0, 1);
+    }
+
+    public void freeJob(Lane lane) {
+        free(lane, 1, 0);
+    }
+
+    /** The listener runs, without the lock, whenever there may be more room. */
+    void onFree(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    /** Takes as many of the wanted slots as there are, for stored jobs. */
+    synchronized int reserve(Lane lane, int wanted) {
+        Use use = use(lane);
+        int granted = use.take(wanted);
+        use.storedJobsWait |= granted < wanted;
+        use.taskCameLast &= granted == 0;
+        return granted;
+    }
+
+    /** Gives back reserved slots that no job took. */
+    synchronized void unreserve(Lane lane, int slots) {
+        use(lane).jobs -= slots;
+        use(lane).threads -= slots;
+    }
+
+    /** Takes a slot for a lambda, unless it is the turn of the stored jobs. */
+    synchronized boolean reserveForTask(Lane lane) {
+        Use use = use(lane);
+        if ((use.storedJobsWait && use.taskCameLast) || use.take(1) == 0) {
+            return false;
+        }
+        use.taskCameLast = true;
+        return true;
+    }
+
+    synchronized boolean storedJobsWait() {
+        return use(Lane.WAITING).storedJobsWait
+                || use(Lane.COMPUTE).storedJobsWait
+                || use(Lane.DEDICATED).storedJobsWait;
+    }
+
+    synchronized void forgetWaitingJobs() {
+        lanes.values().forEach(use -> use.storedJobsWait = false);
+    }
+
+    private void free(Lane lane, int jobs, int threads) {
+        synchronized (this) {
+            use(lane).jobs -= jobs;
+            use(lane).threads -= threads;
+        }
+        listeners.forEach(Runnable::run);
+    }
+
+    private Use use(Lane lane) {
+        return Objects.requireNonNull(lanes.get(lane));
+    }
+}

@@ -1,0 +1,32 @@
+package dev.sluice.queue.request;
+
+import dev.sluice.job.Refusal;
+import dev.sluice.queue.view.Page;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Which page of a list is wanted: the newest {@code limit} rows whose sequence number is below {@code before}. */
+public record Paging(long before, int limit) {
+    public static final int DEFAULT_LIMIT = 100;
+    public static final int MAX_LIMIT = 1000;
+
+    public static Paging of(@Nullable String cursor, int limit) {
+        Refusal.within("limit", limit, 1, MAX_LIMIT);
+        if (cursor != null && !cursor.matches("\\d{1,18}")) {
+            throw Refusal.invalid("cursor must be the value of next in an earlier page");
+        }
+        return new Paging(cursor == null ? Long.MAX_VALUE : Long.parseLong(cursor), limit);
+    }
+
+    /** One more row than the page shows tells whether another page follows. */
+    public int rowsToFetch() {
+        return limit + 1;
+    }
+
+    public <R, T> Page<T> page(List<R> rows, ToLongFunction<R> seq, Function<R, T> view) {
+        String next = rows.size() > limit ? Long.toString(seq.applyAsLong(rows.get(limit - 1))) : null;
+        return new Page<>(rows.stream().limit(limit).map(view).toList(), next);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.sluice.worker;
+
+import dev.sluice.queue.claim.HeldClaims;
+import dev.sluice.queue.claim.Recovery;
+import dev.sluice.settings.Settings;
+import dev.sluice.store.JobStore;
+import dev.sluice.store.Replicas;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+
+/**
+ * This replica's right to its claims. One row keeps them all, so a renewal costs the same under any load; it has a thread
+ * and a connection of its own, and takes no lock. A store without replicas needs none.
+ */
+@Singleton
+class Lease {
+    private static final Logger LOG = Logger.getLogger(Lease.class);
+    private static final int RENEWALS_PER_LEASE = 5;
+    /** It is also given up this fraction early, so that attempts stop here before they can start elsewhere. */
+    private static final int CHECKS_PER_LEASE = 10;
+
+    /** Two threads, because the check must go on while a renewal hangs. */
+    private final ScheduledExecutorService timers =
+            Executors.newScheduledThreadPool(2, new DefaultThreadFactory("sluice-lease", true));
+
+    private final JobStore store;
+    private final Recovery recovery;
+    private final String replica;
+    private final Duration length;
+    private final boolean needed;
+    private volatile Runnable onLapse = () -> {};
+    private volatile long heldUntil = System.nanoTime();
+
+    /** Guarded by this. */
+    private boolean lapsed = true;
+    /** Renewals in a row that succeeded; guarded by this. */
+    private int steadyRenewals;
+
+    Lease(JobStore store, Recovery recovery, HeldClaims claims, Settings settings) {
+        this.store = store;
+        this.recovery = recovery;
+        replica = claims.replica();
+        length = settings.lease();
+        needed = store.replicas().isPresent();
+    }
+
+    boolean isHeld() {
+        return !needed || System.nanoTime() - heldUntil < 0;
+    }
+
+    void onLapse(Runnable abortAttempts) {
+        onLapse = abortAttempts;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // They catch their own failures, and end with the executor.
+    void start() {
+        store.replicas().ifPresent(replicas -> {
+            renew(replicas);
+            long renewEvery = length.toNanos() / RENEWALS_PER_LEASE;
+            long checkEvery = length.toNanos() / CHECKS_PER_LEASE / 2;
+            timers.scheduleWithFixedDelay(() -> renew(replicas), renewEvery, renewEvery, TimeUnit.NANOSECONDS);
+            timers.scheduleWithFixedDelay(this::check, checkEvery, checkEvery, TimeUnit.NANOSECONDS);
+        });
+    }
+
+    void stop() {
+        timers.shutdown();
+    }
+
+    private void renew(Replicas replicas) {
+        long asked = System.nanoTime();
+        try {
+            replicas.renew(replica, length);
+            renewed(asked);
+        } catch (RuntimeException | Error outage) {
+            LOG.debug("The lease was not renewed", outage);
+            synchronized (this) {
+                steadyRenewals = 0;
+            }
+        }
+    }
+
+    private synchronized void renewed(long asked) {
+        // A process that was frozen can get here before the check does.
+        check();
+        heldUntil = asked + length.toNanos() - length.toNanos() / CHECKS_PER_LEASE;
+        if (lapsed) {
+            lapsed = false;
+            recovery.compareClaims();
+        }
+        // After an outage every lease has run out. The others get more than half a lease to renew theirs.
+        if (++steadyRenewals > RENEWALS_PER_LEASE / 2 + 1) {
+            recovery.recoverAbandoned();
+        }
+    }
+
+    private synchronized void check() {
+        if (!lapsed && !isHeld()) {
+            lapsed = true;
+            steadyRenewals = 0;
+            LOG.warn("The lease could not be renewed in time, so this replica hands back its running jobs");
+            onLapse.run();
+        }
+    }
+}

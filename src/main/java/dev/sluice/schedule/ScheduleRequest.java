@@ -1,0 +1,36 @@
+package dev.sluice.schedule;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import dev.sluice.job.RawJson;
+import dev.sluice.job.Refusal;
+import dev.sluice.queue.request.BatchRequest;
+import dev.sluice.queue.request.JobRequest;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A schedule as a caller sends it. The read-only fields of a read are ignored. */
+@RegisterForReflection
+@JsonIgnoreProperties({"name", "nextRunAt", "last"})
+@Schema(requiredProperties = "cron")
+public record ScheduleRequest(
+        @Nullable String cron,
+        @Nullable String zone,
+        @Nullable Boolean paused,
+        @Schema(implementation = JobRequest.class) @Nullable RawJson job,
+
+        @Schema(implementation = BatchRequest.class) @Nullable
+        RawJson batch) {
+
+    /** The JSON of the job or of the batch. */
+    byte[] work() {
+        RawJson work = job != null ? job : batch;
+        if (work == null || (job != null && batch != null)) {
+            throw Refusal.invalid("a schedule needs either a job or a batch");
+        }
+        if (!work.isObject()) {
+            throw Refusal.invalid((job != null ? "job" : "batch") + " must be a JSON object");
+        }
+        return work.bytes();
+    }
+}

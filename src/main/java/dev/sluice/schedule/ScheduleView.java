@@ -1,0 +1,46 @@
+package dev.sluice.schedule;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sluice.job.Json;
+import dev.sluice.queue.request.BatchRequest;
+import dev.sluice.queue.request.JobRequest;
+import dev.sluice.store.StoredSchedule;
+import dev.sluice.store.StoredSchedule.Firing;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A schedule. In a list it has neither {@code job} nor {@code batch}, which can be large. */
+@RegisterForReflection(targets = {ScheduleView.class, Firing.class})
+public record ScheduleView(
+        String name,
+        String cron,
+        String zone,
+        boolean paused,
+        @Nullable Instant nextRunAt,
+        @Nullable Firing last,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JobRequest job,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BatchRequest batch) {
+
+    static ScheduleView summary(StoredSchedule schedule) {
+        return of(schedule, null, null);
+    }
+
+    static ScheduleView whole(StoredSchedule schedule, byte[] work) {
+        return schedule.batch()
+                ? of(schedule, null, Json.read(work, BatchRequest.class).masked())
+                : of(schedule, Json.read(work, JobRequest.class).masked(), null);
+    }
+
+    private static ScheduleView of(StoredSchedule schedule, @Nullable JobRequest job, @Nullable BatchRequest batch) {
+        return new ScheduleView(
+                schedule.name(),
+                schedule.cron(),
+                schedule.zone(),
+                schedule.isPaused(),
+                schedule.nextRunAt(),
+                schedule.last(),
+                job,
+                batch);
+    }
+}

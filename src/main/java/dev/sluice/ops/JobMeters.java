@@ -1,0 +1,115 @@
+package dev.sluice.ops;
+
+import dev.sluice.job.Refusal;
+import dev.sluice.queue.ledger.QueueObserver;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
+
+/** Counts and times what this replica's jobs do. Meters are kept at hand, since a look-up costs more than a count. */
+@Singleton
+class JobMeters implements QueueObserver {
+    private static final Duration[] BUCKETS = LongStream.of(
+                    1, 5, 25, 100, 250, 1_000, 2_500, 10_000, 30_000, 120_000, 600_000, 3_600_000)
+            .mapToObj(Duration::ofMillis)
+            .toArray(Duration[]::new);
+
+    private record OfType(Timer waited, Timer ran, Map<Ending, Counter> endings) {}
+
+    private final Map<String, Counter> accepted = new ConcurrentHashMap<>();
+    private final Map<String, Map<String, OfType>> byQueueAndType = new ConcurrentHashMap<>();
+    private final MeterRegistry registry;
+
+    JobMeters(MeterRegistry registry) {
+        this.registry = registry;
+    }
+
+    /** A series that starts at 0 lets a rate see its first job. */
+    void expect(String queue) {
+        if (!accepted.containsKey(queue)) {
+            acceptedIn(queue);
+            refusedIn(queue, Refusal.Reason.FULL);
+        }
+    }
+
+    @Override
+    public void accepted(String queue) {
+        acceptedIn(queue).increment();
+    }
+
+    @Override
+    public void refused(String queue, Refusal.Reason reason) {
+        refusedIn(queue, reason).increment();
+    }
+
+    @Override
+    public void started(String queue, String type, Duration waited) {
+        of(queue, type).waited().record(waited);
+    }
+
+    @Override
+    public void ended(String queue, String type, Ending ending, Duration ran) {
+        OfType meters = of(queue, type);
+        meters.ran().record(ran);
+        Objects.requireNonNull(meters.endings().get(ending)).increment();
+    }
+
+    private Counter acceptedIn(String queue) {
+        return accepted.computeIfAbsent(
+                queue,
+                absent -> Counter.builder("sluice.jobs.accepted")
+                        .description("Jobs that were stored")
+                        .tag("queue", queue)
+                        .register(registry));
+    }
+
+    private Counter refusedIn(String queue, Refusal.Reason reason) {
+        return Counter.builder("sluice.jobs.refused")
+                .description("Submits that found no room")
+                .tags("queue", queue, "reason", label(reason))
+                .register(registry);
+    }
+
+    private OfType of(String queue, String type) {
+        return byQueueAndType
+                .computeIfAbsent(queue, absent -> new ConcurrentHashMap<>())
+                .computeIfAbsent(type, absent -> register(Tags.of("queue", queue, "type", type)));
+    }
+
+    private OfType register(Tags tags) {
+        Map<Ending, Counter> endings = new EnumMap<>(Ending.class);
+        for (Ending ending : Ending.values()) {
+            endings.put(
+                    ending,
+                    Counter.builder("sluice.attempts")
+                            .description("Attempts that ended")
+                            .tags(tags.and("outcome", label(ending)))
+                            .register(registry));
+        }
+        return new OfType(
+                histogram("sluice.job.wait", "From being due to starting", tags),
+                histogram("sluice.job.run", "From an attempt's start to its end", tags),
+                endings);
+    }
+
+    private Timer histogram(String name, String description, Tags tags) {
+        return Timer.builder(name)
+                .description(description)
+                .tags(tags)
+                .serviceLevelObjectives(BUCKETS)
+                .register(registry);
+    }
+
+    private static String label(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
+    }
+}

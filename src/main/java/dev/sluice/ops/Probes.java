@@ -1,0 +1,47 @@
+package dev.sluice.ops;
+
+import dev.sluice.queue.WorkQueue;
+import dev.sluice.queue.ledger.Writer;
+import dev.sluice.worker.QueueWorker;
+import io.smallrye.health.api.AsyncHealthCheck;
+import io.smallrye.mutiny.Uni;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.util.function.BooleanSupplier;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.Liveness;
+import org.eclipse.microprofile.health.Readiness;
+
+/**
+ * The health checks. Each reads a flag on the event loop, so that no load delays a probe. A full queue fails none: it
+ * is full for every replica, and its callers should hear 429.
+ */
+@Singleton
+class Probes {
+    /** Only what a restart mends. */
+    @Produces
+    @Singleton
+    @Liveness
+    AsyncHealthCheck consumer(QueueWorker worker, Writer writer) {
+        return check("consumer", () -> worker.isHealthy() && writer.isHealthy());
+    }
+
+    @Produces
+    @Singleton
+    @Readiness
+    AsyncHealthCheck accepting(WorkQueue queue) {
+        return check("accepting", () -> !queue.isDraining());
+    }
+
+    @Produces
+    @Singleton
+    @Readiness
+    AsyncHealthCheck store(Writer writer) {
+        return check("store", writer::isStoreUp);
+    }
+
+    private static AsyncHealthCheck check(String name, BooleanSupplier up) {
+        return () -> Uni.createFrom()
+                .item(HealthCheckResponse.named(name).status(up.getAsBoolean()).build());
+    }
+}

@@ -1,17 +1,22 @@
 package dev.sluice.queue;
 
 import dev.sluice.job.Job;
+import dev.sluice.job.Names;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.queue.ledger.Demand;
 import dev.sluice.queue.ledger.Ledger;
+import dev.sluice.queue.ledger.LedgerRules;
+import dev.sluice.queue.ledger.QueueBook;
 import dev.sluice.queue.ledger.Reader;
 import dev.sluice.queue.ledger.Writer;
+import dev.sluice.queue.request.JobTypes;
 import dev.sluice.queue.request.Paging;
 import dev.sluice.queue.view.JobSummary;
 import dev.sluice.queue.view.JobView;
 import dev.sluice.queue.view.Page;
 import dev.sluice.store.JobFilter;
+import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -25,12 +30,16 @@ public class Jobs {
     private final Writer writer;
     private final Watchers watchers;
     private final Producers producers;
+    private final JobTypes types;
+    private final LedgerRules rules;
 
-    Jobs(Reader reader, Writer writer, Watchers watchers, Producers producers) {
+    Jobs(Reader reader, Writer writer, Watchers watchers, Producers producers, JobTypes types, LedgerRules rules) {
         this.reader = reader;
         this.writer = writer;
         this.watchers = watchers;
         this.producers = producers;
+        this.types = types;
+        this.rules = rules;
     }
 
     /** The job as soon as it is final, or as it stands after {@code wait}. */
@@ -44,7 +53,13 @@ public class Jobs {
     }
 
     public Uni<Page<JobSummary>> list(JobFilter filter, Paging paging) {
-        return reader.read(tables -> tables.jobs().list(filter, paging.before(), paging.rowsToFetch()))
+        return reader.read(tables -> {
+                    List<Job> jobs = tables.jobs().list(checked(filter), paging.before(), paging.rowsToFetch());
+                    if (jobs.isEmpty()) {
+                        refuseUnknownNames(tables, filter);
+                    }
+                    return jobs;
+                })
                 .map(jobs -> paging.page(jobs, Job::seq, JobSummary::of));
     }
 
@@ -72,6 +87,25 @@ public class Jobs {
             if (queueExists && ledger.room().shortage(Demand.toReopen(job.spec())) == null) {
                 ledger.change(job, job.retried(ledger.now()));
             }
+        }
+    }
+
+    /** Not every store can look for text that no job can hold. */
+    private static JobFilter checked(JobFilter filter) {
+        Optional.ofNullable(filter.key()).ifPresent(key -> Names.key("key", key));
+        Optional.ofNullable(filter.batch()).ifPresent(batch -> Names.name("batch", batch));
+        Optional.ofNullable(filter.queue()).ifPresent(queue -> Names.name("queue", queue));
+        Optional.ofNullable(filter.type()).ifPresent(type -> Names.name("type", type));
+        return filter;
+    }
+
+    /** Only for an empty list: jobs outlive a deleted queue, and a type that has been removed. */
+    private void refuseUnknownNames(Tables tables, JobFilter filter) {
+        if (filter.queue() != null) {
+            new QueueBook(tables.queues(), rules.defaults()).named(filter.queue(), Refusal.Reason.INVALID);
+        }
+        if (filter.type() != null) {
+            types.named(filter.type());
         }
     }
 

@@ -2,7 +2,6 @@ package dev.sluice.schedule;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sluice.job.Json;
 import dev.sluice.job.Names;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.Entry;
@@ -48,12 +47,9 @@ public class Schedules {
         return read(name).map(WholeSchedule::view);
     }
 
-    /** Creates or replaces a schedule. A firing that it has missed is dropped. */
-    public Uni<ScheduleView> put(String name, byte[] json) {
-        return Uni.createFrom()
-                .deferred(() -> save(Names.name("a schedule's name", name), Json.read(json, ScheduleRequest.class)))
-                .runSubscriptionOn(Infrastructure.getDefaultWorkerPool())
-                .map(WholeSchedule::view);
+    /** Creates or replaces a schedule. A firing that it has missed is dropped. Not for an event loop. */
+    public Uni<ScheduleView> put(String name, ScheduleRequest request) {
+        return save(Names.name("a schedule's name", name), request).map(WholeSchedule::view);
     }
 
     public Uni<ScheduleView> setPaused(String name, boolean paused) {

@@ -9,9 +9,11 @@ import dev.sluice.queue.ledger.Writer;
 import dev.sluice.queue.request.JobTypes;
 import jakarta.inject.Singleton;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -37,6 +39,7 @@ public class Claims implements Write, Dispatch.Taker {
     // Of the open transaction; touched by the writer alone.
     private final Map<Lane, Integer> reserved = new EnumMap<>(Lane.class);
     private final Map<Lane, Long> takenBytes = new EnumMap<>(Lane.class);
+    private final Set<Lane> shortOfMemory = EnumSet.noneOf(Lane.class);
     private List<ClaimedJob> claimed = List.of();
 
     public Claims(Writer writer, Slots slots, HeldClaims held, Handover handover, JobTypes types, Tasks tasks) {
@@ -84,6 +87,10 @@ public class Claims implements Write, Dispatch.Taker {
         reserved.clear();
         claimed.forEach(held::add);
         handover.put(claimed);
+        // The outcomes in this very transaction freed their memory only at its commit.
+        if (shortOfMemory.stream().anyMatch(lane -> held.bytes(lane) < laneBytes)) {
+            writer.wake();
+        }
         claimed = List.of();
         tasks.startWhatFits();
         return true;
@@ -98,8 +105,7 @@ public class Claims implements Write, Dispatch.Taker {
 
     @Override
     public synchronized int reserve(Lane lane, int wanted) {
-        boolean hasMemory = held.bytes(lane) < laneBytes;
-        int granted = hasMemory && mayClaim.getAsBoolean() ? slots.reserve(lane, wanted) : 0;
+        int granted = hasMemory(lane) && mayClaim.getAsBoolean() ? slots.reserve(lane, wanted) : 0;
         reserved.merge(lane, granted, Integer::sum);
         return granted;
     }
@@ -107,7 +113,7 @@ public class Claims implements Write, Dispatch.Taker {
     @Override
     public boolean take(Job job) {
         Lane lane = job.spec().lane();
-        if (held.bytes(lane) + takenBytes.getOrDefault(lane, 0L) >= laneBytes) {
+        if (!hasMemory(lane)) {
             return false;
         }
         takenBytes.merge(lane, (long) job.spec().bytes(), Long::sum);
@@ -120,11 +126,19 @@ public class Claims implements Write, Dispatch.Taker {
         slots.unreserve(lane, unused);
     }
 
+    private boolean hasMemory(Lane lane) {
+        if (held.bytes(lane) + takenBytes.getOrDefault(lane, 0L) >= laneBytes) {
+            shortOfMemory.add(lane);
+        }
+        return !shortOfMemory.contains(lane);
+    }
+
     /** Undoes what a transaction that did not commit had reserved. */
     private void giveBack() {
         reserved.forEach(slots::unreserve);
         reserved.clear();
         takenBytes.clear();
+        shortOfMemory.clear();
         claimed = List.of();
         slots.forgetWaitingJobs();
     }

@@ -48,7 +48,7 @@ public class JobTypes {
         return Optional.ofNullable(types.get(name));
     }
 
-    JobType<?> named(String name) {
+    public JobType<?> named(String name) {
         return find(name)
                 .orElseThrow(() -> Refusal.invalid(
                         "unknown type \"" + name + "\"; the known ones are " + String.join(", ", names())));

@@ -1,0 +1,89 @@
+package dev.sluice.api;
+
+import dev.sluice.queue.Batches;
+import dev.sluice.queue.WorkQueue;
+import dev.sluice.queue.request.BatchRequest;
+import dev.sluice.queue.request.Submissions;
+import dev.sluice.queue.view.BatchView;
+import dev.sluice.queue.view.Page;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestResponse;
+
+@Path("/v1/batches")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Batches")
+public class BatchesResource {
+    private final WorkQueue queue;
+    private final Batches batches;
+    private final Submissions submissions;
+    private final Bodies bodies;
+
+    BatchesResource(WorkQueue queue, Batches batches, Submissions submissions, Bodies bodies) {
+        this.queue = queue;
+        this.batches = batches;
+        this.submissions = submissions;
+        this.bodies = bodies;
+    }
+
+    @POST
+    @Operation(operationId = "submitBatch", summary = "Submit many jobs, all or none")
+    @Parameter(ref = "wait")
+    @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY)
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = BatchRequest.class)))
+    @APIResponse(responseCode = "202", description = "The batch is stored")
+    @APIResponse(responseCode = "200", description = "The batch finished within the wait")
+    public Uni<RestResponse<BatchView>> submit(HttpServerRequest request) {
+        SubmitCall call = SubmitCall.of(request, "wait");
+        return bodies.largeJson(
+                        request,
+                        body -> queue.submit(submissions.batch(body, call.traceparent()), call.idempotency(body)))
+                .chain(stored -> call.answer(stored, batches));
+    }
+
+    @GET
+    @Operation(operationId = "listBatches", summary = "List batches")
+    @Parameter(ref = "limit")
+    @Parameter(ref = "cursor")
+    public Uni<Page<BatchView>> list(HttpServerRequest request) {
+        return batches.list(Query.of(request, "limit", "cursor").paging());
+    }
+
+    @GET
+    @Path("{id}")
+    @Operation(operationId = "getBatch", summary = "Read a batch's counts, or wait until it is finished")
+    @Parameter(ref = "wait")
+    public Uni<BatchView> get(String id, HttpServerRequest request) {
+        return batches.get(id, Query.of(request, "wait").waitTime());
+    }
+
+    @POST
+    @Path("{id}/cancel")
+    @Operation(operationId = "cancelBatch", summary = "Cancel the unfinished members")
+    public Uni<BatchView> cancel(String id) {
+        return batches.cancel(id);
+    }
+
+    @POST
+    @Path("{id}/retry")
+    @Operation(operationId = "retryBatch", summary = "Reopen the failed members that fit")
+    public Uni<BatchView> retry(String id) {
+        return batches.retry(id);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.sluice.api;
+
+import dev.sluice.job.Limits;
+import dev.sluice.job.Refusal;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import io.smallrye.mutiny.subscription.UniEmitter;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.NotSupportedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * Reads requests' bodies. JAX-RS would, but it answers a body past the limit with an empty 413, and nothing there keeps
+ * many large bodies at once from filling the heap.
+ */
+@Singleton
+class Bodies {
+    /** So much of each body is outside the budget, so that uploads never keep a small job out. */
+    private static final int FREE_BYTES = 64 * 1024;
+
+    private static final Pattern JSON =
+            Pattern.compile("application/([^;]*\\+)?json\\s*(;.*)?", Pattern.CASE_INSENSITIVE);
+
+    private final AtomicLong spareBytes =
+            new AtomicLong(Math.max(Limits.UPLOAD_BYTES, Runtime.getRuntime().maxMemory() / 8));
+
+    static Refusal tooLarge(int limit) {
+        return Refusal.tooLarge(
+                limit == Limits.JOB_BYTES
+                        ? "this body may have 1 MiB"
+                        : "an upload, a batch or a schedule may have 16 MiB, and a job 1 MiB; split it, or give a report's source as a URL");
+    }
+
+    /** 0 for a body that comes in chunks. */
+    static long declaredLength(HttpServerRequest request) {
+        String length = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+        return length == null ? 0 : Long.parseLong(length);
+    }
+
+    /** Lets a refused body pass unread, because many clients look at the answer only once they have sent it all. */
+    static void discard(HttpServerRequest request) {
+        if (!request.isEnded()) {
+            request.handler(chunk -> {}).endHandler(ended -> {}).resume();
+        }
+    }
+
+    <T> Uni<T> json(HttpServerRequest request, Function<byte[], Uni<T>> use) {
+        checkIsJson(request);
+        return read(request, Limits.JOB_BYTES, use);
+    }
+
+    <T> Uni<T> largeJson(HttpServerRequest request, Function<byte[], Uni<T>> use) {
+        checkIsJson(request);
+        return large(request, use);
+    }
+
+    /** It is used on the worker pool, since parsing or hashing so much would hold up an event loop. */
+    <T> Uni<T> large(HttpServerRequest request, Function<byte[], Uni<T>> use) {
+        return read(
+                request,
+                Limits.UPLOAD_BYTES,
+                bytes -> Uni.createFrom()
+                        .<T>deferred(() -> use.apply(bytes))
+                        .runSubscriptionOn(Infrastructure.getDefaultWorkerPool()));
+    }
+
+    /** The body counts against the budget until {@code use} has answered. */
+    private <T> Uni<T> read(HttpServerRequest request, int limit, Function<byte[], Uni<T>> use) {
+        Body body = new Body(request, limit);
+        return Uni.createFrom()
+                .<byte[]>emitter(body::read)
+                .chain(use::apply)
+                .onTermination()
+                .invoke(body::release);
+    }
+
+    private static void checkIsJson(HttpServerRequest request) {
+        String type = request.getHeader(HttpHeaders.CONTENT_TYPE);
+        if (type != null
+                && !type.equals("application/json")
+                && !JSON.matcher(type).matches()) {
+            throw new NotSupportedException();
+        }
+    }
+
+    /** One body as it arrives, on its connection's event loop. */
+    private final class Body {
+        private final List<Buffer> chunks = new ArrayList<>();
+        private final AtomicLong borrowed = new AtomicLong();
+        private final HttpServerRequest request;
+        private final int limit;
+        private int length;
+
+        Body(HttpServerRequest request, int limit) {
+            this.request = request;
+            this.limit = limit;
+        }
+
+        void read(UniEmitter<? super byte[]> whole) {
+            if (declaredLength(request) > limit) {
+                refuse(tooLarge(limit), whole);
+            } else if (request.isEnded()) {
+                whole.complete(joined());
+            } else {
+                if (request.headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true)) {
+                    request.response().writeContinue();
+                }
+                request.handler(chunk -> add(chunk, whole))
+                        .exceptionHandler(broken -> whole.fail(Refusal.invalid("the body broke off")))
+                        .endHandler(ended -> whole.complete(joined()))
+                        .resume();
+            }
+        }
+
+        void release() {
+            spareBytes.addAndGet(borrowed.getAndSet(0));
+        }
+
+        private void add(Buffer chunk, UniEmitter<? super byte[]> whole) {
+            chunks.add(chunk);
+            length += chunk.length();
+            if (length > limit) {
+                refuse(tooLarge(limit), whole);
+            } else if (length > FREE_BYTES && !borrow(Math.min(chunk.length(), length - FREE_BYTES))) {
+                refuse(Refusal.full("too many large requests are arriving at once; try again"), whole);
+            }
+        }
+
+        private boolean borrow(int bytes) {
+            borrowed.addAndGet(bytes);
+            return spareBytes.addAndGet(-bytes) >= 0;
+        }
+
+        private void refuse(Refusal refusal, UniEmitter<? super byte[]> whole) {
+            chunks.clear();
+            discard(request);
+            whole.fail(refusal);
+        }
+
+        private byte[] joined() {
+            byte[] bytes = new byte[length];
+            int at = 0;
+            for (Buffer chunk : chunks) {
+                chunk.getBytes(bytes, at);
+                at += chunk.length();
+            }
+            chunks.clear();
+            return bytes;
+        }
+    }
+}

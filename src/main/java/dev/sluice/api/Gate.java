@@ -1,0 +1,73 @@
+package dev.sluice.api;
+
+import dev.sluice.job.Limits;
+import dev.sluice.settings.Settings;
+import io.quarkus.vertx.http.runtime.filters.Filters;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What every request passes first, whatever its route: it decides who may call. */
+@Singleton
+class Gate {
+    /** Ahead of Quarkus's own limit on bodies, whose 413 says nothing. */
+    private static final int PRIORITY = 1000;
+
+    private static final Set<String> OPEN_PATHS =
+            Set.of("/q/health", "/q/health/live", "/q/health/ready", "/q/health/started", "/q/metrics");
+
+    private final Optional<AccessToken> token;
+    private final boolean loopbackOnly;
+
+    Gate(Settings settings) {
+        token = settings.token().map(AccessToken::new);
+        loopbackOnly = token.isEmpty() && !settings.insecure();
+    }
+
+    void install(@Observes Filters filters) {
+        filters.register(this::check, PRIORITY);
+    }
+
+    private void check(RoutingContext route) {
+        Problem problem = objection(route);
+        if (problem == null) {
+            route.next();
+            return;
+        }
+        if (problem.status() == 401) {
+            // Basic makes a browser ask for the token.
+            route.response()
+                    .headers()
+                    .add("WWW-Authenticate", "Basic realm=\"Sluice\", charset=\"UTF-8\"")
+                    .add("WWW-Authenticate", "Bearer realm=\"Sluice\"");
+        }
+        Bodies.discard(route.request());
+        problem.send(route.response());
+    }
+
+    private @Nullable Problem objection(RoutingContext route) {
+        HttpServerRequest request = route.request();
+        if (loopbackOnly && !Sites.isAddressedToLoopback(request)) {
+            return Problem.of(
+                    403, "Host must be localhost or a loopback address; set sluice.token to serve other names");
+        }
+        if (Sites.isFromAnotherSite(request)) {
+            return Problem.of(403, "a web page of another site may not use this service");
+        }
+        if (token.isPresent()
+                && !token.get().isIn(request.getHeader(HttpHeaders.AUTHORIZATION))
+                && !OPEN_PATHS.contains(route.normalizedPath())) {
+            return Problem.of(
+                    401, "send the value of sluice.token in Authorization, as a Bearer token or as Basic's password");
+        }
+        if (Bodies.declaredLength(request) > Limits.UPLOAD_BYTES) {
+            return Problem.of(Bodies.tooLarge(Limits.UPLOAD_BYTES));
+        }
+        return null;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.sluice.api;
+
+import dev.sluice.job.Limits;
+import dev.sluice.job.Refusal;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.Response;
+import org.jboss.logging.Logger;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jspecify.annotations.Nullable;
+
+/** Turns every failure into a problem answer, whether it comes from Sluice, from JAX-RS or from the router. */
+@Singleton
+class Problems {
+    private static final Logger LOG = Logger.getLogger(Problems.class);
+
+    @ServerExceptionMapper
+    Response refused(Refusal refusal, HttpServerRequest request) {
+        Bodies.discard(request);
+        return Problem.of(refusal).response();
+    }
+
+    @ServerExceptionMapper
+    Response unmatched(WebApplicationException failure, HttpServerRequest request) {
+        return explain(failure.getResponse().getStatus(), failure, request).response();
+    }
+
+    @ServerExceptionMapper
+    Response crashed(Throwable failure, HttpServerRequest request) {
+        return explain(500, failure, request).response();
+    }
+
+    void install(@Observes Router router) {
+        router.route().order(Integer.MIN_VALUE).failureHandler(Problems::failed);
+        router.errorHandler(400, Problems::failed);
+    }
+
+    private static void failed(RoutingContext route) {
+        if (route.response().headWritten() || route.response().closed()) {
+            route.request().connection().close();
+            return;
+        }
+        // The router gives no status for a path that it cannot decode.
+        int status = route.statusCode() < 400 ? 400 : route.statusCode();
+        explain(status, route.failure(), route.request()).send(route.response());
+    }
+
+    private static Problem explain(int status, @Nullable Throwable failure, HttpServerRequest request) {
+        Bodies.discard(request);
+        if (status >= 500) {
+            LOG.errorf(failure, "%s %s failed", request.method(), request.path());
+            return Problem.of(status, "the service failed on this request; its log says why");
+        }
+        return Problem.of(
+                status,
+                switch (status) {
+                    case 404 -> "unknown path " + request.path() + "; /q/openapi lists the routes";
+                    case 405 -> request.path() + " does not take " + request.method() + "; /q/openapi lists the routes";
+                    case 406 -> "the answer is application/json; allow that in Accept, or leave Accept out";
+                    case 413 -> Bodies.tooLarge(Limits.UPLOAD_BYTES).getMessage();
+                    case 415 -> "the body must be sent with Content-Type: application/json";
+                    default ->
+                        "the request is malformed; check its headers, and the percent-encoding of its path and query";
+                });
+    }
+}

@@ -1,0 +1,90 @@
+package dev.sluice.api;
+
+import dev.sluice.job.Json;
+import dev.sluice.queue.Queues;
+import dev.sluice.queue.request.QueueRequest;
+import dev.sluice.queue.view.Page;
+import dev.sluice.queue.view.QueueView;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+
+@Path("/v1/queues")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Queues")
+public class QueuesResource {
+    private final Queues queues;
+    private final Bodies bodies;
+
+    QueuesResource(Queues queues, Bodies bodies) {
+        this.queues = queues;
+        this.bodies = bodies;
+    }
+
+    @GET
+    @Operation(operationId = "listQueues", summary = "List queues")
+    @Parameter(ref = "limit")
+    @Parameter(ref = "cursor")
+    public Uni<Page<QueueView>> list(HttpServerRequest request) {
+        return queues.list(Query.of(request, "limit", "cursor").paging());
+    }
+
+    @GET
+    @Path("{name}")
+    @Operation(operationId = "getQueue", summary = "Read a queue's settings and counts")
+    public Uni<QueueView> get(String name) {
+        return queues.get(name);
+    }
+
+    @PUT
+    @Path("{name}")
+    @Operation(operationId = "putQueue", summary = "Create a queue, or replace its settings")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = QueueRequest.class)))
+    public Uni<QueueView> put(String name, HttpServerRequest request) {
+        return bodies.json(request, body -> queues.put(name, Json.read(body, QueueRequest.class)));
+    }
+
+    @DELETE
+    @Path("{name}")
+    @Operation(operationId = "deleteQueue", summary = "Delete a queue that has no unfinished jobs")
+    public Uni<Void> delete(String name) {
+        return queues.delete(name);
+    }
+
+    @POST
+    @Path("{name}/pause")
+    @Operation(operationId = "pauseQueue", summary = "Start no more of a queue's jobs")
+    public Uni<QueueView> pause(String name) {
+        return queues.setPaused(name, true);
+    }
+
+    @POST
+    @Path("{name}/resume")
+    @Operation(operationId = "resumeQueue", summary = "Start a paused queue's jobs again")
+    public Uni<QueueView> resume(String name) {
+        return queues.setPaused(name, false);
+    }
+
+    @POST
+    @Path("{name}/retry")
+    @Operation(operationId = "retryQueue", summary = "Reopen the failed jobs that fit")
+    public Uni<QueueView> retry(String name) {
+        return queues.retry(name);
+    }
+}

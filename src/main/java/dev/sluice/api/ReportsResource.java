@@ -1,0 +1,81 @@
+package dev.sluice.api;
+
+import dev.sluice.job.Json;
+import dev.sluice.job.RawJson;
+import dev.sluice.queue.Jobs;
+import dev.sluice.queue.WorkQueue;
+import dev.sluice.queue.request.JobRequest;
+import dev.sluice.queue.request.Submissions;
+import dev.sluice.queue.view.JobView;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestResponse;
+import org.jspecify.annotations.Nullable;
+
+@Path("/v1/reports")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Jobs")
+public class ReportsResource {
+    private final WorkQueue queue;
+    private final Jobs jobs;
+    private final Submissions submissions;
+    private final Bodies bodies;
+
+    ReportsResource(WorkQueue queue, Jobs jobs, Submissions submissions, Bodies bodies) {
+        this.queue = queue;
+        this.jobs = jobs;
+        this.submissions = submissions;
+        this.bodies = bodies;
+    }
+
+    @POST
+    @Operation(operationId = "submitReport", summary = "Submit a report job whose CSV is the body")
+    @Parameter(ref = "groupBy")
+    @Parameter(ref = "metrics")
+    @Parameter(ref = "charset")
+    @Parameter(ref = "decimal")
+    @Parameter(ref = "separator")
+    @Parameter(ref = "parallelism")
+    @Parameter(ref = "queue")
+    @Parameter(ref = "wait")
+    @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY)
+    @RequestBody(content = @Content(mediaType = "text/csv", schema = @Schema(implementation = String.class)))
+    @APIResponse(responseCode = "202", description = "The job is stored")
+    @APIResponse(responseCode = "200", description = "The job became final within the wait")
+    public Uni<RestResponse<JobView>> submit(HttpServerRequest request) {
+        SubmitCall call = SubmitCall.of(
+                request, "groupBy", "metrics", "charset", "decimal", "separator", "parallelism", "queue", "wait");
+        JobRequest report =
+                JobRequest.of("report", input(call.query()), call.query().text("queue"));
+        return bodies.large(
+                        request,
+                        csv -> queue.submit(submissions.job(report, csv, call.traceparent()), call.idempotency(csv)))
+                .chain(stored -> call.answer(stored, jobs));
+    }
+
+    private static RawJson input(Query query) {
+        Map<String, @Nullable Object> input = new LinkedHashMap<>();
+        input.put("groupBy", query.list("groupBy"));
+        input.put("metrics", query.list("metrics"));
+        input.put("charset", query.text("charset"));
+        input.put("decimal", query.text("decimal"));
+        input.put("separator", query.text("separator"));
+        input.put("parallelism", query.number("parallelism"));
+        input.values().removeIf(Objects::isNull);
+        return Json.write(input);
+    }
+}

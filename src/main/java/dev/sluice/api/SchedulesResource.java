@@ -1,0 +1,97 @@
+package dev.sluice.api;
+
+import dev.sluice.job.Json;
+import dev.sluice.queue.Batches;
+import dev.sluice.queue.Jobs;
+import dev.sluice.queue.view.BatchView;
+import dev.sluice.queue.view.JobView;
+import dev.sluice.queue.view.Page;
+import dev.sluice.schedule.ScheduleRequest;
+import dev.sluice.schedule.ScheduleView;
+import dev.sluice.schedule.Schedules;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.time.Duration;
+import java.util.Objects;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestResponse;
+
+@Path("/v1/schedules")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Schedules")
+public class SchedulesResource {
+    private final Schedules schedules;
+    private final Jobs jobs;
+    private final Batches batches;
+    private final Bodies bodies;
+
+    SchedulesResource(Schedules schedules, Jobs jobs, Batches batches, Bodies bodies) {
+        this.schedules = schedules;
+        this.jobs = jobs;
+        this.batches = batches;
+        this.bodies = bodies;
+    }
+
+    @GET
+    @Operation(operationId = "listSchedules", summary = "List schedules, without what they submit")
+    @Parameter(ref = "limit")
+    @Parameter(ref = "cursor")
+    public Uni<Page<ScheduleView>> list(HttpServerRequest request) {
+        return schedules.list(Query.of(request, "limit", "cursor").paging());
+    }
+
+    @GET
+    @Path("{name}")
+    @Operation(operationId = "getSchedule", summary = "Read a schedule")
+    public Uni<ScheduleView> get(String name) {
+        return schedules.get(name);
+    }
+
+    @PUT
+    @Path("{name}")
+    @Operation(operationId = "putSchedule", summary = "Create or replace a schedule")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = ScheduleRequest.class)))
+    public Uni<ScheduleView> put(String name, HttpServerRequest request) {
+        return bodies.largeJson(request, body -> schedules.put(name, Json.read(body, ScheduleRequest.class)));
+    }
+
+    @DELETE
+    @Path("{name}")
+    @Operation(operationId = "deleteSchedule", summary = "Delete a schedule")
+    public Uni<Void> delete(String name) {
+        return schedules.delete(name);
+    }
+
+    @POST
+    @Path("{name}/run")
+    @Operation(operationId = "runSchedule", summary = "Submit a schedule's job or batch now")
+    @APIResponse(
+            responseCode = "202",
+            description = "The job or the batch is stored",
+            content = @Content(schema = @Schema(oneOf = {JobView.class, BatchView.class})))
+    public Uni<RestResponse<?>> run(String name) {
+        return schedules
+                .run(name)
+                .chain(firing -> firing.job() != null
+                        ? jobs.get(firing.job(), Duration.ZERO).<RestResponse<?>>map(SubmitCall::accepted)
+                        : batches.get(Objects.requireNonNull(firing.batch()), Duration.ZERO)
+                                .<RestResponse<?>>map(SubmitCall::accepted));
+    }
+}

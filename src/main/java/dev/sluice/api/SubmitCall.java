@@ -1,0 +1,77 @@
+package dev.sluice.api;
+
+import dev.sluice.job.Refusal;
+import dev.sluice.queue.Batches;
+import dev.sluice.queue.Jobs;
+import dev.sluice.queue.request.Idempotency;
+import dev.sluice.queue.view.BatchView;
+import dev.sluice.queue.view.JobView;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.ws.rs.core.HttpHeaders;
+import java.time.Duration;
+import java.util.regex.Pattern;
+import org.jboss.resteasy.reactive.RestResponse;
+import org.jspecify.annotations.Nullable;
+
+/** What the submit of a job, a report and a batch have in common: the headers, {@code wait}, and the answer. */
+record SubmitCall(HttpServerRequest request, Query query, Duration waitTime) {
+    static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
+    private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
+
+    static SubmitCall of(HttpServerRequest request, String... knownParameters) {
+        Query query = Query.of(request, knownParameters);
+        return new SubmitCall(request, query, query.waitTime());
+    }
+
+    static RestResponse<JobView> accepted(JobView job) {
+        return answer(false, "/v1/jobs/" + job.summary().id(), job);
+    }
+
+    static RestResponse<BatchView> accepted(BatchView batch) {
+        return answer(false, "/v1/batches/" + batch.id(), batch);
+    }
+
+    /** A malformed one is dropped, as the W3C's rules ask. */
+    @Nullable
+    String traceparent() {
+        String header = request.getHeader("traceparent");
+        return header != null && TRACEPARENT.matcher(header).matches() ? header : null;
+    }
+
+    @Nullable
+    Idempotency idempotency(byte[] body) {
+        String header = request.getHeader(IDEMPOTENCY_KEY);
+        return header == null ? null : Idempotency.of(header, request.path() + query.withoutWait(), body);
+    }
+
+    Uni<RestResponse<JobView>> answer(JobView stored, Jobs jobs) {
+        if (waitTime.isZero()) {
+            return Uni.createFrom().item(accepted(stored));
+        }
+        String id = stored.summary().id();
+        return orAsStored(jobs.get(id, waitTime), stored)
+                .map(job -> answer(job.summary().state().isFinal(), "/v1/jobs/" + id, job));
+    }
+
+    Uni<RestResponse<BatchView>> answer(BatchView stored, Batches batches) {
+        if (waitTime.isZero()) {
+            return Uni.createFrom().item(accepted(stored));
+        }
+        return orAsStored(batches.get(stored.id(), waitTime), stored)
+                .map(batch -> answer(batch.finished(), "/v1/batches/" + batch.id(), batch.withJobs(stored.jobs())));
+    }
+
+    /** The work is stored, so a refusal to read it back must not look like a refusal to take it. */
+    private static <T> Uni<T> orAsStored(Uni<T> awaited, T stored) {
+        return awaited.onFailure(Refusal.class).recoverWithItem(stored);
+    }
+
+    private static <T> RestResponse<T> answer(boolean finished, String location, T body) {
+        return RestResponse.ResponseBuilder.create(
+                        finished ? RestResponse.Status.OK : RestResponse.Status.ACCEPTED, body)
+                .header(HttpHeaders.LOCATION, location)
+                .build();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.sluice.dashboard;
+
+import dev.sluice.job.Refusal;
+import io.quarkus.qute.TemplateInstance;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.Response.ResponseBuilder;
+import jakarta.ws.rs.core.Response.Status;
+import java.util.function.Function;
+
+/** The dashboard's kinds of answer. Each carries the security headers. */
+final class Answers {
+    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+            + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+    private Answers() {}
+
+    /** Draws on the worker pool: a page can have a thousand rows, or a result of 4 MiB to read. */
+    static <T> Uni<Response> page(Uni<T> data, Function<T, TemplateInstance> template) {
+        return data.emitOn(Infrastructure.getDefaultWorkerPool())
+                .map(loaded -> html(Status.OK, template.apply(loaded)).build());
+    }
+
+    /** Says what an action did, and has the open page refresh itself. */
+    static Response done(String message) {
+        return html(Status.OK, Templates.message("succeeded", message))
+                .header("HX-Trigger", "changed")
+                .build();
+    }
+
+    /** Has the browser leave the page that an action came from. */
+    static Response goTo(String path) {
+        return secured(Status.NO_CONTENT).header("HX-Redirect", path).build();
+    }
+
+    static Response seeOther(String path) {
+        return secured(Status.SEE_OTHER).header(HttpHeaders.LOCATION, path).build();
+    }
+
+    /** A line for the open page to show, or a whole page if the browser came here by itself. */
+    static Response refused(Refusal refusal, HttpHeaders request) {
+        Status status = status(refusal.reason());
+        TemplateInstance body = request.getHeaderString("HX-Request") == null
+                ? Templates.refused(status.getReasonPhrase(), refusal.getMessage())
+                : Templates.message("failed", refusal.getMessage());
+        return html(status, body)
+                .header(HttpHeaders.RETRY_AFTER, refusal.reason().isPassing() ? "1" : null)
+                .build();
+    }
+
+    static ResponseBuilder secured(Status status) {
+        return Response.status(status)
+                .header("Content-Security-Policy", POLICY)
+                .header("X-Content-Type-Options", "nosniff")
+                // Under no-referrer a browser sends "Origin: null", which the cross-site check refuses.
+                .header("Referrer-Policy", "same-origin")
+                .header("Cross-Origin-Resource-Policy", "same-origin");
+    }
+
+    private static ResponseBuilder html(Status status, TemplateInstance body) {
+        return secured(status)
+                .type("text/html;charset=UTF-8")
+                .header(HttpHeaders.CACHE_CONTROL, "no-store")
+                .entity(body.render());
+    }
+
+    private static Status status(Refusal.Reason reason) {
+        return switch (reason) {
+            case INVALID -> Status.BAD_REQUEST;
+            case NOT_FOUND -> Status.NOT_FOUND;
+            case WRONG_STATE, KEY_REUSED -> Status.CONFLICT;
+            case TOO_LARGE -> Status.REQUEST_ENTITY_TOO_LARGE;
+            case FULL -> Status.TOO_MANY_REQUESTS;
+            case UNAVAILABLE -> Status.SERVICE_UNAVAILABLE;
+        };
+    }
+}

@@ -1,0 +1,82 @@
+package dev.sluice.dashboard;
+
+import dev.sluice.dashboard.view.Excerpt;
+import dev.sluice.dashboard.view.Pager;
+import dev.sluice.dashboard.view.ScheduleRow;
+import dev.sluice.job.Json;
+import dev.sluice.job.Refusal;
+import dev.sluice.schedule.Schedules;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.Response;
+import java.time.Instant;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jspecify.annotations.Nullable;
+
+/** The list of schedules, and a schedule's page. */
+@Path("/schedules")
+class SchedulesResource {
+    private static final int FIRINGS_IN_A_LIST = 3;
+    private static final int FIRINGS_ON_A_PAGE = 10;
+
+    private final Schedules schedules;
+
+    SchedulesResource(Schedules schedules) {
+        this.schedules = schedules;
+    }
+
+    @GET
+    @Operation(hidden = true)
+    public Uni<Response> list(@RestQuery @Nullable String cursor) {
+        return Answers.page(
+                schedules.list(Fields.paging(cursor)),
+                page -> Templates.schedules(
+                        page.items().stream()
+                                .map(schedule -> ScheduleRow.of(schedule, FIRINGS_IN_A_LIST, Instant.now()))
+                                .toList(),
+                        Pager.of("/schedules", Fields.text(cursor), page.next())));
+    }
+
+    @GET
+    @Path("{name}")
+    @Operation(hidden = true)
+    public Uni<Response> schedule(@RestPath String name) {
+        return Answers.page(
+                schedules.get(name),
+                schedule -> Templates.schedule(
+                        ScheduleRow.of(schedule, FIRINGS_ON_A_PAGE, Instant.now()),
+                        Excerpt.ofJson(Json.write(schedule.job() == null ? schedule.batch() : schedule.job()))));
+    }
+
+    @POST
+    @Path("{name}/pause")
+    @Operation(hidden = true)
+    public Uni<Response> pause(@RestPath String name) {
+        return schedules.setPaused(name, true).map(schedule -> Answers.done("Paused " + name + "."));
+    }
+
+    @POST
+    @Path("{name}/resume")
+    @Operation(hidden = true)
+    public Uni<Response> resume(@RestPath String name) {
+        return schedules.setPaused(name, false).map(schedule -> Answers.done("Resumed " + name + "."));
+    }
+
+    @POST
+    @Path("{name}/run")
+    @Operation(hidden = true)
+    public Uni<Response> run(@RestPath String name) {
+        return schedules.run(name).map(firing -> Answers.done("Submitted the work of " + name + "."));
+    }
+
+    @ServerExceptionMapper
+    Response refused(Refusal refusal, HttpHeaders request) {
+        return Answers.refused(refusal, request);
+    }
+}

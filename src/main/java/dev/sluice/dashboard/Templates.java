@@ -1,0 +1,42 @@
+package dev.sluice.dashboard;
+
+import dev.sluice.dashboard.view.BatchRow;
+import dev.sluice.dashboard.view.Chart;
+import dev.sluice.dashboard.view.Excerpt;
+import dev.sluice.dashboard.view.JobDetail;
+import dev.sluice.dashboard.view.JobList;
+import dev.sluice.dashboard.view.LaneLoad;
+import dev.sluice.dashboard.view.LimitsForm;
+import dev.sluice.dashboard.view.Overview;
+import dev.sluice.dashboard.view.Pager;
+import dev.sluice.dashboard.view.ScheduleRow;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import java.util.List;
+
+/** The files in {@code templates/}. The build checks each against its parameters. */
+@CheckedTemplate
+final class Templates {
+    private Templates() {}
+
+    static native TemplateInstance overview(
+            Overview page, Chart chart, List<LaneLoad> lanes, String example, boolean needsToken);
+
+    static native TemplateInstance limits(LimitsForm form);
+
+    static native TemplateInstance jobs(JobList page);
+
+    static native TemplateInstance job(JobDetail job);
+
+    static native TemplateInstance submit(String example);
+
+    static native TemplateInstance batches(List<BatchRow> batches, Pager pager);
+
+    static native TemplateInstance schedules(List<ScheduleRow> schedules, Pager pager);
+
+    static native TemplateInstance schedule(ScheduleRow schedule, Excerpt work);
+
+    static native TemplateInstance refused(String heading, String message);
+
+    static native TemplateInstance message(String kind, String message);
+}

@@ -1,0 +1,59 @@
+package dev.sluice.dashboard.view;
+
+import dev.sluice.job.Counts;
+import dev.sluice.job.State;
+import dev.sluice.queue.view.BatchView;
+import io.quarkus.qute.TemplateData;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batch in a list.
+ *
+ * @param state running until it is finished; then the worst of its members' ends
+ * @param counts of the states that it has members in
+ */
+@TemplateData
+public record BatchRow(
+        String id,
+        String state,
+        String done,
+        String total,
+        Bar progress,
+        List<Figure> counts,
+        boolean finished,
+        boolean hasFailures,
+        Moment submitted,
+        @Nullable String took) {
+    private static final State[] DONE_FIRST = {State.SUCCEEDED, State.FAILED, State.CANCELLED, State.RUNNING};
+
+    public static BatchRow of(BatchView batch, Instant now) {
+        Counts counts = batch.counts();
+        return new BatchRow(
+                batch.id(),
+                state(counts).label(),
+                Words.count(batch.total() - counts.unfinished()),
+                Words.count(batch.total()),
+                Bar.stacked(counts, batch.total(), DONE_FIRST),
+                State.ALL.stream()
+                        .filter(state -> counts.of(state) > 0)
+                        .map(state -> Figure.of(counts, state, null, batch.id()))
+                        .toList(),
+                batch.finished(),
+                counts.failed() > 0,
+                Moment.of(batch.createdAt(), now),
+                batch.finishedAt() == null
+                        ? null
+                        : Words.span(Duration.between(batch.createdAt(), batch.finishedAt())));
+    }
+
+    private static State state(Counts counts) {
+        return Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED, State.FAILED, State.CANCELLED)
+                .filter(state -> counts.of(state) > 0)
+                .findFirst()
+                .orElse(State.SUCCEEDED);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.sluice.dashboard.view;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.quarkus.qute.TemplateData;
+import java.time.Duration;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fetch's pages on one axis of time. A result holds how long each page took but not when it began, so the starts are
+ * worked out: pages begin in order, each as soon as one of the job's places is free.
+ *
+ * @param inARow how long the pages would have taken one after another
+ */
+@TemplateData
+public record Waterfall(
+        String took,
+        String inARow,
+        String atOnce,
+        List<Row> rows,
+        @Nullable String leftOut) {
+    private static final int PAGES_SHOWN = 200;
+    private static final int TEXT_CHARS = 200;
+    private static final int DEFAULT_PARALLELISM = 10;
+
+    @TemplateData
+    public record Row(
+            String url,
+            String status,
+            String size,
+            String took,
+            @Nullable String error,
+            Bar bar) {}
+
+    static Waterfall of(JsonNode input, JsonNode result) {
+        List<JsonNode> pages = result.path("pages").valueStream().toList();
+        int atOnce = Math.min(pages.size(), input.path("parallelism").asInt(DEFAULT_PARALLELISM));
+        List<JsonNode> shown = pages.subList(0, Math.min(pages.size(), PAGES_SHOWN));
+        long[] starts = starts(shown, atOnce);
+        long axis = IntStream.range(0, shown.size())
+                .mapToLong(i -> starts[i] + length(shown.get(i)))
+                .max()
+                .orElse(1);
+        return new Waterfall(
+                span(millis(result)),
+                span(pages.stream().mapToLong(Waterfall::millis).sum()),
+                atOnce == 1 ? "one after another" : Words.count(atOnce) + " at once",
+                IntStream.range(0, shown.size())
+                        .mapToObj(i -> row(shown.get(i), starts[i], axis))
+                        .toList(),
+                pages.size() > PAGES_SHOWN
+                        ? "Showing the first " + PAGES_SHOWN + " of " + Words.count(pages.size()) + " pages."
+                        : null);
+    }
+
+    private static long[] starts(List<JsonNode> pages, int atOnce) {
+        long[] starts = new long[pages.size()];
+        PriorityQueue<Long> ends = new PriorityQueue<>();
+        for (int i = 0; i < starts.length; i++) {
+            starts[i] = i < atOnce ? 0 : ends.remove();
+            ends.add(starts[i] + length(pages.get(i)));
+        }
+        return starts;
+    }
+
+    private static Row row(JsonNode page, long start, long axis) {
+        boolean failed = page.hasNonNull("error");
+        return new Row(
+                Words.clip(page.path("url").asText(), TEXT_CHARS),
+                page.path("status").asText("–"),
+                Words.bytes(page.path("bytes").asLong()),
+                span(millis(page)),
+                failed ? Words.clip(page.path("error").asText(), TEXT_CHARS) : null,
+                Bar.of(failed ? "failed" : "value", (double) start, (double) length(page), (double) axis));
+    }
+
+    /** A page that took under a millisecond still has a bar. */
+    private static long length(JsonNode page) {
+        return Math.max(1, millis(page));
+    }
+
+    private static long millis(JsonNode timed) {
+        return timed.path("millis").asLong();
+    }
+
+    private static String span(long millis) {
+        return Words.span(Duration.ofMillis(millis));
+    }
+}

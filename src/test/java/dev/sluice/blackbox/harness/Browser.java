@@ -1,0 +1,91 @@
+package dev.sluice.blackbox.harness;
+
+import static dev.sluice.blackbox.harness.Waits.PATIENCE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Browser.NewContextOptions;
+import com.microsoft.playwright.BrowserType.LaunchOptions;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Assumptions;
+
+/**
+ * A fresh window of the Chromium on the PATH, for one thread. Closing it fails the test if a page threw, broke its
+ * content policy or opened an alert.
+ */
+public final class Browser implements AutoCloseable {
+
+    // Guarded by the class. It ends with the test JVM, whose pipe it reads.
+    private static com.microsoft.playwright.Browser chromium;
+
+    private final List<String> complaints = new ArrayList<>();
+    private final Page page;
+
+    public Browser() {
+        this(new NewContextOptions());
+    }
+
+    public Browser(NewContextOptions options) {
+        page = chromium().newContext(options).newPage();
+        page.setDefaultTimeout((double) PATIENCE.toMillis());
+        page.onPageError(complaints::add);
+        page.onDialog(dialog -> {
+            complaints.add("an alert: " + dialog.message());
+            dialog.dismiss();
+        });
+        page.onConsoleMessage(message -> {
+            if (message.text().contains("Content Security Policy") || message.text().contains("Refused to")) {
+                complaints.add(message.text());
+            }
+        });
+    }
+
+    public Page open(Client service, String path) {
+        page.navigate(service.url(path));
+        return page;
+    }
+
+    @Override
+    public void close() {
+        page.context().close();
+        assertThat(complaints).as("the browser's complaints").isEmpty();
+    }
+
+    private static synchronized com.microsoft.playwright.Browser chromium() {
+        if (chromium == null) {
+            LaunchOptions launch = new LaunchOptions()
+                    .setExecutablePath(program())
+                    .setArgs(List.of("--disable-background-networking", "--disable-component-update", "--disable-quic"));
+            PlaywrightAssertions.setDefaultAssertionTimeout((double) PATIENCE.toMillis());
+            chromium = Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))
+                    .chromium()
+                    .launch(launch);
+        }
+        return chromium;
+    }
+
+    private static Path program() {
+        return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
+                .map(folder -> Path.of(folder, "chromium"))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .orElseGet(Browser::skip);
+    }
+
+    private static Path skip() {
+        String reason = "chromium is not on the PATH (apt-get install chromium)";
+        if ("true".equals(System.getenv("CI"))) {
+            throw new AssertionError(reason + ", and CI may skip nothing");
+        }
+        System.err.println("Skipping a test: " + reason);
+        return Assumptions.abort(reason);
+    }
+}

@@ -106,14 +106,18 @@ class DashboardIT {
         service.put("/v1/schedules/masked", Map.of("cron", "@yearly", "paused", true, "job", job("http", input)));
 
         for (String path : List.of("/jobs/" + id, "/schedules/masked")) {
-            assertThat(service.get(path).expect(200).body()).contains("ann:***@").doesNotContain("hunter2");
+            assertThat(service.get(path).expect(200).body())
+                    .contains("ann:***@")
+                    .doesNotContain("hunter2");
         }
         service.delete("/v1/schedules/masked");
     }
 
     @Test
     void pagesAssetsAndActionsNeedTheTokenAndThisSite() {
-        try (Service guarded = Service.on(Store.MEMORY).with("sluice.token", "a-token-for-the-dashboard").start()) {
+        try (Service guarded = Service.on(Store.MEMORY)
+                .with("sluice.token", "a-token-for-the-dashboard")
+                .start()) {
             assertThat(guarded.get("/").body()).contains("$SLUICE_TOKEN").doesNotContain("a-token-for");
             String id = guarded.submit(httpJob("http://127.0.0.1:9/").put("delay", "1h"));
 
@@ -121,7 +125,9 @@ class DashboardIT {
                     .anyMatch(challenge -> challenge.contains("Basic"));
             guarded.anonymous().get("/assets/base.css").expect(401);
             guarded.anonymous().post("/jobs/" + id + "/cancel").expect(401);
-            guarded.withHeader("Origin", "http://elsewhere.test").post("/jobs/" + id + "/cancel").expect(403);
+            guarded.withHeader("Origin", "http://elsewhere.test")
+                    .post("/jobs/" + id + "/cancel")
+                    .expect(403);
             assertThat(guarded.state(id)).isEqualTo("scheduled");
         }
     }

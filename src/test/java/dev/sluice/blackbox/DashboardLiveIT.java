@@ -75,7 +75,8 @@ class DashboardLiveIT {
 
     @Test
     void newServiceOffersAFirstJobAndSaysWhenItIsGone() {
-        try (Service fresh = Service.on(Store.MEMORY).with("sluice.token", TOKEN).start()) {
+        try (Service fresh =
+                Service.on(Store.MEMORY).with("sluice.token", TOKEN).start()) {
             Page page = browser.open(fresh, "/");
             String example = page.inputValue("#welcome textarea");
             page.fill("#welcome textarea", "{\"type\": \"nap\"}");

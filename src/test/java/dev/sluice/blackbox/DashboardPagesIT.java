@@ -44,7 +44,8 @@ class DashboardPagesIT {
     @ParameterizedTest
     @ValueSource(strings = {"List<Order> & \"Q1\"", "a/b #1 50%", "café"})
     void usersTextStaysTextAndItsLinksWork(String key) {
-        String id = failed(call(target.on("/gone", call -> call.reply(410, ERROR_PAGE))).put("key", key));
+        String id = failed(
+                call(target.on("/gone", call -> call.reply(410, ERROR_PAGE))).put("key", key));
         service.run(call(target.url("/")).put("key", "another"));
 
         Page page = browser.open(service, "/jobs/" + id);
@@ -63,7 +64,8 @@ class DashboardPagesIT {
 
     @Test
     void failedJobShowsWhyAndCanBeRetried() {
-        String id = failed(retrying(2, call(target.on("/", call -> call.reply(call.number() < 3 ? 500 + call.number() : 200)))));
+        String id = failed(retrying(
+                2, call(target.on("/", call -> call.reply(call.number() < 3 ? 500 + call.number() : 200)))));
 
         Page page = browser.open(service, "/");
         page.fill("#find", id);
@@ -148,7 +150,9 @@ class DashboardPagesIT {
 
     @Test
     void scheduleShowsItsFiringsInItsZoneAndRunsOnDemand() {
-        service.put("/v1/schedules/" + queue, Map.of("cron", "30 9 29 2 *", "zone", "Asia/Tokyo", "job", call(target.url("/"))));
+        service.put(
+                "/v1/schedules/" + queue,
+                Map.of("cron", "30 9 29 2 *", "zone", "Asia/Tokyo", "job", call(target.url("/"))));
         Page page = browser.open(service, "/schedules");
         Locator row = page.locator("#schedule-" + queue);
 
@@ -202,7 +206,10 @@ class DashboardPagesIT {
                 "/schedules",
                 "/schedules/" + wide,
                 "/jobs/" + failed(httpJob(url).put("queue", wide).put("key", wide.repeat(4))),
-                "/jobs/" + service.run(job("fetch", Map.of("urls", List.of(url)))).get("id").asText(),
+                "/jobs/"
+                        + service.run(job("fetch", Map.of("urls", List.of(url))))
+                                .get("id")
+                                .asText(),
                 "/jobs/" + service.run(job("report", report)).get("id").asText());
 
         for (String path : paths) {
@@ -211,9 +218,7 @@ class DashboardPagesIT {
             // A card clips what is too wide for it, which would hide the fault from the page's own width.
             assertThat(page.evaluate("""
                             [...document.querySelectorAll('html, .card')]
-                              .filter(box => box.scrollWidth > box.clientWidth).map(box => box.id || box.tagName)"""))
-                    .as("too wide on %s", path)
-                    .isEqualTo(List.of());
+                              .filter(box => box.scrollWidth > box.clientWidth).map(box => box.id || box.tagName)""")).as("too wide on %s", path).isEqualTo(List.of());
         }
         service.delete("/v1/schedules/" + wide);
         service.delete("/v1/queues/" + wide);

@@ -42,7 +42,8 @@ public final class Browser implements AutoCloseable {
             dialog.dismiss();
         });
         page.onConsoleMessage(message -> {
-            if (message.text().contains("Content Security Policy") || message.text().contains("Refused to")) {
+            if (message.text().contains("Content Security Policy")
+                    || message.text().contains("Refused to")) {
                 complaints.add(message.text());
             }
         });
@@ -63,9 +64,11 @@ public final class Browser implements AutoCloseable {
         if (chromium == null) {
             LaunchOptions launch = new LaunchOptions()
                     .setExecutablePath(program())
-                    .setArgs(List.of("--disable-background-networking", "--disable-component-update", "--disable-quic"));
+                    .setArgs(
+                            List.of("--disable-background-networking", "--disable-component-update", "--disable-quic"));
             PlaywrightAssertions.setDefaultAssertionTimeout((double) PATIENCE.toMillis());
-            chromium = Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))
+            chromium = Playwright.create(
+                            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))
                     .chromium()
                     .launch(launch);
         }

@@ -14,7 +14,8 @@ class ResultTest {
     void pageStartsWhenThePlaceThatIsFreeFirstIs() {
         String pages = "{\"pages\": [{\"millis\": 100}, {\"millis\": 20}, {\"millis\": 30}, {\"millis\": 50}]}";
 
-        Waterfall waterfall = Result.of("fetch", json("{\"parallelism\": 2}"), json(pages)).waterfall();
+        Waterfall waterfall =
+                Result.of("fetch", json("{\"parallelism\": 2}"), json(pages)).waterfall();
 
         assertThat(waterfall.rows())
                 .map(row -> row.bar().parts().get(0).x())
@@ -43,7 +44,8 @@ class ResultTest {
                 .flatMap(ReportTable.Row::cells)
                 .containsExactly(
                         new ReportTable.Cell("-25", new Bar(List.of(new Bar.Part("value", "0.0%", "25.0%")))),
-                        new ReportTable.Cell("75.000000000000000001", new Bar(List.of(new Bar.Part("value", "25.0%", "75.0%")))),
+                        new ReportTable.Cell(
+                                "75.000000000000000001", new Bar(List.of(new Bar.Part("value", "25.0%", "75.0%")))),
                         new ReportTable.Cell("–", new Bar(List.of())));
     }
 

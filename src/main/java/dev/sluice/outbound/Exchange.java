@@ -84,7 +84,10 @@ public final class Exchange {
 
     private void describe(RestClientRequestContext call) {
         call.setHttpMethod(request.method()).setUri(URI.create(origin));
-        request.headers().forEach(call.getRequestHeaders().getHeaders()::add);
+        var headers = call.getRequestHeaders().getHeaders();
+        // The client has put in a User-Agent of its own.
+        headers.clear();
+        request.headers().forEach(headers::add);
         if (request.body() != null) {
             call.setEntity(Entity.entity(request.body().bytes(), MediaType.APPLICATION_OCTET_STREAM_TYPE));
         }

@@ -72,7 +72,6 @@ class Pools {
                 .followRedirects(false)
                 .disableDefaultMapper(true)
                 .enableCompression(false)
-                .userAgent("Sluice")
                 .connectTimeout(CONNECT_SECONDS, TimeUnit.SECONDS)
                 .property(QuarkusRestClientProperties.CONNECTION_POOL_SIZE, connections)
                 .property(QuarkusRestClientProperties.CONNECTION_TTL, IDLE_SECONDS)

@@ -2,6 +2,7 @@ package dev.sluice.outbound;
 
 import static io.vertx.core.http.HttpHeaders.AUTHORIZATION;
 import static io.vertx.core.http.HttpHeaders.CONTENT_TYPE;
+import static io.vertx.core.http.HttpHeaders.USER_AGENT;
 
 import dev.sluice.job.JobContext;
 import io.vertx.core.MultiMap;
@@ -32,6 +33,7 @@ public record Request(
         }
         offer(headers, AUTHORIZATION, destination.authorization());
         offer(headers, CONTENT_TYPE, body == null ? null : body.contentType());
+        offer(headers, USER_AGENT, "Sluice");
         offer(headers, "traceparent", job.traceparent());
         return new Request(method, destination, headers, body);
     }

@@ -17,10 +17,15 @@ final class Numbers {
     private static final Pattern WITH_COMMA = notation(",", "\\.");
     private static final Pattern NOT_OF_THE_VALUE = Pattern.compile("[^-+\\dEe.]");
 
+    /** How ledgers write a negative amount: {@code (4.25)} and {@code 4.25-}. */
+    private static final Pattern LEDGER_NEGATIVE = Pattern.compile("^\\((.+)\\)$|^(.+)-$");
+
     private final boolean declared;
+    private final boolean semicolons;
     private char mark;
 
-    Numbers(@Nullable Character declaredMark) {
+    Numbers(@Nullable Character declaredMark, char separator) {
+        this.semicolons = separator == ';';
         this.declared = declaredMark != null;
         this.mark = declaredMark == null ? UNSETTLED : declaredMark;
     }
@@ -76,7 +81,7 @@ final class Numbers {
         if (cell.length() > MAX_CHARS) {
             throw new NumberFormatException("is not a number of at most " + MAX_CHARS + " characters");
         }
-        String text = cell.replace('\u2212', '-');
+        String text = LEDGER_NEGATIVE.matcher(cell.replace('\u2212', '-')).replaceFirst("-$1$2");
         settleMark(text);
         String pointed = mark == ',' ? text.replace(".", "").replace(',', '.') : text;
         BigDecimal value = new BigDecimal(NOT_OF_THE_VALUE.matcher(pointed).replaceAll(""));
@@ -93,7 +98,9 @@ final class Numbers {
         if (!point && !comma) {
             throw new NumberFormatException("is not a number; correct the cell or leave it empty");
         }
-        if (!declared && point && comma && (text.contains(",") || (mark == ',' && text.contains(".")))) {
+        // Spreadsheets save with semicolons where the mark is a comma, and there 1.500 is fifteen hundred.
+        boolean pointMayGroup = mark == ',' || (mark == UNSETTLED && semicolons);
+        if (!declared && point && comma && (text.contains(",") || (pointMayGroup && text.contains(".")))) {
             throw new NumberFormatException("can be read in two ways; set decimal to the file's mark, \".\" or \",\"");
         }
         if (!text.contains(".") && !text.contains(",")) {

@@ -49,7 +49,7 @@ final class Rows extends CsvCallbackHandler<Object> {
         this.trimsQuotes = trimsQuotes;
         this.layout = new Layout(query, header);
         this.columns = layout.columns();
-        this.numbers = new Numbers(dialect.decimal());
+        this.numbers = new Numbers(dialect.decimal(), header.separator());
         this.limit = new GroupLimit(query);
     }
 

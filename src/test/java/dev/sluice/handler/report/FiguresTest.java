@@ -79,6 +79,7 @@ class FiguresTest {
             +1.50;-.5;2.       |   | 3
             1e3;2.5E-1         |   | 1000.25
             −4                 |   | -4
+            (1,204.25);0.5-;9  |   | -1195.75
             1.234              |   | 1.234
             12,5;0,125         |   | 12.625
             1,234.50;1'000     |   | 2234.5
@@ -103,12 +104,23 @@ class FiguresTest {
             1?5        |   | row 2, column "x": "1?5" is not a number
             1.5;.      |   | row 3, column "x": "." is not a number
             -          |   | row 2, column "x": "-" is not a number
+            (-4)       |   | row 2, column "x": "(-4)" is not a number
+            (4         |   | row 2, column "x": "(4" is not a number
             1 2        |   | row 2, column "x": "1 2" is not a number
             NaN        |   | row 2, column "x": "NaN" is not a number
             1e999      |   | row 2, column "x": "1e999" has an exponent beyond
             """)
     void doubtfulNumbersAreNeverGuessedAt(String cells, String decimal, String message) {
         assertThat(sumWith(decimal).errorOf(column(cells))).startsWith(message);
+    }
+
+    @Test
+    void betweenSemicolonsAPointMaySetOffThousandsUntilAnotherNumberShowsTheMark() {
+        String csv = "x;y\n12;a\n1.500;b\n";
+
+        assertThat(sumWith(null).errorOf(csv)).startsWith("row 3, column \"x\": \"1.500\" can be read in two ways");
+        assertThat(sumWith(",").of(csv)).contains("\"sum:x\":1512}");
+        assertThat(sumWith(null).of("x;y\n0.5;a\n1.500;b\n")).contains("\"sum:x\":2}");
     }
 
     @Test
@@ -127,7 +139,7 @@ class FiguresTest {
     }
 
     private static String column(String cells) {
-        return Stream.of(cells.split(";")).collect(joining(";a\n", "x;y\n", ";a\n"));
+        return Stream.of(cells.split(";")).collect(joining("\ta\n", "x\ty\n", "\ta\n"));
     }
 
     private static String keys(int from, int to) {

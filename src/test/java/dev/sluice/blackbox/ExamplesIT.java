@@ -80,6 +80,26 @@ class ExamplesIT {
         assertThat(service.list("/v1/jobs?state=failed")).isEmpty();
     }
 
+    @Test
+    void apiPageSubmitsJobsAndABatch() throws Exception {
+        runExamples("docs/api.md");
+
+        assertThat(target.awaitCalls("/hook", 1).get(0).json().path("order").asInt())
+                .isEqualTo(7);
+        assertThat(target.awaitCalls("/done", 1).get(0).json().path("total").asInt())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void queuesPageChangesOneFieldAndKeepsTheRest() throws Exception {
+        runExamples("docs/queues.md");
+
+        var mail = service.get("/v1/queues/mail").json();
+        assertThat(mail.path("rate").asDouble()).isEqualTo(0.5);
+        assertThat(mail.path("capacity").asInt()).isEqualTo(50_000);
+        assertThat(target.calls("/accounts/42/settle")).hasSize(1);
+    }
+
     private String runExamples(String page) throws Exception {
         String examples = SHELL_BLOCK
                 .matcher(Files.readString(Path.of(page)))

@@ -25,6 +25,7 @@ final class MemoryBatches implements BatchTable {
     @Override
     public List<Batch> find(Collection<String> ids) {
         return ids.stream()
+                .distinct()
                 .flatMap(
                         id -> Optional.ofNullable(all.get(Ids.seq(id)))
                                 .filter(batch -> batch.id().equals(id))

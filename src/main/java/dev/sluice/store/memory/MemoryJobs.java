@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -38,7 +39,7 @@ final class MemoryJobs implements JobTable {
     @Override
     public List<Job> find(Collection<String> ids) {
         List<Job> found = new ArrayList<>();
-        for (String id : ids) {
+        for (String id : new LinkedHashSet<>(ids)) {
             Job job = all.get(Ids.seq(id));
             if (job != null && job.id().equals(id)) {
                 found.add(job);

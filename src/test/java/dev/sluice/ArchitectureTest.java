@@ -1,0 +1,120 @@
+package dev.sluice;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.sluice.queue.ledger.Writer;
+import dev.sluice.store.JobStore;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ArchitectureTest {
+    private static final JavaClasses SLUICE = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.sluice");
+
+    @ParameterizedTest
+    @CsvSource({
+        "job, job",
+        "settings, job",
+        "store, job",
+        "outbound, job settings",
+        "handler, job settings outbound",
+        "queue, job settings store",
+        "worker, job settings store queue",
+        "schedule, job settings store queue"
+    })
+    void packageUsesOnlyThoseBelowIt(String name, String below) {
+        String[] allowed = Stream.of((name + " " + below).split(" ", -1))
+                .map(ArchitectureTest::tree)
+                .toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideInAPackage(tree(name))
+                .should()
+                .dependOnClassesThat(resideInAPackage("dev.sluice..").and(resideOutsideOfPackages(allowed)))
+                .check(SLUICE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"api", "dashboard", "ops", "handler"})
+    void nothingImportsAnOuterPackage(String name) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(tree(name))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(tree(name))
+                .check(SLUICE);
+    }
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("dev.sluice.(*)..").should().beFreeOfCycles().check(SLUICE);
+    }
+
+    @Test
+    void jobTypesKnowNothingOfEachOther() {
+        slices().matching("dev.sluice.handler.(*)..")
+                .should()
+                .notDependOnEachOther()
+                .check(SLUICE);
+    }
+
+    @Test
+    void onlyTheChoiceOfAStoreSeesPastTheSeam() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(tree("store.sql"), tree("store.memory"))
+                .and()
+                .doNotHaveSimpleName("StoreBeans")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(tree("store.sql"), tree("store.memory"), "java.sql..")
+                .check(SLUICE);
+    }
+
+    @Test
+    void everyWriteGoesThroughTheGroupCommit() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Writer.class)
+                .should()
+                .callMethod(JobStore.class, "write", Function.class)
+                .check(SLUICE);
+    }
+
+    /** A native image runs static initialisers at build time, so every process would draw the same numbers. */
+    @Test
+    void noRandomSourceIsStatic() {
+        noFields()
+                .that()
+                .areStatic()
+                .should()
+                .haveRawType(assignableTo(RandomGenerator.class))
+                .check(SLUICE);
+    }
+
+    @Test
+    void everyPackageIsCheckedForNulls() {
+        assertThat(SLUICE).allMatch(each -> each.getPackage().isAnnotatedWith(NullMarked.class));
+    }
+
+    private static String tree(String name) {
+        return "dev.sluice." + name + "..";
+    }
+}

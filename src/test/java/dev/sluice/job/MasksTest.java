@@ -1,0 +1,62 @@
+package dev.sluice.job;
+
+import static dev.sluice.job.Samples.json;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MasksTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            http://u:pw@h/p                       | http://u:***@h/p
+            https://:pw@h                         | https://:***@h
+            http://u:p:w@d@h:8080/                | http://u:***@h:8080/
+            from http://a:1@x to http://b:$2@y    | from http://a:***@x to http://b:***@y
+            http://u@h/                           | http://u@h/
+            http://h:8080/mail/a@b                | http://h:8080/mail/a@b
+            http://h:8080?to=a@b                  | http://h:8080?to=a@b
+            """)
+    void onlyThePasswordOfAUrlIsHidden(String text, String shown) {
+        assertThat(Masks.urls(text)).isEqualTo(shown);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"secret":"whsec_abc"}                            | {"secret":"***"}
+            {"s\\u0065cret":"whsec_abc"}                      | {"secret":"***"}
+            {"url":"http://u:pw@h/"}                          | {"url":"http://u:***@h/"}
+            {"urls":["http://u:pw@h/","http://h/"]}           | {"urls":["http://u:***@h/","http://h/"]}
+            {"headers":{"X-Key":"k","CONTENT-type":"a/b"}}    | {"headers":{"X-Key":"***","CONTENT-type":"a/b"}}
+            {"headers":{"Accept":"a/b","X.Accept":"k"}}       | {"headers":{"Accept":"a/b","X.Accept":"***"}}
+            {"secret":null,"body":{"z": 1.10, "secret": 1e4}} | {"secret":null,"body":{"z": 1.10, "secret": 1e4}}
+            ["secret"]                                        | ["secret"]
+            """)
+    void credentialsOfAnInputAreHiddenAndTheRestIsUntouched(String input, String shown) {
+        assertThat(Masks.input(json(input))).hasToString(shown);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"secret":"s"}                | input.secret
+            {"url":"http://u:pw@h/"}      | input.url
+            {"urls":["http://u:pw@h/"]}   | input.urls
+            {"headers":{"X-Key":"k"}}     | input.headers.X-Key
+            """)
+    void inputCopiedFromAReadIsRefused(String input, String field) {
+        assertThatThrownBy(() -> Masks.refuseMasked(Masks.input(json(input))))
+                .isInstanceOf(Refusal.class)
+                .hasMessageStartingWith(field + " holds the mask");
+    }
+
+    @Test
+    void starsThatNoReadPutThereAreAccepted() {
+        RawJson input =
+                json("{\"url\":\"http://h/***\",\"headers\":{\"Accept\":\"***\",\"X\":\"a***\"},\"body\":\"***\"}");
+
+        assertThatCode(() -> Masks.refuseMasked(input)).doesNotThrowAnyException();
+    }
+}

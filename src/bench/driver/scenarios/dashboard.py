@@ -1,6 +1,7 @@
 """What looking at the queue costs."""
 
 from contextlib import nullcontext
+from functools import partial
 from statistics import median
 
 from ..api import Api, http_job
@@ -10,6 +11,10 @@ from ..figures import heading, show
 from ..load import jobs_a_second, warm_up
 from ..nginx import Nginx
 from ..process import repeating
+
+# An open overview asks for nothing but its own page again; see dashboard/live.js.
+POLLED = "/"
+POLL_SECONDS = 2
 
 
 def pages(bench: Bench, target: Nginx) -> None:
@@ -42,14 +47,15 @@ def _store_jobs(bench: Bench, api: Api, target: Nginx) -> None:
 def cost(bench: Bench, target: Nginx) -> None:
     """the throughput that an open dashboard costs"""
     for name in bench.sluices():
-        heading(f"{name}: with and without a GET of / every 2 s, medians of {2 * bench.rounds}")
+        heading(f"{name}: with and without a GET of {POLLED} every {POLL_SECONDS} s, medians of {2 * bench.rounds}")
         with start(bench, name) as sluice:
-            sluice.api.send("GET", "/")
+            poll = partial(sluice.api.send, "GET", POLLED)
+            poll()
             warm_up(bench, sluice, target)
             rates: dict[bool, list[float]] = {False: [], True: []}
             # In this order a steady drift, as from a growing history, favours neither.
             for is_open in [False, True, True, False] * bench.rounds:
-                with repeating(lambda: sluice.api.send("GET", "/"), every=2) if is_open else nullcontext():
+                with repeating(poll, every=POLL_SECONDS) if is_open else nullcontext():
                     rates[is_open].append(jobs_a_second(bench, sluice, target))
             closed, opened = median(rates[False]), median(rates[True])
             show("closed", closed, "jobs/s")

@@ -22,7 +22,9 @@ document.addEventListener("htmx:confirm", (event) => {
   if (!event.detail.question) return;
   event.preventDefault();
   document.getElementById("question").textContent = event.detail.question;
-  document.getElementById("agree").textContent = event.target.textContent;
+  const agree = document.getElementById("agree");
+  agree.textContent = event.target.textContent;
+  agree.className = event.target.hasAttribute("data-destructive") ? "danger" : "primary";
   confirmation.returnValue = "";
   confirmation.onclose = () => confirmation.returnValue === "yes" && event.detail.issueRequest(true);
   confirmation.showModal();

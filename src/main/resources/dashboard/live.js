@@ -7,6 +7,8 @@ const main = document.getElementById("main");
 const outage = document.getElementById("outage");
 const pulse = document.getElementById("pulse");
 let updatedAt = new Date();
+let problem = null;
+let isHeld = false;
 
 htmx.defineExtension("morph", {
   handleSwap(style, target, fragment) {
@@ -25,29 +27,33 @@ export function reasonOf(request) {
   return message?.textContent ?? `Sluice cannot be reached (status ${request.status})`;
 }
 
-function showStatus(problem) {
+function showStatus() {
   const notice = problem ? `${problem}. What you see is from ${updatedAt.toLocaleTimeString()}.` : "";
   // An alert is read out again whenever its text is set.
   if (outage.textContent !== notice) outage.textContent = notice;
   outage.hidden = !problem;
   document.body.classList.toggle("stale", Boolean(problem));
-  pulse.textContent = problem ? "Not live" : isLive() ? "Live" : "";
-}
-
-function isLive() {
-  return main.dataset.live === "always";
+  pulse.hidden = !main.hasAttribute("data-live");
+  pulse.classList.toggle("held", isHeld);
+  pulse.textContent = isHeld ? "Held" : problem ? "Not live" : "Live";
 }
 
 function poll() {
-  if (!document.hidden && (isLive() || !outage.hidden)) htmx.trigger(main, "refresh");
+  if (!document.hidden && !isHeld && (main.hasAttribute("data-live") || problem)) htmx.trigger(main, "refresh");
 }
 
 main.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   if (target !== main) return;
   if (detail.successful) updatedAt = new Date();
-  showStatus(detail.successful ? null : reasonOf(detail.xhr));
+  problem = detail.successful ? null : reasonOf(detail.xhr);
+  showStatus();
+});
+pulse.addEventListener("click", () => {
+  isHeld = !isHeld;
+  showStatus();
+  poll();
 });
 document.addEventListener("changed", () => htmx.trigger(main, "refresh"));
 document.addEventListener("visibilitychange", poll);
 setInterval(poll, INTERVAL_MILLIS);
-showStatus(null);
+showStatus();

@@ -55,7 +55,7 @@ class Activity implements QueueObserver {
                 .filter(ticks -> now < (long) ticks * Chart.COLUMNS)
                 .findFirst()
                 .orElse(TICKS / Chart.COLUMNS);
-        long first = (now / width + 1 - Chart.COLUMNS) * width;
+        long first = Math.max(0, now / width + 1 - Chart.COLUMNS) * width;
         List<Chart.Counted> columns = new ArrayList<>();
         for (long from = first; from <= now; from += width) {
             columns.add(new Chart.Counted(
@@ -83,7 +83,7 @@ class Activity implements QueueObserver {
 
         long sum(long from, int ticks) {
             long sum = 0;
-            for (long tick = Math.max(0, from); tick < from + ticks; tick++) {
+            for (long tick = from; tick < from + ticks; tick++) {
                 long cell = cells.get((int) (tick % TICKS));
                 sum += cell >>> 32 == tick ? cell & 0xFFFF_FFFFL : 0;
             }

@@ -46,7 +46,7 @@ class DashboardIT {
         replica.run(report("a\n1"));
 
         assertThat(replica.get("/").body())
-                .contains(scope + ", counted since this process started")
+                .contains(scope + ". Counting began with this process")
                 .containsPattern("Succeeded <b>[1-9]");
     }
 
@@ -95,7 +95,7 @@ class DashboardIT {
         String page = service.get("/jobs/" + id).expect(200).body();
 
         assertThat(page)
-                .contains(">g1199<", "the first 200 of 3,000 groups", "Only the start is shown")
+                .contains(">g1199<", "the first 200 of 3,000 groups", "This is shortened")
                 .doesNotContain(">g1200<");
     }
 

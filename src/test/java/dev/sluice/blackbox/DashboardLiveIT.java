@@ -74,6 +74,24 @@ class DashboardLiveIT {
     }
 
     @Test
+    void heldPageAsksForNothingUntilItIsLetGo() {
+        Page page = browser.open(service, "/schedules");
+        page.clock().install();
+        page.navigate(service.url("/jobs?queue=" + queue));
+        page.click("#pulse");
+        assertThat(page.locator("#pulse")).hasText("Held");
+        assertThat(page.locator("main.htmx-request")).hasCount(0);
+        String id = service.submit(job);
+
+        page.clock().runFor(10_000);
+        assertThat(page.locator("main.htmx-request")).hasCount(0);
+        assertThat(page.locator("#none")).isVisible();
+
+        page.click("#pulse");
+        assertThat(page.locator("#job-" + id)).isVisible();
+    }
+
+    @Test
     void newServiceOffersAFirstJobAndSaysWhenItIsGone() {
         try (Service fresh =
                 Service.on(Store.MEMORY).with("sluice.token", TOKEN).start()) {

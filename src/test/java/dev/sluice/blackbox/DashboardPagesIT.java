@@ -13,6 +13,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.BoundingBox;
 import dev.sluice.blackbox.harness.Browser;
+import dev.sluice.blackbox.harness.Call;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Shared;
 import dev.sluice.blackbox.harness.Store;
@@ -129,6 +130,21 @@ class DashboardPagesIT {
         assertThat(List.of("capacity", "rate", "whenFull"))
                 .map(field -> saved.get(field).asText())
                 .containsExactly("60", "2.5", "reject");
+    }
+
+    @Test
+    void largeJobIsSubmittedFromTheList() {
+        String body = "50% & more; ".repeat(1000);
+        Page page = browser.open(service, "/jobs");
+
+        page.click("#new");
+        page.fill(
+                "#sheet textarea",
+                job("http", Map.of("url", target.url("/"), "body", body)).toString());
+        page.click("#sheet .primary");
+
+        assertThat(page.locator("#state")).hasText("succeeded");
+        assertThat(target.calls("/")).singleElement().extracting(Call::text).isEqualTo(body);
     }
 
     @Test

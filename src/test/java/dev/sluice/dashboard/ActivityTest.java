@@ -20,8 +20,7 @@ class ActivityTest {
         }
 
         assertThat(activity.chart(false).columns())
-                .hasSize(Chart.COLUMNS)
-                .last()
+                .singleElement()
                 .extracting(Chart.Column::tip)
                 .isEqualTo("10:00:00 UTC: 1 accepted, 1 succeeded, 1 failed");
     }
@@ -33,7 +32,10 @@ class ActivityTest {
             activity.accepted("q");
             Chart chart = activity.chart(false);
             assertThat(chart.accepted().total()).isEqualTo(Integer.toString(accepted));
-            assertThat(chart.columns()).hasSize(Chart.COLUMNS);
+            assertThat(chart.columns())
+                    .extracting(Chart.Column::x)
+                    .endsWith(590)
+                    .allMatch(x -> x >= 0);
             now = now.plusSeconds(7);
         }
         assertThat(activity.chart(false).title()).isEqualTo("Last hour");

@@ -46,13 +46,14 @@ public record Chart(
     @TemplateData
     public record Column(int x, String tip) {}
 
+    /** The columns end now. A young process has fewer than {@link #COLUMNS}, and the left of its chart stays blank. */
     public static Chart of(List<Counted> counted, Duration step, Duration uptime, boolean oneOfSeveral) {
         Duration window = step.multipliedBy(COLUMNS);
         long top = roundUp(Math.max(most(counted, Counted::accepted), most(counted, Counted::succeeded)));
         long deepest = roundUp(most(counted, Counted::failed));
         return new Chart(
                 window.toHours() == 1 ? "Last hour" : "Last " + window.toMinutes() + " minutes",
-                (oneOfSeveral ? "This replica only" : "All jobs") + ", counted since this process started "
+                (oneOfSeveral ? "This replica only" : "All jobs") + ". Counting began with this process, "
                         + Words.roughly(uptime) + " ago",
                 Words.roughly(step),
                 Words.span(window) + " ago",
@@ -64,13 +65,13 @@ public record Chart(
                 new Series(total(counted, Counted::succeeded), bars(counted, Counted::succeeded, top, HEIGHT, -1)),
                 new Series(total(counted, Counted::failed), bars(counted, Counted::failed, deepest, 0, 1)),
                 IntStream.range(0, counted.size())
-                        .mapToObj(i -> new Column(i * COLUMN_WIDTH, tip(counted.get(i))))
+                        .mapToObj(i -> new Column(left(counted, i), tip(counted.get(i))))
                         .toList());
     }
 
     private static String line(List<Counted> counted, long top) {
-        StringBuilder path =
-                new StringBuilder("M0 " + (HEIGHT - height(counted.get(0).accepted(), top)));
+        StringBuilder path = new StringBuilder(
+                "M" + left(counted, 0) + " " + (HEIGHT - height(counted.get(0).accepted(), top)));
         for (Counted column : counted) {
             path.append('V')
                     .append(HEIGHT - height(column.accepted(), top))
@@ -86,7 +87,7 @@ public record Chart(
         for (int i = 0; i < counted.size(); i++) {
             long height = height(series.applyAsLong(counted.get(i)), top);
             if (height > 0) {
-                path.append('M').append(i * COLUMN_WIDTH + 1).append(' ').append(base);
+                path.append('M').append(left(counted, i) + 1).append(' ').append(base);
                 path.append('v')
                         .append(direction * height)
                         .append("h8V")
@@ -95,6 +96,10 @@ public record Chart(
             }
         }
         return path.toString();
+    }
+
+    private static int left(List<Counted> counted, int column) {
+        return (COLUMNS - counted.size() + column) * COLUMN_WIDTH;
     }
 
     /** Rounded up, so that one job among thousands still shows. */

@@ -3,6 +3,7 @@ package dev.sluice.dashboard.view;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
@@ -16,6 +17,9 @@ import java.io.UncheckedIOException;
 @TemplateData
 public record Excerpt(String text, boolean cut) {
     private static final int CHARS = 20_000;
+    /** Short enough that a CSV or a body does not hide the fields after it. */
+    private static final int STRING_CHARS = 500;
+
     private static final JsonFactory JSON = new JsonFactory();
 
     static Excerpt of(String text) {
@@ -25,11 +29,15 @@ public record Excerpt(String text, boolean cut) {
     /** Indented, with every digit and the order of keys as they were. */
     public static Excerpt ofJson(RawJson json) {
         StringWriter text = new StringWriter();
+        boolean shortened = false;
         try (JsonParser in = JSON.createParser(json.bytes());
                 JsonGenerator out = JSON.createGenerator(text).setPrettyPrinter(indenter())) {
             while (text.getBuffer().length() <= CHARS && in.nextToken() != null) {
                 if (in.currentToken().isNumeric()) {
                     out.writeNumber(in.getText());
+                } else if (in.hasToken(JsonToken.VALUE_STRING) && in.getTextLength() > STRING_CHARS) {
+                    out.writeString(Words.clip(in.getText(), STRING_CHARS));
+                    shortened = true;
                 } else {
                     out.copyCurrentEvent(in);
                 }
@@ -37,7 +45,8 @@ public record Excerpt(String text, boolean cut) {
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
-        return of(text.toString());
+        Excerpt start = of(text.toString());
+        return new Excerpt(start.text(), start.cut() || shortened);
     }
 
     private static DefaultPrettyPrinter indenter() {

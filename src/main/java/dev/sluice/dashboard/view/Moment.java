@@ -14,7 +14,13 @@ public record Moment(String iso, String utc, String relative) {
             .withZone(ZoneOffset.UTC);
 
     static Moment of(Instant time, Instant now) {
-        String distance = Words.roughly(Duration.between(time, now).abs());
-        return new Moment(time.toString(), UTC.format(time), time.isAfter(now) ? "in " + distance : distance + " ago");
+        return new Moment(time.toString(), UTC.format(time), relative(Duration.between(time, now)));
+    }
+
+    private static String relative(Duration age) {
+        if (age.isNegative()) {
+            return "in " + Words.roughly(age.negated());
+        }
+        return age.toSeconds() == 0 ? "just now" : Words.roughly(age) + " ago";
     }
 }

@@ -18,6 +18,8 @@ public record Result(
         @Nullable Waterfall waterfall,
         List<Output> outputs) {
 
+    private static final String START_KEPT = "; only the start was kept";
+
     /** A text that came from outside, such as a response's body. */
     @TemplateData
     public record Output(String name, Excerpt excerpt) {}
@@ -49,13 +51,15 @@ public record Result(
         String summary =
                 (page.hasNonNull("status") ? "Status " + page.path("status").asInt() : "No response") + ", "
                         + Words.bytes(page.path("bytes").asLong()) + " in "
-                        + Words.span(Duration.ofMillis(page.path("millis").asLong()));
+                        + Words.span(Duration.ofMillis(page.path("millis").asLong()))
+                        + (page.path("truncated").asBoolean() ? START_KEPT : "");
         return new Result(json, summary, null, null, outputs(page, "body"));
     }
 
     private static Result command(Excerpt json, JsonNode ended) {
-        return new Result(
-                json, "Exit code " + ended.path("exitCode").asInt(), null, null, outputs(ended, "stdout", "stderr"));
+        String summary = "Exit code " + ended.path("exitCode").asInt()
+                + (ended.path("truncated").asBoolean() ? START_KEPT : "");
+        return new Result(json, summary, null, null, outputs(ended, "stdout", "stderr"));
     }
 
     private static List<Output> outputs(JsonNode result, String... fields) {

@@ -57,6 +57,14 @@ class ResultTest {
     }
 
     @Test
+    void longStringDoesNotHideTheFieldsAfterIt() {
+        Excerpt excerpt = Excerpt.ofJson(json("{\"csv\": \"" + "x".repeat(50_000) + "\", \"groupBy\": 7}"));
+
+        assertThat(excerpt.cut()).isTrue();
+        assertThat(excerpt.text()).contains("x…\",", "\"groupBy\": 7");
+    }
+
+    @Test
     void longTextIsCutBetweenCharacters() {
         Excerpt excerpt = Excerpt.of("a" + "🌊".repeat(20_000));
 

@@ -34,14 +34,14 @@ final class Turns {
         List<String> keys = keysWithRoom(ledger.tables().backlog(), room, wanted);
         int left = wanted;
         while (left > 0 && !keys.isEmpty()) {
-            keys = keys.subList(0, Math.min(left, keys.size()));
-            int share = left / keys.size();
+            // Every key is asked, even for the last few starts: any of them may be the one that has jobs left.
+            int share = Math.max(1, left / keys.size());
             Map<String, List<Job>> heads = heads(ledger.tables().backlog(), keys, room, share);
             List<String> wantMore = new ArrayList<>();
             for (String key : keys) {
                 List<Job> hand = heads.getOrDefault(key, List.of());
                 for (Job job : hand) {
-                    if (!start.test(job)) {
+                    if (left == 0 || !start.test(job)) {
                         return wanted - left;
                     }
                     left--;

@@ -1,6 +1,9 @@
 package dev.sluice.job;
 
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -38,9 +41,19 @@ public interface JobContext {
         if (items.isEmpty()) {
             return Uni.createFrom().item(List.of());
         }
-        List<Uni<R>> actions = items.stream()
-                .map(item -> Uni.createFrom().<R>deferred(() -> action.apply(item)))
-                .toList();
-        return Uni.join().all(actions).usingConcurrencyOf(parallelism).andFailFast();
+        // Uni.join starts an action from the last one's answer, and overflows the stack if they answer at once.
+        return Uni.createFrom().deferred(() -> {
+            List<R> results = new ArrayList<>(Collections.nCopies(items.size(), null));
+            return Multi.createFrom()
+                    .range(0, items.size())
+                    .onItem()
+                    .transformToUni(index -> Uni.createFrom()
+                            .<R>deferred(() -> action.apply(items.get(index)))
+                            .invoke(result -> results.set(index, result)))
+                    .merge(parallelism)
+                    .onItem()
+                    .ignoreAsUni()
+                    .replaceWith(results);
+        });
     }
 }

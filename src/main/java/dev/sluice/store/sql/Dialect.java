@@ -24,6 +24,9 @@ interface Dialect extends AutoCloseable {
     /** Follows {@code FROM jobs} where the planner, which has no statistics, might choose a worse index. */
     String using(String index);
 
+    /** Sets up the one session that will write. It is never lent again. */
+    void prepareWriter(Session session);
+
     /** Waits until this session is the only writer, and gives the time then. */
     Instant begin(Session session);
 

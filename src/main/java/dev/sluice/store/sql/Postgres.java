@@ -48,6 +48,12 @@ final class Postgres implements Dialect {
         return "";
     }
 
+    /** A frozen replica must not keep the writers' lock. */
+    @Override
+    public void prepareWriter(Session session) {
+        session.update("SET idle_in_transaction_session_timeout = '3s'");
+    }
+
     @Override
     public Instant begin(Session session) {
         return session.first("SELECT " + NOW + " FROM pg_advisory_xact_lock(" + WRITER_LOCK + ")", Row::time)

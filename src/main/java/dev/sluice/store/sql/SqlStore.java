@@ -66,6 +66,7 @@ public final class SqlStore implements JobStore {
         Session session = writer != null ? writer : new Session(pool, dialect);
         try {
             if (writer == null) {
+                dialect.prepareWriter(session);
                 session.useTransactions();
                 writer = session;
             }

@@ -54,6 +54,12 @@ final class Sqlite implements Dialect {
         return "INDEXED BY " + index + " ";
     }
 
+    /** The same few pages change in every commit, so a longer log is copied back at about the same cost. */
+    @Override
+    public void prepareWriter(Session session) {
+        session.query("PRAGMA wal_autocheckpoint = 4000", Row::integer);
+    }
+
     @Override
     public Instant begin(Session session) {
         return Instant.ofEpochMilli(System.currentTimeMillis());

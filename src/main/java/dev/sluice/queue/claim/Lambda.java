@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,18 @@ final class Lambda<T> implements Task<T>, Work {
         cancelled.complete(true);
         tasks.remove(this);
         return true;
+    }
+
+    /** The timer ends with the wait. One that ran its course would keep every lambda and its result for that long. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It fails only if the wait has ended otherwise.
+    void unlessAdmittedWithin(Duration patience, Runnable giveUp) {
+        admitted.copy()
+                .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+                .thenAccept(inTime -> {
+                    if (!inTime) {
+                        giveUp.run();
+                    }
+                });
     }
 
     void admit() {

@@ -19,8 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 
 /**
  * The queue of lambdas. They cannot be stored, so they wait here, bounded by the default {@code capacity}, {@code
@@ -65,12 +63,11 @@ public class Tasks {
         refusal.ifPresent(lambda::refuse);
         startWhatFits();
         if (refusal.isEmpty() && isWaitingForRoom(lambda)) {
-            CompletableFuture.delayedExecutor(limits.patience().toMillis(), TimeUnit.MILLISECONDS)
-                    .execute(() -> {
-                        if (leaveLine(lambda)) {
-                            lambda.refuse(full());
-                        }
-                    });
+            lambda.unlessAdmittedWithin(limits.patience(), () -> {
+                if (leaveLine(lambda)) {
+                    lambda.refuse(full());
+                }
+            });
         }
         return lambda;
     }

@@ -5,10 +5,12 @@ import dev.sluice.job.Refusal;
 import dev.sluice.queue.Queues;
 import dev.sluice.queue.request.QueueRequest;
 import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestForm;
@@ -55,6 +57,7 @@ class QueuesResource {
 
     @POST
     @Path("limits")
+    @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
     @Operation(hidden = true)
     public Uni<Response> setLimits(
             @RestPath String name,

@@ -113,14 +113,17 @@ class ProgramIT {
 
             service.awaitState(service.submit(httpJob(target.on("/hook", call -> call.reply(200)))), "succeeded");
             service.get("/q/openapi").expect(200);
-            service.withHeader("Content-Type", "multipart/form-data; boundary=edge")
-                    .post("/v1/jobs", """
+            for (String path : List.of("/v1/jobs", "/jobs", "/queues/default/limits")) {
+                service.withHeader("Content-Type", "multipart/form-data; boundary=edge")
+                        .post(path, """
                             --edge\r
                             Content-Disposition: form-data; name="job"; filename="job.json"\r
                             \r
                             {}\r
                             --edge--\r
-                            """);
+                            """)
+                        .expect(415);
+            }
 
             assertThat(folder).isEmptyDirectory();
             assertThat(service.folder().toFile().list()).containsExactly("data");

@@ -32,7 +32,8 @@ document.addEventListener("htmx:confirm", (event) => {
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   const source = detail.requestConfig.elt;
-  if (source.id === "main") return;
+  // An answer that leads to another page is neither a success nor a failure to htmx.
+  if (source.id === "main" || detail.xhr.getResponseHeader("HX-Redirect")) return;
   if (!detail.successful) {
     showFailure(source.querySelector(".refusal") ?? toast, reasonOf(detail.xhr));
   } else if (detail.target === sheet) {

@@ -110,7 +110,8 @@ class DashboardLiveIT {
 
             page.fill("#welcome textarea", example);
             page.click("#welcome .primary");
-            assertThat(page.locator(".report tbody tr")).hasText(new String[] {"Lima175", "Oslo2160"});
+            assertThat(page.locator(".report tbody tr > *"))
+                    .hasText(new String[] {"Lima", "1", "75", "Oslo", "2", "160"});
 
             page.click("text=Overview");
             assertThat(page.locator("#pulse")).hasText("Live");

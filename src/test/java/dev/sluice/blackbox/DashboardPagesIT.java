@@ -33,6 +33,11 @@ class DashboardPagesIT {
 
     private static final String ERROR_PAGE = "<h1>Gone &amp; lost</h1><script>alert(1)</script><img src=x>";
 
+    /** A card clips what is too wide for it, which would hide the fault from the page's own width. */
+    private static final String TOO_WIDE = """
+            [...document.querySelectorAll('html, .card')]
+              .filter(box => box.scrollWidth > box.clientWidth).map(box => box.id || box.tagName)""";
+
     @AutoClose
     private final Browser browser = new Browser();
 
@@ -208,7 +213,7 @@ class DashboardPagesIT {
     }
 
     @Test
-    void noPageScrollsSidewaysOnAPhone() {
+    void noPageIsWiderThanAPhoneOrASmallLaptop() {
         String wide = "w".repeat(64);
         String url = target.on("/" + wide, call -> call.reply(410, wide.repeat(9)));
         service.put("/v1/queues/" + wide, Map.of());
@@ -230,11 +235,12 @@ class DashboardPagesIT {
 
         for (String path : paths) {
             Page page = browser.open(service, path);
-            page.setViewportSize(360, 700);
-            // A card clips what is too wide for it, which would hide the fault from the page's own width.
-            assertThat(page.evaluate("""
-                            [...document.querySelectorAll('html, .card')]
-                              .filter(box => box.scrollWidth > box.clientWidth).map(box => box.id || box.tagName)""")).as("too wide on %s", path).isEqualTo(List.of());
+            for (int width : List.of(360, 1024)) {
+                page.setViewportSize(width, 700);
+                assertThat(page.evaluate(TOO_WIDE))
+                        .as("too wide on %s at %d pixels", path, width)
+                        .isEqualTo(List.of());
+            }
         }
         service.delete("/v1/schedules/" + wide);
         service.delete("/v1/queues/" + wide);

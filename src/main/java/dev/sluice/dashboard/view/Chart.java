@@ -50,7 +50,8 @@ public record Chart(
     public static Chart of(List<Counted> counted, Duration step, Duration uptime, boolean oneOfSeveral) {
         Duration window = step.multipliedBy(COLUMNS);
         long top = roundUp(Math.max(most(counted, Counted::accepted), most(counted, Counted::succeeded)));
-        long deepest = roundUp(most(counted, Counted::failed));
+        // A floor, so that one failure among hundreds does not fill its strip.
+        long deepest = Math.max(roundUp(most(counted, Counted::failed)), Math.min(top, 10));
         return new Chart(
                 window.toHours() == 1 ? "Last hour" : "Last " + window.toMinutes() + " minutes",
                 (oneOfSeveral ? "This replica only" : "All jobs") + ". Counting began with this process, "

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** SIGKILL. */
 class CrashIT {
 
-    private static final int KILLS = Integer.getInteger("sluice.kills", 2);
+    private static final int KILLS = Integer.getInteger("test.kills", 2);
 
     @AutoClose
     private final Target target = new Target();

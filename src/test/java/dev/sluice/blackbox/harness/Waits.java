@@ -7,8 +7,8 @@ import org.awaitility.core.ConditionFactory;
 /** Waiting on a condition. */
 public final class Waits {
 
-    /** Long enough for a busy machine. Only a failing test waits it out; {@code -Dsluice.patience=10} fails sooner. */
-    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("sluice.patience", 120));
+    /** Long enough for a busy machine. Only a failing test waits it out; {@code -Dtest.patience=10} fails sooner. */
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("test.patience", 120));
 
     private Waits() {}
 

@@ -38,11 +38,11 @@ final class Execution implements JobContext {
     private volatile Cancellable subscription = NOTHING;
     private volatile @Nullable Progress progress;
 
-    Execution(Work work, Lanes lanes, Consumer<Execution> onEnd) {
+    Execution(Work work, Lanes lanes, Context loop, Consumer<Execution> onEnd) {
         this.work = work;
         this.lanes = lanes;
         this.onEnd = onEnd;
-        loop = lanes.nextLoop();
+        this.loop = loop;
     }
 
     void start() {

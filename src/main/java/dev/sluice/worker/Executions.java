@@ -14,20 +14,22 @@ class Executions {
 
     private final Set<Execution> running = ConcurrentHashMap.newKeySet();
     private final Lanes lanes;
+    private final Loops loops;
     private final Slots slots;
     private final Lease lease;
     /** Why nothing may run any more. */
     private volatile @Nullable String closedBecause;
 
-    Executions(Lanes lanes, Slots slots, Lease lease) {
+    Executions(Lanes lanes, Loops loops, Slots slots, Lease lease) {
         this.lanes = lanes;
+        this.loops = loops;
         this.slots = slots;
         this.lease = lease;
         lease.onLapse(() -> running.stream().filter(Execution::needsLease).forEach(each -> each.handBack(LEASE_LOST)));
     }
 
     void start(Work work) {
-        Execution execution = new Execution(work, lanes, this::ended);
+        Execution execution = new Execution(work, lanes, loops.forKey(work.key()), this::ended);
         // It is listed before the checks, so that a close or a lapse either sees it or is seen by it.
         running.add(execution);
         String closed = closedBecause;

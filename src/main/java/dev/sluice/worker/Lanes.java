@@ -2,18 +2,13 @@ package dev.sluice.worker;
 
 import dev.sluice.job.Lane;
 import dev.sluice.queue.claim.Slots;
-import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import io.netty.util.concurrent.EventExecutor;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
-import io.vertx.core.impl.VertxInternal;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -25,27 +20,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 @Singleton
 class Lanes {
     private final ThreadFactory dedicated = new DefaultThreadFactory("sluice-dedicated", true);
-    private final List<Context> loops = new ArrayList<>();
     private final Executor compute;
     private final Vertx vertx;
     private final Slots slots;
-    /** Touched by the consumer alone. */
-    private int lastLoop;
 
     Lanes(Vertx vertx, Slots slots) {
         this.vertx = vertx;
         this.slots = slots;
         compute = Executors.newFixedThreadPool(
                 slots.size(Lane.COMPUTE), new DefaultThreadFactory("sluice-compute", true));
-        VertxInternal internal = (VertxInternal) vertx;
-        for (EventExecutor loop : internal.getEventLoopGroup()) {
-            loops.add(internal.createEventLoopContext((EventLoop) loop, null, Lanes.class.getClassLoader()));
-        }
-    }
-
-    Context nextLoop() {
-        lastLoop = (lastLoop + 1) % loops.size();
-        return loops.get(lastLoop);
     }
 
     /** Runs the start of an attempt on the thread of its slot. Cancelling interrupts it, unless it is an event loop. */

@@ -60,6 +60,11 @@ final class ClaimedJob implements Work {
     }
 
     @Override
+    public @Nullable String key() {
+        return job.spec().key();
+    }
+
+    @Override
     public Duration timeout() {
         return job.spec().timeout();
     }

@@ -50,7 +50,7 @@ public final class Dispatch {
         order.addAll(lines.keySet());
         List<Job> claimed = new ArrayList<>();
         for (Line line : order) {
-            Turns turns = lines.computeIfAbsent(line, absent -> new Turns(line.queue(), line.lane()));
+            Turns turns = lines.computeIfAbsent(line, absent -> new Turns());
             if (claim(ledger, line, turns, queued.getOrDefault(line, 0L), taker, claimed) > 0) {
                 lines.remove(line);
                 lines.put(line, turns);
@@ -74,8 +74,8 @@ public final class Dispatch {
         int started = reserved == 0
                 ? 0
                 : turns.deal(
-                        ledger,
-                        limits.keyConcurrency(),
+                        Deck.of(ledger, line.queue(), line.lane(), queued),
+                        new Turns.KeyRoom(queues.keys(line.queue()), limits.keyConcurrency()),
                         reserved,
                         job -> taker.take(job) && claimed.add(ledger.change(job, job.claimed(replica, ledger.now()))));
         taker.unreserve(line.lane(), reserved - started);
@@ -94,8 +94,8 @@ public final class Dispatch {
         if (ledger.queues().countsByKind().values().stream().allMatch(counts -> counts.scheduled() == 0)) {
             return;
         }
-        ledger.tables().backlog().due(ledger.now(), DUE_AT_ONCE).forEach(job -> ledger.change(job, job.due()));
-        ledger.tables().backlog().nextDue().ifPresent(ledger::wakeAt);
+        ledger.scheduled().due(ledger.now(), DUE_AT_ONCE).forEach(job -> ledger.change(job, job.due()));
+        ledger.scheduled().nextDue().ifPresent(ledger::wakeAt);
     }
 
     private static Map<Line, Long> queuedByLine(QueueBook queues) {

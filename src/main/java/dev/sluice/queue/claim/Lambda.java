@@ -116,6 +116,11 @@ final class Lambda<T> implements Task<T>, Work {
     }
 
     @Override
+    public @Nullable String key() {
+        return null;
+    }
+
+    @Override
     public Duration timeout() {
         return timeout;
     }

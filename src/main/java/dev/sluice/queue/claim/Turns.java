@@ -2,10 +2,7 @@ package dev.sluice.queue.claim;
 
 import dev.sluice.job.Job;
 import dev.sluice.job.JobSpec;
-import dev.sluice.job.Lane;
 import dev.sluice.queue.ledger.KeyLoads;
-import dev.sluice.queue.ledger.Ledger;
-import dev.sluice.store.Backlog;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,25 +15,17 @@ import java.util.function.Predicate;
 final class Turns {
     private static final int FIRST_PAGE = 8;
 
-    private final String queue;
-    private final Lane lane;
     /** The next deal begins at this key or the first after it. */
     private String from = JobSpec.KEYLESS;
 
-    Turns(String queue, Lane lane) {
-        this.queue = queue;
-        this.lane = lane;
-    }
-
     /** Offers up to {@code wanted} jobs to {@code start}, which starts one or ends the deal. Says how many started. */
-    int deal(Ledger ledger, int keyConcurrency, int wanted, Predicate<Job> start) {
-        KeyRoom room = new KeyRoom(ledger.queues().keys(queue), keyConcurrency);
-        List<String> keys = keysWithRoom(ledger.tables().backlog(), room, wanted);
+    int deal(Deck deck, KeyRoom room, int wanted, Predicate<Job> start) {
+        List<String> keys = keysWithRoom(deck, room, wanted);
         int left = wanted;
         while (left > 0 && !keys.isEmpty()) {
             // Every key is asked, even for the last few starts: any of them may be the one that has jobs left.
             int share = Math.max(1, left / keys.size());
-            Map<String, List<Job>> heads = heads(ledger.tables().backlog(), keys, room, share);
+            Map<String, List<Job>> heads = heads(deck, keys, room, share);
             List<String> wantMore = new ArrayList<>();
             for (String key : keys) {
                 List<Job> hand = heads.getOrDefault(key, List.of());
@@ -57,13 +46,13 @@ final class Turns {
     }
 
     /** Once round from {@link #from}, or until there are enough. Only a key at its limit is passed over. */
-    private List<String> keysWithRoom(Backlog backlog, KeyRoom room, int wanted) {
+    private List<String> keysWithRoom(Deck deck, KeyRoom room, int wanted) {
         Set<String> seen = new HashSet<>();
         List<String> keys = new ArrayList<>();
         for (String begin : from.isEmpty() ? List.of(from) : List.of(from, JobSpec.KEYLESS)) {
             String next = begin;
             for (int pageSize = Math.max(wanted, FIRST_PAGE); ; pageSize *= 2) {
-                List<String> page = backlog.turns(queue, lane, next, pageSize);
+                List<String> page = deck.turns(next, pageSize);
                 page.forEach(room::expect);
                 for (String key : page) {
                     if (!seen.add(key) || (room.of(key) > 0 && keys.add(key) && keys.size() == wanted)) {
@@ -80,12 +69,12 @@ final class Turns {
     }
 
     /** Each key's share, or as much of it as the key has room for. Keys that may take as many are asked for together. */
-    private Map<String, List<Job>> heads(Backlog backlog, List<String> keys, KeyRoom room, int share) {
+    private static Map<String, List<Job>> heads(Deck deck, List<String> keys, KeyRoom room, int share) {
         Map<Integer, List<String>> byShare = new HashMap<>();
         keys.forEach(key -> byShare.computeIfAbsent(Math.min(share, room.of(key)), absent -> new ArrayList<>())
                 .add(key));
         Map<String, List<Job>> heads = new HashMap<>();
-        byShare.forEach((each, group) -> backlog.heads(queue, lane, group, each)
+        byShare.forEach((each, group) -> deck.draw(group, each)
                 .forEach(job -> heads.computeIfAbsent(job.spec().turn(), absent -> new ArrayList<>())
                         .add(job)));
         return heads;
@@ -96,7 +85,8 @@ final class Turns {
         return key + '\u0001';
     }
 
-    private record KeyRoom(KeyLoads loads, int keyConcurrency) {
+    /** How many more jobs each key may run. */
+    record KeyRoom(KeyLoads loads, int keyConcurrency) {
         void expect(String key) {
             loads.expect(key);
         }

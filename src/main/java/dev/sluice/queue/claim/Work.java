@@ -19,6 +19,9 @@ public interface Work {
 
     Lane lane();
 
+    @Nullable
+    String key();
+
     Duration timeout();
 
     @Nullable

@@ -11,12 +11,14 @@ import dev.sluice.job.Payload;
 import dev.sluice.job.State;
 import dev.sluice.queue.view.BatchView;
 import dev.sluice.queue.view.JobSummary;
+import dev.sluice.store.Backlog;
 import dev.sluice.store.News;
 import dev.sluice.store.ReceiptTable;
 import dev.sluice.store.Tables;
 import dev.sluice.store.Transaction;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,6 +65,16 @@ public final class Ledger {
     public Tables tables() {
         rows.flush();
         return transaction;
+    }
+
+    /** The backlog, for questions about scheduled jobs alone. Changes are written out only if they bear on those. */
+    public Backlog scheduled() {
+        return (transitions.stream().anyMatch(Transition::touchesScheduled) ? tables() : transaction).backlog();
+    }
+
+    /** The new jobs that have not been written out yet, oldest first. */
+    public Collection<Job> arrivals() {
+        return rows.arrivals();
     }
 
     public ReceiptTable receipts() {

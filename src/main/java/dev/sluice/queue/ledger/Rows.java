@@ -5,6 +5,7 @@ import dev.sluice.job.Job;
 import dev.sluice.job.Payload;
 import dev.sluice.job.RawJson;
 import dev.sluice.store.Transaction;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,16 +36,33 @@ final class Rows {
         this.transaction = transaction;
     }
 
-    /** Fetches jobs that have not been touched yet. */
-    void load(Collection<String> ids) {
-        transaction.jobs().find(ids).forEach(job -> jobs.put(job.id(), job));
+    /** Fetches jobs that have not been touched yet, in one query for all that are not known. */
+    void load(Collection<String> ids, RunningJobs known) {
+        List<String> unknown = new ArrayList<>();
+        for (String id : ids) {
+            Job job = known.find(id);
+            if (job == null) {
+                unknown.add(id);
+            } else {
+                jobs.put(id, job);
+            }
+        }
+        fetch(unknown);
     }
 
     Optional<Job> job(String id) {
         if (!jobs.containsKey(id)) {
-            load(List.of(id));
+            fetch(List.of(id));
         }
         return Optional.ofNullable(jobs.get(id));
+    }
+
+    Collection<Job> arrivals() {
+        return newJobs.values();
+    }
+
+    Collection<Job> touched() {
+        return jobs.values();
     }
 
     Optional<Batch> batch(String id) {
@@ -124,5 +142,9 @@ final class Rows {
         changedResults.clear();
         changedBatches.clear();
         unwrittenBytes = 0;
+    }
+
+    private void fetch(List<String> ids) {
+        transaction.jobs().find(ids).forEach(job -> jobs.put(job.id(), job));
     }
 }

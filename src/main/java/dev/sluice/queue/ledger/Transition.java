@@ -11,4 +11,8 @@ public record Transition(@Nullable Job before, Job after) {
     public @Nullable Job ended() {
         return before != null && before.state() == State.RUNNING ? before : null;
     }
+
+    boolean touchesScheduled() {
+        return after.state() == State.SCHEDULED || (before != null && before.state() == State.SCHEDULED);
+    }
 }

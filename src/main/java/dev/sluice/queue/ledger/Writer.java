@@ -33,6 +33,7 @@ public class Writer {
 
     private final JobStore store;
     private final LedgerRules rules;
+    private final RunningJobs running;
     private final Availability availability = new Availability();
     private final Queue<Write> inbox = new ConcurrentLinkedQueue<>();
     private final List<Consumer<Ledger>> commitListeners = new CopyOnWriteArrayList<>();
@@ -48,6 +49,7 @@ public class Writer {
     public Writer(JobStore store, LedgerRules rules) {
         this.store = store;
         this.rules = rules;
+        running = new RunningJobs(store.replicas().isEmpty());
         thread.setDaemon(true);
     }
 
@@ -136,6 +138,7 @@ public class Writer {
             ledger = commit(writes);
         } catch (StoreUnavailableException outage) {
             availability.lost(outage);
+            running.forget();
             fail(writes, Availability.refusal());
             return;
         } catch (RuntimeException | Error fault) {
@@ -150,6 +153,7 @@ public class Writer {
             return;
         }
         availability.confirmed();
+        running.committed(ledger.rows().touched());
         commitListeners.forEach(listener -> guarded(() -> listener.accept(ledger)));
         writes.forEach(write -> guarded(() -> carryIf(write.committed(), write)));
     }
@@ -163,10 +167,12 @@ public class Writer {
                 transaction.nextSeq();
             }
             ledger.rows()
-                    .load(writes.stream()
-                            .map(Write::jobId)
-                            .filter(Objects::nonNull)
-                            .toList());
+                    .load(
+                            writes.stream()
+                                    .map(Write::jobId)
+                                    .filter(Objects::nonNull)
+                                    .toList(),
+                            running);
             writes.forEach(write -> write.apply(ledger));
             History.makeRoom(ledger, 0);
             ledger.close();

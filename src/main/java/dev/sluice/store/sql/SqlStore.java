@@ -13,6 +13,7 @@ import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationState;
+import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.jspecify.annotations.Nullable;
 
 /** The store on a SQL database. The writer keeps one connection; each read borrows another, so none waits for it. */
@@ -39,15 +40,16 @@ public final class SqlStore implements JobStore {
 
     private static SqlStore open(DataSource pool, Dialect dialect, Flyway migrations, String database) {
         try {
-            if (migrations.migrate().migrationsExecuted == 0 && isNewer(migrations)) {
-                dialect.close();
-                throw new ConfigurationException(
-                        database + " was written by a newer version of Sluice; run that version, or restore a backup");
-            }
+            migrations.migrate();
             return new SqlStore(pool, dialect);
         } catch (FlywayException failure) {
+            boolean newer = failure instanceof FlywayValidateException && isNewer(migrations);
             dialect.close();
-            throw new ConfigurationException("cannot open " + database + ": " + reason(failure));
+            throw new ConfigurationException(
+                    newer
+                            ? database
+                                    + " was written by a newer version of Sluice; run that version, or restore a backup"
+                            : "cannot open " + database + ": " + reason(failure));
         }
     }
 

@@ -5,9 +5,11 @@ import os
 import random
 import time
 from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from decimal import Decimal
 from pathlib import Path
 from statistics import median
+from timeit import repeat
 from typing import Any
 
 from ..api import Api, Job, http_job
@@ -29,9 +31,7 @@ def reports(bench: Bench, target: Nginx) -> None:
     _write_sales(target.folder / "small.csv", mib)
     _write_sales(target.folder / "large.csv", 8 * mib)
     small, large = f"{target.url}/small.csv", f"{target.url}/large.csv"
-    began = time.perf_counter()
     expected = _in_python(target.folder / "small.csv")
-    python = time.perf_counter() - began
 
     for name in bench.sluices():
         heading(f"{name}: count and exact sum by region, under -Xmx128m, download included")
@@ -39,17 +39,30 @@ def reports(bench: Bench, target: Nginx) -> None:
             if _totals(_run(sluice.api, _report([small]))) != expected:
                 raise Failure("the report differs from Python's")
             one = _seconds(bench, sluice.api, _report([small]))
+            python = median(repeat(lambda: _in_python(target.folder / "small.csv"), number=1, repeat=bench.rounds))
             eight = _seconds(bench, sluice.api, _report([large]))
             show(f"{mib:,} MiB", one, "s")
             show(f"{8 * mib:,} MiB", eight, "s")
             show("eight times the size takes", eight / one, "times")
-            show(f"{mib:,} MiB in Python, once", python, "s")
+            show(f"{mib:,} MiB in Python", python, "s")
             show("faster than Python by", python / one, "times", least=5)
 
             in_turn, at_once = (_seconds(bench, sluice.api, _report([small, small], lanes)) for lanes in (1, 2))
             show("two sources at parallelism 2 are faster than at 1 by", in_turn / at_once, "times", least=1.6)
+            show("this machine runs two Python processes faster than one by", _two_cores(bench, target), "times")
             _answers_while_busy(bench, sluice.api, _report([small] * 200), target)
             show("resident at most", sluice.process.peak_resident_mb(), "MB")
+
+
+def _two_cores(bench: Bench, target: Nginx) -> float:
+    """Two virtual cores are often the halves of one, and then no program doubles its speed."""
+    files = [target.folder / "small.csv"] * 2
+
+    def seconds(processes: int) -> float:
+        with ProcessPoolExecutor(processes) as pool:
+            return median(repeat(lambda: list(pool.map(_in_python, files)), number=1, repeat=bench.rounds))
+
+    return seconds(1) / seconds(2)
 
 
 def _answers_while_busy(bench: Bench, api: Api, long_report: Job, target: Nginx) -> None:

@@ -7,15 +7,17 @@ import dev.sluice.job.JobFailure;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
-import io.vertx.core.buffer.Buffer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 
 /** Writes one response's body to a file. The response is paused during each write, so a slow disk slows the sender. */
 final class FileSink {
-    private static final int WRITE_BYTES = 256 * 1024;
+    private static final int WRITE_BYTES = 512 * 1024;
+    private static final int WRITE_CHUNKS = 256;
 
     private final Vertx vertx;
     private final Response response;
@@ -24,7 +26,8 @@ final class FileSink {
     private final Promise<Long> written = Promise.promise();
 
     // Confined to the call's event loop.
-    private Buffer pending = Buffer.buffer();
+    private final List<ByteBuffer> pending = new ArrayList<>();
+    private long flushedBytes;
     private long bytes;
 
     FileSink(Vertx vertx, Response response, FileChannel file, long maxBytes) {
@@ -61,23 +64,29 @@ final class FileSink {
         bytes += chunk.length;
         if (bytes > maxBytes) {
             written.tryFail(tooLarge());
-        } else if (pending.appendBytes(chunk).length() >= WRITE_BYTES) {
+            return;
+        }
+        pending.add(ByteBuffer.wrap(chunk));
+        if (bytes - flushedBytes >= WRITE_BYTES || pending.size() >= WRITE_CHUNKS) {
             response.pauseUntil(flush().onFailure(written::tryFail));
         }
     }
 
     private Future<Integer> flush() {
-        ByteBuffer full = ByteBuffer.wrap(pending.getBytes());
-        pending = Buffer.buffer(WRITE_BYTES);
+        List<ByteBuffer> full = List.copyOf(pending);
+        pending.clear();
+        flushedBytes = bytes;
         return vertx.executeBlocking(() -> write(full), false);
     }
 
-    private int write(ByteBuffer data) {
+    private int write(List<ByteBuffer> chunks) {
         try {
-            while (data.hasRemaining()) {
-                file.write(data);
+            for (ByteBuffer chunk : chunks) {
+                while (chunk.hasRemaining()) {
+                    file.write(chunk);
+                }
             }
-            return data.limit();
+            return chunks.size();
         } catch (IOException failure) {
             throw JobFailure.retryable("the download could not be saved: "
                     + Objects.requireNonNullElse(failure.getMessage(), "its file is closed"));

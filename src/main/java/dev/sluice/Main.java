@@ -16,6 +16,8 @@ public final class Main {
         if (args.length > 0) {
             System.exit(Arguments.answer(List.of(args), System.out, System.err));
         }
+        // Quarkus would answer a stray % or a bare | in a URL with an empty 400. The binary gets this at its build.
+        System.setProperty("vertx.disableURIValidation", "true");
         Quarkus.run(null, Main::exit);
     }
 

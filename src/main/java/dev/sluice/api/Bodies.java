@@ -34,7 +34,7 @@ class Bodies {
     static Refusal tooLarge(int limit) {
         return Refusal.tooLarge(
                 limit == Limits.JOB_BYTES
-                        ? "this body may have 1 MiB"
+                        ? "a job, or a queue's settings, may have 1 MiB"
                         : "an upload, a batch or a schedule may have 16 MiB, and a job 1 MiB; split it, or give a report's source as a URL");
     }
 

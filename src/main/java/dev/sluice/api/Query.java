@@ -1,5 +1,6 @@
 package dev.sluice.api;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.job.Json;
@@ -85,7 +86,9 @@ final class Query {
 
     private static Map<String, List<String>> decode(String query) {
         try {
-            return new QueryStringDecoder(query, UTF_8, false, MAX_PARAMETERS, true).parameters();
+            // The server gives one character for each byte, and curl sends letters such as é unescaped.
+            String text = new String(query.getBytes(ISO_8859_1), UTF_8);
+            return new QueryStringDecoder(text, UTF_8, false, MAX_PARAMETERS, true).parameters();
         } catch (IllegalArgumentException malformed) {
             throw Refusal.invalid("the query has a % that begins no escape; write a percent sign as %25");
         }

@@ -109,7 +109,7 @@ def _parse() -> argparse.Namespace:
         help=f"of {', '.join(NAMES)}. By default compare runs all but relay-native, which takes minutes to build,"
         " and the other scenarios run the binary, or else the jar",
     )
-    add("-r", "--rounds", type=_positive, default=3, metavar="N", help="rounds to take the median of (3)")
+    add("-r", "--rounds", type=_positive, default=5, metavar="N", help="rounds to take the median of (5)")
     add("-s", "--seconds", type=_positive, default=5, metavar="N", help="of submits in a round (5)")
     add("--warm-up", type=int, default=24, metavar="N", help="seconds on the JVM; a quarter of it for the rest (24)")
     add("--stress-seconds", type=_positive, default=600, metavar="N", help="the length of stress (600)")

@@ -14,7 +14,11 @@ from .databases import Database, postgres, redis
 from .process import Failure, Process, free_port
 
 SLUICES = [f"{form}-{store}" for form in ("native", "jar") for store in ("sqlite", "postgres", "memory")]
-NAMES = ["bullmq", "graphile-worker", *SLUICES, "relay-jar", "relay-native"]
+# In the order of their turns, in which those that are compared stand near each other.
+NAMES = [
+    *("relay-native", "native-memory", "native-sqlite", "bullmq", "jar-sqlite", "jar-memory", "relay-jar"),
+    *("native-postgres", "graphile-worker", "jar-postgres"),
+]
 
 # The one setting that differs from Sluice's defaults. The rivals have no bound.
 ROOMY = {"sluice.queue.capacity": 10_000_000}
@@ -29,7 +33,11 @@ class Contender:
     seconds_to_ready: float
 
     def memory_mb(self) -> float:
-        return self.process.proportional_mb() + (self.database.process.proportional_mb() if self.database else 0)
+        return self.process.resident_mb() + (self.database.process.proportional_mb() if self.database else 0)
+
+
+def is_on_postgres(name: str) -> bool:
+    return name.endswith(("postgres", "graphile-worker"))
 
 
 @contextmanager
@@ -45,7 +53,7 @@ def start(
         folder, port = stack.enter_context(_folder(bench)), free_port()
         if name == "bullmq":
             database = stack.enter_context(redis(stack.enter_context(_folder(bench))))
-        elif name.endswith(("postgres", "graphile-worker")) and not database:
+        elif is_on_postgres(name) and not database:
             database = stack.enter_context(postgres(stack.enter_context(_folder(bench))))
 
         command: Sequence[object]

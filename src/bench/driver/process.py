@@ -104,6 +104,11 @@ class Process:
     def open_files(self) -> int:
         return len(os.listdir(f"/proc/{self._process.pid}/fd"))
 
+    def cpu_seconds(self) -> float:
+        after_name = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+        user, system = after_name[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
     def resident_mb(self) -> float:
         return _field(self._process.pid, "status", "VmRSS") / 1024
 

@@ -1,15 +1,18 @@
 """The same work through each contender."""
 
 import time
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
 from statistics import median
 
 from ..bench import Bench
-from ..contenders import NAMES, start
+from ..contenders import NAMES, Contender, is_on_postgres, start
 from ..figures import heading, show
 from ..load import CONNECTIONS, jobs_a_second, p50, p99, pickup_millis, warm_up
 from ..nginx import Nginx
 from ..process import repeating
+from ..rounds import in_turns, ratio
 from ..sink import Sink
 
 # A figure, whose it is, against whose, and the least or most that the ratio should be.
@@ -23,36 +26,58 @@ RATIOS = [
     ("throughput", "jar-sqlite", "jar-memory", 0.7, None),
     ("throughput", "native-sqlite", "relay-native", None, None),
     ("throughput", "jar-sqlite", "relay-jar", None, None),
+    ("throughput", "relay-native", "bullmq", None, None),
+    ("throughput", "relay-jar", "bullmq", None, None),
 ]
 
 
-@dataclass(frozen=True)
-class Medians:
-    throughput: float
-    pickup_p50: float
-    pickup_p99: float
+@dataclass
+class Rounds:
+    """One contender's figures."""
+
+    contender: Contender
     idle_memory: float
-    loaded_memory: float
-    rounds: list[float]
+    throughput: list[float] = field(default_factory=list)
+    loaded_memory: list[float] = field(default_factory=list)
+    pickup_p50: list[float] = field(default_factory=list)
+    pickup_p99: list[float] = field(default_factory=list)
+
+    def load(self, bench: Bench, target: Nginx) -> None:
+        samples: list[float] = []
+        with repeating(lambda: samples.append(self.contender.memory_mb()), every=1):
+            self.throughput.append(jobs_a_second(bench, self.contender, target))
+        self.loaded_memory.append(max(samples))
+
+    def pick_up(self, bench: Bench, sink: Sink) -> None:
+        millis = pickup_millis(self.contender, sink, bench.scaled(200))
+        self.pickup_p50.append(p50(millis))
+        self.pickup_p99.append(p99(millis))
+
+    def row(self) -> str:
+        return (
+            f"{self.contender.name:<16}{median(self.throughput):>8,.0f}"
+            f"{median(self.pickup_p50):>8.2f}{median(self.pickup_p99):>8.2f}"
+            f"{self.idle_memory:>9.0f}{median(self.loaded_memory):>9.0f}"
+            f"   {' '.join(f'{rate:.0f}' for rate in self.throughput)}"
+        )
 
 
 def compare(bench: Bench, target: Nginx) -> None:
     """jobs a second, pickup time and memory, against BullMQ, graphile-worker and a bare relay"""
+    names, results = bench.contenders or _everyone(bench), {}
+    # Those on PostgreSQL have a heat of their own, because its vacuum would run in the others' turns.
+    for on_postgres in False, True:
+        results |= _heat(bench, target, [name for name in names if is_on_postgres(name) == on_postgres])
+
     heading(f"Medians of {bench.rounds} rounds of {bench.seconds} s, over {CONNECTIONS} connections")
-    names = bench.contenders or _everyone(bench)
     print(f"{'':<16}{'jobs/s':>8}{'p50 ms':>8}{'p99 ms':>8}{'idle MB':>9}{'load MB':>9}   jobs/s by round")
-    results = {}
-    for name in names:
-        results[name] = it = _measure(bench, target, name)
-        print(
-            f"{name:<16}{it.throughput:>8,.0f}{it.pickup_p50:>8.2f}{it.pickup_p99:>8.2f}"
-            f"{it.idle_memory:>9.0f}{it.loaded_memory:>9.0f}   {' '.join(f'{rate:.0f}' for rate in it.rounds)}"
-        )
-    print("Every accepted job arrived. Memory is the proportional set size, the database's included.\n")
+    for rounds in results.values():
+        print(rounds.row())
+    print("Every accepted job arrived. Memory includes the database's.\n")
     for figure, ours, theirs, least, most in RATIOS:
         if ours in results and theirs in results:
-            ratio = getattr(results[ours], figure) / getattr(results[theirs], figure)
-            show(f"{figure.replace('_', ' ')}, {ours} to {theirs}", ratio, "times", least, most)
+            times = ratio(getattr(results[ours], figure), getattr(results[theirs], figure))
+            show(f"{figure.replace('_', ' ')}, {ours} to {theirs}", times, "times", least, most)
 
 
 def _everyone(bench: Bench) -> list[str]:
@@ -62,17 +87,17 @@ def _everyone(bench: Bench) -> list[str]:
     return [name for name in NAMES if "native" not in name]
 
 
-def _measure(bench: Bench, target: Nginx, name: str) -> Medians:
-    rates, peaks = [], []
-    with Sink() as sink, start(bench, name) as contender:
-        time.sleep(1)
-        idle = contender.memory_mb()
-        warm_up(bench, contender, target)
-        for _ in range(bench.rounds):
-            samples: list[float] = []
-            with repeating(lambda: samples.append(contender.memory_mb()), every=1):
-                rates.append(jobs_a_second(bench, contender, target))
-            peaks.append(max(samples))
+def _heat(bench: Bench, target: Nginx, names: list[str]) -> dict[str, Rounds]:
+    """All of them stay up, and one at a time is given work."""
+    heat = {}
+    with Sink() as sink, ExitStack() as running:
+        for name in names:
+            print(f"Warming up {name}...")
+            contender = running.enter_context(start(bench, name))
+            time.sleep(1)
+            heat[name] = Rounds(contender, contender.memory_mb())
+            warm_up(bench, contender, target)
+        in_turns(bench.rounds, *(partial(rounds.load, bench, target) for rounds in heat.values()))
         time.sleep(1)  # Outcomes are still being written after the last arrival.
-        pickups = [pickup_millis(contender, sink, bench.scaled(200)) for _ in range(bench.rounds)]
-    return Medians(median(rates), median(map(p50, pickups)), median(map(p99, pickups)), idle, median(peaks), rates)
+        in_turns(bench.rounds, *(partial(rounds.pick_up, bench, sink) for rounds in heat.values()))
+    return heat

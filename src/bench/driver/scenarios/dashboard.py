@@ -1,16 +1,17 @@
 """What looking at the queue costs."""
 
-from contextlib import nullcontext
+from collections.abc import Callable
 from functools import partial
 from statistics import median
 
 from ..api import Api, http_job
 from ..bench import Bench
-from ..contenders import start
+from ..contenders import Contender, start
 from ..figures import heading, show
 from ..load import jobs_a_second, warm_up
 from ..nginx import Nginx
 from ..process import repeating
+from ..rounds import in_turns, ratio
 
 # An open overview asks for nothing but its own page again; see dashboard/live.js.
 POLLED = "/"
@@ -49,16 +50,25 @@ def cost(bench: Bench, target: Nginx) -> None:
     for name in bench.sluices():
         heading(f"{name}: with and without a GET of {POLLED} every {POLL_SECONDS} s, medians of {2 * bench.rounds}")
         with start(bench, name) as sluice:
-            poll = partial(sluice.api.send, "GET", POLLED)
-            poll()
             warm_up(bench, sluice, target)
-            rates: dict[bool, list[float]] = {False: [], True: []}
-            # In this order a steady drift, as from a growing history, favours neither.
-            for is_open in [False, True, True, False] * bench.rounds:
-                with repeating(poll, every=POLL_SECONDS) if is_open else nullcontext():
-                    rates[is_open].append(jobs_a_second(bench, sluice, target))
-            closed, opened = median(rates[False]), median(rates[True])
-            show("closed", closed, "jobs/s")
-            show("open", opened, "jobs/s")
-            show("cost", 100 * (1 - opened / closed), "%", most=3)
-            show("the closed rounds differ among themselves by", 100 * (1 - min(rates[False]) / max(rates[False])), "%")
+            load = partial(jobs_a_second, bench, sluice, target)
+            closed, opened = in_turns(2 * bench.rounds, load, partial(_while_open, sluice, load))
+            show("closed", median(closed), "jobs/s")
+            show("open", median(opened), "jobs/s")
+            show("cost", 100 * (1 - ratio(opened, closed)), "%", most=3)
+            show("the closed rounds differ among themselves by", 100 * (1 - min(closed) / max(closed)), "%")
+            show("processor time of one GET", 1000 * _cpu_seconds_a_poll(sluice), "ms")
+
+
+def _while_open(sluice: Contender, load: Callable[[], float]) -> float:
+    with repeating(partial(sluice.api.send, "GET", POLLED), every=POLL_SECONDS):
+        return load()
+
+
+def _cpu_seconds_a_poll(sluice: Contender, polls: int = 1000) -> float:
+    """Says what the cost must be where the rounds' noise is larger than it."""
+    sluice.api.await_empty()
+    before = sluice.process.cpu_seconds()
+    for _ in range(polls):
+        sluice.api.send("GET", POLLED)
+    return (sluice.process.cpu_seconds() - before) / polls

@@ -1,6 +1,7 @@
 """Whether Sluice slows as its store grows."""
 
 import time
+from functools import partial
 from statistics import median
 
 from ..api import http_job
@@ -10,6 +11,7 @@ from ..figures import heading, show
 from ..load import jobs_a_second, warm_up
 from ..nginx import Nginx
 from ..process import Failure
+from ..rounds import in_turns, ratio
 
 
 def backlog(bench: Bench, target: Nginx) -> None:
@@ -19,23 +21,29 @@ def backlog(bench: Bench, target: Nginx) -> None:
         heading(f"{name}: working off a backlog")
         with start(bench, name) as sluice:
             warm_up(bench, sluice, target)
-            before = median(work_off(sluice, target, small) for _ in range(bench.rounds))
-            show(f"{small:,} jobs, median of {bench.rounds}", before, "jobs/s")
-            after = work_off(sluice, target, 10 * small)
-            show(f"{10 * small:,} jobs", after, "jobs/s")
-            show("kept", 100 * after / before, "%", least=90)
+            sizes = small, 10 * small
+            short, long = in_turns(bench.rounds, *(partial(work_off, sluice, target, size) for size in sizes))
+            show(f"{small:,} jobs", median(short), "jobs/s")
+            show(f"{10 * small:,} jobs", median(long), "jobs/s")
+            show("kept", 100 * ratio(long, short), "%", least=90)
 
 
 def history(bench: Bench, target: Nginx) -> None:
     """jobs a second with some finished jobs in the store, and with ten times as many"""
     for name in bench.sluices():
-        heading(f"{name}: throughput on top of a history, medians of {bench.rounds}")
-        with start(bench, name) as sluice:
-            warm_up(bench, sluice, target)
-            kept, before = _throughput(bench, sluice, target)
-            work_off(sluice, target, max(1, 10 * kept - sluice.api.count("succeeded")))
-            _, after = _throughput(bench, sluice, target)
-            show("kept", 100 * after / before, "%", least=90)
+        heading(f"{name}: throughput on top of a history")
+        with start(bench, name) as young, start(bench, name) as old:
+            warm_up(bench, young, target)
+            warm_up(bench, old, target)
+            few, many = [], []
+            for _ in range(bench.rounds):
+                finished = young.api.count("succeeded")
+                work_off(old, target, max(1, 10 * finished - old.api.count("succeeded")))
+                few.append(jobs_a_second(bench, young, target))
+                many.append(jobs_a_second(bench, old, target))
+                show(f"from {finished:,} finished jobs", few[-1], "jobs/s")
+                show("    from ten times as many", many[-1], "jobs/s")
+            show("kept", 100 * ratio(many, few), "%", least=90)
 
 
 def work_off(sluice: Contender, target: Nginx, jobs: int) -> float:
@@ -51,10 +59,3 @@ def work_off(sluice: Contender, target: Nginx, jobs: int) -> float:
     if (done := sluice.api.count("succeeded") - succeeded) != jobs:
         raise Failure(f"{done:,} of {jobs:,} jobs succeeded")
     return jobs / seconds
-
-
-def _throughput(bench: Bench, sluice: Contender, target: Nginx) -> tuple[int, float]:
-    finished = sluice.api.count("succeeded")
-    rate = median(jobs_a_second(bench, sluice, target) for _ in range(bench.rounds))
-    show(f"starting from {finished:,} finished jobs", rate, "jobs/s")
-    return finished, rate

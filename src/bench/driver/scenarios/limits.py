@@ -1,6 +1,7 @@
 """Keys, rates and batches."""
 
 import json
+from functools import partial
 from statistics import median
 
 from ..api import BATCH, http_job
@@ -10,6 +11,7 @@ from ..figures import heading, show
 from ..load import jobs_a_second, p50, p99, pickup_millis, warm_up
 from ..nginx import Nginx
 from ..process import wait_until
+from ..rounds import in_turns, ratio
 from ..sink import Sink
 
 
@@ -22,14 +24,11 @@ def keys(bench: Bench, target: Nginx) -> None:
         heading(f"{name}: keys")
         with start(bench, name) as sluice, Sink() as sink:
             warm_up(bench, sluice, target)
-            rounds = [
-                [jobs_a_second(bench, sluice, target, jobs=jobs) for jobs in (one_key, many_keys)]
-                for _ in range(bench.rounds)
-            ]
-            one, many = map(median, zip(*rounds))
-            show("one key", one, "jobs/s")
-            show(f"{distinct:,} keys", many, "jobs/s")
-            show("kept", 100 * many / one, "%", least=70)
+            load = partial(jobs_a_second, bench, sluice, target)
+            one, many = in_turns(bench.rounds, partial(load, jobs=one_key), partial(load, jobs=many_keys))
+            show("one key", median(one), "jobs/s")
+            show(f"{distinct:,} keys", median(many), "jobs/s")
+            show("kept", 100 * ratio(many, one), "%", least=70)
 
             sluice.api.fill(http_job(f"{sink.url}/hold", key="flood", timeout="1h"), flood)
             wait_until(lambda: sink.held > 0, "the flood's first calls")

@@ -5,11 +5,13 @@ import os
 import random
 import time
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from statistics import median
-from timeit import repeat
+from timeit import timeit
 from typing import Any
 
 from ..api import Api, Job, http_job
@@ -19,6 +21,7 @@ from ..figures import heading, show
 from ..load import p99
 from ..nginx import Nginx
 from ..process import Failure, wait_until
+from ..rounds import in_turns, ratio
 
 MIB = 1 << 20
 
@@ -30,7 +33,7 @@ def reports(bench: Bench, target: Nginx) -> None:
     mib = bench.scaled(128)
     _write_sales(target.folder / "small.csv", mib)
     _write_sales(target.folder / "large.csv", 8 * mib)
-    small, large = f"{target.url}/small.csv", f"{target.url}/large.csv"
+    small = f"{target.url}/small.csv"
     expected = _in_python(target.folder / "small.csv")
 
     for name in bench.sluices():
@@ -38,31 +41,36 @@ def reports(bench: Bench, target: Nginx) -> None:
         with start(bench, name, heap="128m") as sluice:
             if _totals(_run(sluice.api, _report([small]))) != expected:
                 raise Failure("the report differs from Python's")
-            one = _seconds(bench, sluice.api, _report([small]))
-            python = median(repeat(lambda: _in_python(target.folder / "small.csv"), number=1, repeat=bench.rounds))
-            eight = _seconds(bench, sluice.api, _report([large]))
-            show(f"{mib:,} MiB", one, "s")
-            show(f"{8 * mib:,} MiB", eight, "s")
-            show("eight times the size takes", eight / one, "times")
-            show(f"{mib:,} MiB in Python", python, "s")
-            show("faster than Python by", python / one, "times", least=5)
-
-            in_turn, at_once = (_seconds(bench, sluice.api, _report([small, small], lanes)) for lanes in (1, 2))
-            show("two sources at parallelism 2 are faster than at 1 by", in_turn / at_once, "times", least=1.6)
-            show("this machine runs two Python processes faster than one by", _two_cores(bench, target), "times")
+            _speed(bench, sluice.api, target, mib)
+            _two_at_once(bench, sluice.api, target)
             _answers_while_busy(bench, sluice.api, _report([small] * 200), target)
             show("resident at most", sluice.process.peak_resident_mb(), "MB")
 
 
-def _two_cores(bench: Bench, target: Nginx) -> float:
-    """Two virtual cores are often the halves of one, and then no program doubles its speed."""
-    files = [target.folder / "small.csv"] * 2
+def _speed(bench: Bench, api: Api, target: Nginx, mib: int) -> None:
+    python, one, eight = in_turns(
+        bench.rounds,
+        _timed(_in_python, target.folder / "small.csv"),
+        _timed(_run, api, _report([f"{target.url}/small.csv"])),
+        _timed(_run, api, _report([f"{target.url}/large.csv"])),
+    )
+    show(f"{mib:,} MiB", median(one), "s")
+    show(f"{8 * mib:,} MiB", median(eight), "s")
+    show("eight times the size takes", ratio(eight, one), "times")
+    show(f"{mib:,} MiB in Python", median(python), "s")
+    show("faster than Python by", ratio(python, one), "times", least=5)
 
-    def seconds(processes: int) -> float:
-        with ProcessPoolExecutor(processes) as pool:
-            return median(repeat(lambda: list(pool.map(_in_python, files)), number=1, repeat=bench.rounds))
 
-    return seconds(1) / seconds(2)
+def _two_at_once(bench: Bench, api: Api, target: Nginx) -> None:
+    """Python is the control: two virtual cores are often the halves of one, and then no program doubles its speed."""
+    urls, files = [f"{target.url}/small.csv"] * 2, [target.folder / "small.csv"] * 2
+    in_turn, at_once, one_process, two_processes = in_turns(
+        bench.rounds,
+        *(_timed(_run, api, _report(urls, parallelism)) for parallelism in (1, 2)),
+        *(_timed(_in_processes, files, processes) for processes in (1, 2)),
+    )
+    show("two sources at parallelism 2 are faster than at 1 by", ratio(in_turn, at_once), "times", least=1.6)
+    show("two Python processes are faster than one by", ratio(one_process, two_processes), "times")
 
 
 def _answers_while_busy(bench: Bench, api: Api, long_report: Job, target: Nginx) -> None:
@@ -92,13 +100,8 @@ def _run(api: Api, report: Job) -> Any:
     return job["result"]
 
 
-def _seconds(bench: Bench, api: Api, report: Job) -> float:
-    rounds = []
-    for _ in range(bench.rounds):
-        began = time.perf_counter()
-        _run(api, report)
-        rounds.append(time.perf_counter() - began)
-    return median(rounds)
+def _timed(action: Callable[..., object], *arguments: object) -> Callable[[], float]:
+    return partial(timeit, partial(action, *arguments), number=1)
 
 
 def _totals(result: Any) -> Totals:
@@ -106,6 +109,11 @@ def _totals(result: Any) -> Totals:
         group["group"]["region"]: (group["metrics"]["count"], Decimal(str(group["metrics"]["sum:total"])))
         for group in result["groups"]
     }
+
+
+def _in_processes(files: list[Path], processes: int) -> list[Totals]:
+    with ProcessPoolExecutor(processes) as pool:
+        return list(pool.map(_in_python, files))
 
 
 def _in_python(file: Path) -> Totals:

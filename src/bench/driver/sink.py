@@ -7,7 +7,7 @@ import socket
 import threading
 import time
 
-SLOW_SECONDS = 0.25
+SLOW_SECONDS = 1
 
 
 class Sink:

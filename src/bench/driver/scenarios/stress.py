@@ -7,13 +7,15 @@ from ..api import Job, http_job
 from ..bench import Bench
 from ..contenders import Contender, start
 from ..figures import heading, show
-from ..load import submit
+from ..load import submit, warm_up
 from ..nginx import Nginx
 from ..process import Failure, repeating
 from ..sink import Sink
 
 # Enough that the pause between a connection's requests sets the pace, and the time of an answer hardly does.
-CONNECTIONS = 512
+CONNECTIONS = 1024
+# More than twice, because the time of an answer comes on top of each pause.
+OVERLOAD = 2.3
 
 
 def stress(bench: Bench, target: Nginx) -> None:
@@ -23,15 +25,15 @@ def stress(bench: Bench, target: Nginx) -> None:
         heading(f"{name}: {bench.stress_seconds} s of too much, under -Xmx128m")
         with Sink() as sink, start(bench, name, settings, heap="128m") as sluice:
             jobs = _mix(target, sink)
-            # The first load is the warm-up.
-            takes = [_jobs_a_second(bench, sluice, jobs) for _ in range(2)][-1]
+            warm_up(bench, sluice, target)
+            takes = _jobs_a_second(bench, sluice, jobs)
             show("it takes", takes, "jobs/s")
 
             samples: list[tuple[float, int]] = []
             with repeating(lambda: samples.append((sluice.process.resident_mb(), sluice.process.open_files())), 0.5):
-                pause_ms = int(1000 * CONNECTIONS / (2 * takes))
+                pause_ms = int(1000 * CONNECTIONS / (OVERLOAD * takes))
                 answers = submit(bench, sluice, jobs, bench.stress_seconds, CONNECTIONS, pause_ms)
-            show("it was offered", answers.statuses.total() / bench.stress_seconds / takes, "times")
+            show("it was offered", answers.statuses.total() / bench.stress_seconds / takes, "times", least=2)
             for status, count in sorted(answers.statuses.items()):
                 show(f"answered {status}", count)
             _show_by_fifth(samples)
@@ -44,7 +46,10 @@ def stress(bench: Bench, target: Nginx) -> None:
 
 
 def _mix(target: Nginx, sink: Sink) -> list[Job]:
-    """Of ten jobs, six are quick calls for several tenants; then a slow one, a delayed one, a fetch and a report."""
+    """Of ten jobs, six are quick calls for several tenants; then a slow one, a delayed one, a fetch and a report.
+
+    The slow calls set what it can take. If the processor did, wrk would be slowed with it and never fill the queue.
+    """
     quick = f"{target.url}/unlogged"
     sales = "region,total\n" + "north,1.50\nsouth,2.25\n" * 100
     return [

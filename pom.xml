@@ -204,6 +204,8 @@
           <argLine>@{argLine} -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+            <jqwik.database>${project.build.directory}/jqwik</jqwik.database>
+            <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
             <maven.home>${maven.home}</maven.home>
           </systemPropertyVariables>
         </configuration>
@@ -215,6 +217,7 @@
           <argLine>@{argLine} -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+            <jqwik.database>${project.build.directory}/jqwik</jqwik.database>
             <service.under.test>${service.under.test}</service.under.test>
           </systemPropertyVariables>
         </configuration>

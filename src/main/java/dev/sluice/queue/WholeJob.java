@@ -14,10 +14,7 @@ record WholeJob(Job job, RawJson input, @Nullable RawJson result) {
     static WholeJob read(Tables tables, String id) {
         Job job = tables.jobs().find(List.of(id)).stream().findFirst().orElseThrow(() -> unknown(id));
         RawJson input = tables.payloads().input(job.seq()).orElseThrow(() -> unknown(id));
-        // What a first attempt that has not ended seems to have left was committed after the job was read.
-        boolean hasEnded = !job.attempts().isEmpty() && job.attempts().get(0).endedAt() != null;
-        return new WholeJob(
-                job, input, hasEnded ? tables.payloads().result(job.seq()).orElse(null) : null);
+        return new WholeJob(job, input, tables.payloads().result(job.seq()).orElse(null));
     }
 
     static Refusal unknown(String id) {

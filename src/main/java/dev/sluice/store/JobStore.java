@@ -12,7 +12,7 @@ public interface JobStore extends AutoCloseable {
      */
     <T> T write(Function<Transaction, T> work);
 
-    /** Reads what is committed, from any thread. */
+    /** Reads what is committed, from any thread. All of {@code work} sees the store as it stood at one moment. */
     <T> T read(Function<Tables, T> work);
 
     /** Whether jobs outlive the process. */

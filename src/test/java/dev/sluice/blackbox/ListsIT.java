@@ -1,6 +1,7 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.ids;
+import static dev.sluice.blackbox.harness.Waits.eventually;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -40,6 +41,19 @@ class ListsIT extends OnEveryStore {
         List<String> ids = submitAll(nCopies(50, job("/hook")));
 
         assertThat(ids(service.list("/v1/jobs?limit=7&queue=" + queue))).containsExactlyInAnyOrderElementsOf(ids);
+    }
+
+    @Test
+    void jobsThatChangeTheirStateAreEachListedOnce() {
+        configure(Map.of("concurrency", 1, "paused", true));
+        List<String> ids = submitAll(nCopies(100, job("/hook")));
+
+        resume();
+
+        eventually().until(() -> {
+            assertThat(ids(replica.list("/v1/jobs?limit=200&queue=" + queue))).containsExactlyInAnyOrderElementsOf(ids);
+            return target.calls().size() == ids.size();
+        });
     }
 
     @Test

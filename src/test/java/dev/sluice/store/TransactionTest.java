@@ -111,6 +111,44 @@ class TransactionTest extends StoreContract {
         assertThat(reading).succeedsWithin(PATIENCE).isEqualTo(List.of());
     }
 
+    @Test
+    void readSeesOneMomentWhateverIsCommittedMeanwhile() {
+        Job queued = in(State.QUEUED, 1, spec("q", "k"), null, START);
+        insert(queued);
+        var writing = new CompletableFuture<Boolean>();
+        var writer = new Thread(() -> {
+            update(queued, queued.claimed(REPLICA, START));
+            write(transaction -> fillTheOtherTables(transaction, 1));
+            writing.complete(true);
+        });
+
+        List<Object> seen = read(tables -> {
+            List<Object> before = everything(tables);
+            writer.start();
+            eventually().until(() -> store.isDurable() ? writing.isDone() : writer.getState() == Thread.State.BLOCKED);
+            assertThat(everything(tables)).isEqualTo(before);
+            return before;
+        });
+
+        assertThat(writing).succeedsWithin(PATIENCE);
+        assertThat(read(TransactionTest::everything)).as("the next read").isNotEqualTo(seen);
+    }
+
+    @Test
+    void readThatThrowsLeavesNoOldViewForTheNext() {
+        assertThatIllegalStateException()
+                .isThrownBy(() -> read(tables -> {
+                    everything(tables);
+                    throw new IllegalStateException();
+                }));
+        Job job = in(State.QUEUED, 1);
+
+        insert(job);
+
+        assertThat(store.<List<Job>>read(tables -> tables.jobs().find(List.of(id(1)))))
+                .containsExactly(job);
+    }
+
     private static void fillTheOtherTables(Transaction transaction, int job) {
         long seq = job;
         transaction.payloads().insert(Map.of(seq, new Payload(json("1"), null)));

@@ -24,6 +24,9 @@ interface Dialect extends AutoCloseable {
     /** Follows {@code FROM jobs} where the planner, which has no statistics, might choose a worse index. */
     String using(String index);
 
+    /** Makes every query of the session's transaction see the same commits. */
+    void prepareReader(Session session);
+
     /** Sets up the one session that will write. It is never lent again. */
     void prepareWriter(Session session);
 

@@ -48,6 +48,14 @@ final class Postgres implements Dialect {
         return "";
     }
 
+    /** A frozen replica must not keep its snapshot, which would hold up vacuum and migrations. */
+    @Override
+    public void prepareReader(Session session) {
+        session.update("""
+                SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
+                SET LOCAL idle_in_transaction_session_timeout = '30s'""");
+    }
+
     /** A frozen replica must not keep the writers' lock. */
     @Override
     public void prepareWriter(Session session) {

@@ -124,11 +124,16 @@ final class Session implements AutoCloseable {
         }
     }
 
+    /** Gives the connection back, and rolls back whatever it has open. */
     @Override
     public void close() {
         try (pooled) {
             for (PreparedStatement statement : statements.values()) {
                 statement.close();
+            }
+            if (!connection.getAutoCommit()) {
+                connection.rollback();
+                pooled.setAutoCommit(true);
             }
         } catch (SQLException failure) {
             throw translate(failure);

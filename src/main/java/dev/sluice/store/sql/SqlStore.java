@@ -88,6 +88,8 @@ public final class SqlStore implements JobStore {
     @Override
     public <T> T read(Function<Tables, T> work) {
         try (Session session = new Session(pool, dialect)) {
+            session.useTransactions();
+            dialect.prepareReader(session);
             return work.apply(new SqlTables(session));
         }
     }

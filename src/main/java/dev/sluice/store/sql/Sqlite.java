@@ -54,6 +54,10 @@ final class Sqlite implements Dialect {
         return "INDEXED BY " + index + " ";
     }
 
+    /** In WAL mode every transaction does. */
+    @Override
+    public void prepareReader(Session session) {}
+
     /** The same few pages change in every commit, so a longer log is copied back at about the same cost. */
     @Override
     public void prepareWriter(Session session) {

@@ -24,6 +24,9 @@ interface Dialect extends AutoCloseable {
     /** Follows {@code FROM jobs} where the planner, which has no statistics, might choose a worse index. */
     String using(String index);
 
+    /** Whether the driver joins a batch of INSERTs into a few statements, which then beat as many UPDATEs. */
+    boolean joinsInserts();
+
     /** Makes every query of the session's transaction see the same commits. */
     void prepareReader(Session session);
 

@@ -43,6 +43,13 @@ final class JobRows {
                 progress_done = ?, progress_total = ?, error = ?
             WHERE seq = ?""";
 
+    /** Does to a stored job what {@link #UPDATE} does. */
+    static final String UPSERT = INSERT + " " + """
+            ON CONFLICT (seq) DO UPDATE SET state = excluded.state, run_at = excluded.run_at,
+                finished_at = excluded.finished_at, spent = excluded.spent, attempts = excluded.attempts,
+                owner = excluded.owner, progress_done = excluded.progress_done,
+                progress_total = excluded.progress_total, error = excluded.error""";
+
     private JobRows() {}
 
     static Job read(Row row) throws SQLException {

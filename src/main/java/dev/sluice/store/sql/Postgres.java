@@ -48,6 +48,11 @@ final class Postgres implements Dialect {
         return "";
     }
 
+    @Override
+    public boolean joinsInserts() {
+        return true;
+    }
+
     /** A frozen replica must not keep its snapshot, which would hold up vacuum and migrations. */
     @Override
     public void prepareReader(Session session) {

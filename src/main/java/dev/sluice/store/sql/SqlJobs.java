@@ -67,7 +67,11 @@ record SqlJobs(Session session) implements JobTable {
 
     @Override
     public void update(Collection<Job> jobs) {
-        session.updateEach(JobRows.UPDATE, jobs, JobRows::updated);
+        if (session.dialect().joinsInserts()) {
+            session.updateEach(JobRows.UPSERT, jobs, JobRows::inserted);
+        } else {
+            session.updateEach(JobRows.UPDATE, jobs, JobRows::updated);
+        }
     }
 
     @Override

@@ -54,6 +54,11 @@ final class Sqlite implements Dialect {
         return "INDEXED BY " + index + " ";
     }
 
+    @Override
+    public boolean joinsInserts() {
+        return false;
+    }
+
     /** In WAL mode every transaction does. */
     @Override
     public void prepareReader(Session session) {}

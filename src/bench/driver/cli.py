@@ -42,7 +42,7 @@ redis-server and postgresql. Build the binary first (./mvnw package -Dnative -Ds
 it is left out. The jar is built if there is none."""
 
 EXAMPLES = """examples:
-  src/bench/run                                the comparison, in about 10 minutes
+  src/bench/run                                the comparison, in about 15 minutes
   src/bench/run -c native-sqlite -r 1          one quick figure
   src/bench/run keys batch -c jar-postgres
   src/bench/run all --scale 0.01 -r 1 -s 1     a trial of every scenario"""
@@ -111,7 +111,7 @@ def _parse() -> argparse.Namespace:
     )
     add("-r", "--rounds", type=_positive, default=5, metavar="N", help="rounds to take the median of (5)")
     add("-s", "--seconds", type=_positive, default=5, metavar="N", help="of submits in a round (5)")
-    add("--warm-up", type=int, default=24, metavar="N", help="seconds on the JVM; a quarter of it for the rest (24)")
+    add("--warm-up", type=int, default=60, metavar="N", help="seconds on the JVM; a quarter of it for the rest (60)")
     add("--stress-seconds", type=_positive, default=600, metavar="N", help="the length of stress (600)")
     add("--scale", type=float, default=1, metavar="X", help="multiplies sizes, warm-up and stress, for a trial (1)")
     add("--jar", type=Path, metavar="PATH", help="(target/quarkus-app/quarkus-run.jar)")

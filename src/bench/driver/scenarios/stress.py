@@ -15,7 +15,7 @@ from ..sink import Sink
 # Enough that the pause between a connection's requests sets the pace, and the time of an answer hardly does.
 CONNECTIONS = 1024
 # More than twice, because the time of an answer comes on top of each pause.
-OVERLOAD = 2.3
+OVERLOAD = 2.6
 
 
 def stress(bench: Bench, target: Nginx) -> None:

@@ -8,14 +8,9 @@ import com.microsoft.playwright.BrowserType.LaunchOptions;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import java.io.File;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Assumptions;
 
 /**
  * A fresh window of the Chromium on the PATH, for one thread. Closing it fails the test if a page threw, broke its
@@ -63,7 +58,7 @@ public final class Browser implements AutoCloseable {
     private static synchronized com.microsoft.playwright.Browser chromium() {
         if (chromium == null) {
             LaunchOptions launch = new LaunchOptions()
-                    .setExecutablePath(program())
+                    .setExecutablePath(Programs.need("chromium", "apt-get install chromium"))
                     .setArgs(
                             List.of("--disable-background-networking", "--disable-component-update", "--disable-quic"));
             PlaywrightAssertions.setDefaultAssertionTimeout((double) PATIENCE.toMillis());
@@ -73,22 +68,5 @@ public final class Browser implements AutoCloseable {
                     .launch(launch);
         }
         return chromium;
-    }
-
-    private static Path program() {
-        return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-                .map(folder -> Path.of(folder, "chromium"))
-                .filter(Files::isExecutable)
-                .findFirst()
-                .orElseGet(Browser::skip);
-    }
-
-    private static Path skip() {
-        String reason = "chromium is not on the PATH (apt-get install chromium)";
-        if ("true".equals(System.getenv("CI"))) {
-            throw new AssertionError(reason + ", and CI may skip nothing");
-        }
-        System.err.println("Skipping a test: " + reason);
-        return Assumptions.abort(reason);
     }
 }

@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 
 /**
  * A throwaway PostgreSQL cluster, one for each test JVM, started when first needed. Where PostgreSQL is not installed
@@ -75,12 +74,7 @@ public final class Postgres {
     }
 
     private static Path skip() {
-        String reason = "PostgreSQL is not installed (apt-get install postgresql)";
-        if ("true".equals(System.getenv("CI"))) {
-            throw new AssertionError(reason + ", and CI may skip nothing");
-        }
-        System.err.println("Skipping a test: " + reason);
-        return Assumptions.abort(reason);
+        return Programs.skip("PostgreSQL is not installed (apt-get install postgresql)");
     }
 
     private static Optional<Path> findPrograms() {

@@ -16,6 +16,13 @@ public final class Times {
 
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
     private static final Pattern SHORT_FORM = Pattern.compile("(\\d{1,30}(?:\\.\\d{1,9})?)(ms|s|m|h|d)");
+    /** What ISO 8601 has and {@link Duration#parse} lacks: weeks, fractions of any unit, and no years or months. */
+    private static final Pattern ISO_FORM = Pattern.compile(
+            "P(?=T?\\d)(?:0+Y)?(?:0+M)?(?:#W)?(?:#D)?(?:T(?=\\d)(?:#H)?(?:#M)?(?:#S)?)?"
+                    .replace("#", "(\\d{1,15}(?:[.,]\\d{1,9})?)"),
+            Pattern.CASE_INSENSITIVE);
+
+    private static final List<Long> ISO_MILLIS = List.of(604_800_000L, 86_400_000L, 3_600_000L, 60_000L, 1_000L);
     private static final List<Unit> UNITS = List.of(
             new Unit("d", 86_400_000),
             new Unit("h", 3_600_000),
@@ -74,7 +81,21 @@ public final class Times {
         try {
             return Duration.parse(text);
         } catch (DateTimeParseException malformed) {
-            throw Refusal.invalid(field + " must be a duration such as 250ms, 30s, 5m, 2h, 7d or PT30S");
+            return parseIso(field, text);
         }
+    }
+
+    private static Duration parseIso(String field, String text) {
+        Matcher form = ISO_FORM.matcher(text);
+        if (!form.matches()) {
+            throw Refusal.invalid(field + " must be a duration such as 250ms, 30s, 5m, 2h, 7d or PT30S"
+                    + (text.matches("(?i)P[^T]*[YM].*") ? "; months and years vary in length, so give days" : ""));
+        }
+        double millis = 0;
+        for (int unit = 0; unit < ISO_MILLIS.size(); unit++) {
+            String amount = form.group(unit + 1);
+            millis += amount == null ? 0 : Double.parseDouble(amount.replace(',', '.')) * ISO_MILLIS.get(unit);
+        }
+        return Duration.ofMillis(Math.round(millis));
     }
 }

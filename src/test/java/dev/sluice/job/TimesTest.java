@@ -20,6 +20,11 @@ class TimesTest {
         "3650d, 315360000000, 3650d",
         "0ms, 0, 0s",
         "PT1M30S, 90000, 90s",
+        "P1W, 604800000, 7d",
+        "p2w1dt1h, 1299600000, 361h",
+        "P0.5D, 43200000, 12h",
+        "'PT1,5H', 5400000, 90m",
+        "P0Y0M1DT0H0M0.000S, 86400000, 1d",
         "PT0.0019S, 1, 1ms"
     })
     void durationIsReadToTheMillisecondAndWrittenInItsLargestUnit(String text, long millis, String written) {
@@ -28,7 +33,22 @@ class TimesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "30", "-1", "-1s", "1 s", "1w", "1e3s", "soon", "P1M", "PT9223372036854775808S"})
+    @ValueSource(
+            strings = {
+                "",
+                "30",
+                "-1",
+                "-1s",
+                "1 s",
+                "1w",
+                "1e3s",
+                "soon",
+                "P1M",
+                "P1Y",
+                "P",
+                "P1WT",
+                "PT9223372036854775808S"
+            })
     void nonsenseIsRefusedWithExamples(String text) {
         assertThatThrownBy(() -> delay(text))
                 .isInstanceOf(Refusal.class)
@@ -37,7 +57,14 @@ class TimesTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"PT-1S", "3651d", "9223372036854775808ms", "9223372036854775808d", "PT9223372036854775807S"})
+            strings = {
+                "PT-1S",
+                "3651d",
+                "P999999999999999W",
+                "9223372036854775808ms",
+                "9223372036854775808d",
+                "PT9223372036854775807S"
+            })
     void durationOutOfRangeDoesNotWrapRound(String text) {
         assertThatThrownBy(() -> delay(text)).isInstanceOf(Refusal.class).hasMessage("delay must be from 0s to 3650d");
     }

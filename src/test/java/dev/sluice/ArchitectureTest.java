@@ -31,6 +31,7 @@ class ArchitectureTest {
     @CsvSource({
         "job, job",
         "settings, job",
+        "access, job settings",
         "store, job",
         "outbound, job settings",
         "handler, job settings outbound",

@@ -1,5 +1,7 @@
 package dev.sluice.api;
 
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
 import dev.sluice.queue.Batches;
 import dev.sluice.queue.WorkQueue;
 import dev.sluice.queue.request.BatchRequest;
@@ -14,6 +16,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
@@ -39,9 +42,10 @@ public class BatchesResource {
     }
 
     @POST
+    @Needs(Scope.SUBMIT)
     @Operation(operationId = "submitBatch", summary = "Submit many jobs, all or none")
-    @Parameter(ref = "wait")
-    @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY)
+    @Parameter(name = "wait", ref = "wait")
+    @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY, in = ParameterIn.HEADER)
     @RequestBody(
             content =
                     @Content(
@@ -50,7 +54,7 @@ public class BatchesResource {
     @APIResponse(responseCode = "202", description = "The batch is stored")
     @APIResponse(responseCode = "200", description = "The batch finished within the wait")
     public Uni<RestResponse<BatchView>> submit(HttpServerRequest request) {
-        SubmitCall call = SubmitCall.of(request, "wait");
+        SubmitCall call = SubmitCall.of(request);
         return bodies.largeJson(
                         request,
                         body -> queue.submit(submissions.batch(body, call.traceparent()), call.idempotency(body)))
@@ -58,23 +62,26 @@ public class BatchesResource {
     }
 
     @GET
+    @Needs(Scope.READ)
     @Operation(operationId = "listBatches", summary = "List batches")
-    @Parameter(ref = "limit")
-    @Parameter(ref = "cursor")
+    @Parameter(name = "limit", ref = "limit")
+    @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<BatchView>> list(HttpServerRequest request) {
-        return batches.list(Query.of(request, "limit", "cursor").paging());
+        return batches.list(Query.of(request).paging());
     }
 
     @GET
     @Path("{id}")
+    @Needs({Scope.READ, Scope.SUBMIT})
     @Operation(operationId = "getBatch", summary = "Read a batch's counts, or wait until it is finished")
-    @Parameter(ref = "wait")
+    @Parameter(name = "wait", ref = "wait")
     public Uni<BatchView> get(String id, HttpServerRequest request) {
-        return batches.get(id, Query.of(request, "wait").waitTime());
+        return batches.get(id, Query.of(request).waitTime());
     }
 
     @POST
     @Path("{id}/cancel")
+    @Needs(Scope.OPERATE)
     @Operation(operationId = "cancelBatch", summary = "Cancel the unfinished members")
     public Uni<BatchView> cancel(String id) {
         return batches.cancel(id);
@@ -82,6 +89,7 @@ public class BatchesResource {
 
     @POST
     @Path("{id}/retry")
+    @Needs(Scope.OPERATE)
     @Operation(operationId = "retryBatch", summary = "Reopen the failed members that fit")
     public Uni<BatchView> retry(String id) {
         return batches.retry(id);

@@ -1,5 +1,7 @@
 package dev.sluice.api;
 
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.Times;
 import dev.sluice.schedule.Cron;
@@ -31,13 +33,14 @@ public class CronResource {
 
     @GET
     @Blocking
+    @Needs(Scope.READ)
     @Operation(operationId = "previewCron", summary = "Show a cron expression's next firings")
-    @Parameter(ref = "expression")
-    @Parameter(ref = "zone")
-    @Parameter(ref = "from")
-    @Parameter(ref = "count")
+    @Parameter(name = "expression", ref = "expression")
+    @Parameter(name = "zone", ref = "zone")
+    @Parameter(name = "from", ref = "from")
+    @Parameter(name = "count", ref = "count")
     public Preview preview(HttpServerRequest request) {
-        Query query = Query.of(request, "expression", "zone", "from", "count");
+        Query query = Query.of(request);
         Cron cron = Cron.parse(
                 Refusal.required("expression", query.text("expression")),
                 Objects.requireNonNullElse(query.text("zone"), Schedules.DEFAULT_ZONE));

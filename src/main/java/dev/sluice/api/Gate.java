@@ -1,5 +1,7 @@
 package dev.sluice.api;
 
+import dev.sluice.access.AccessToken;
+import dev.sluice.access.AccessTokens;
 import dev.sluice.job.Limits;
 import dev.sluice.settings.Settings;
 import io.quarkus.vertx.http.runtime.filters.Filters;
@@ -21,12 +23,12 @@ class Gate {
     private static final Set<String> OPEN_PATHS =
             Set.of("/q/health", "/q/health/live", "/q/health/ready", "/q/health/started", "/q/metrics");
 
-    private final Optional<AccessToken> token;
+    private final AccessTokens tokens;
     private final boolean loopbackOnly;
 
-    Gate(Settings settings) {
-        token = settings.token().map(AccessToken::new);
-        loopbackOnly = token.isEmpty() && !settings.insecure();
+    Gate(Settings settings, AccessTokens tokens) {
+        this.tokens = tokens;
+        loopbackOnly = tokens.isEmpty() && !settings.insecure();
     }
 
     void install(@Observes Filters filters) {
@@ -59,11 +61,16 @@ class Gate {
         if (Sites.isFromAnotherSite(request)) {
             return Problem.of(403, "a web page of another site may not use this service");
         }
-        if (token.isPresent()
-                && !token.get().isIn(request.getHeader(HttpHeaders.AUTHORIZATION))
-                && !OPEN_PATHS.contains(route.normalizedPath())) {
+        Optional<AccessToken> token = tokens.isEmpty()
+                ? Optional.of(AccessToken.ANYONE)
+                : tokens.withSecret(Credentials.secret(request.getHeader(HttpHeaders.AUTHORIZATION)));
+        if (token.isPresent()) {
+            token.get().letIn(route);
+        } else if (!OPEN_PATHS.contains(route.normalizedPath())) {
             return Problem.of(
-                    401, "send the value of sluice.token in Authorization, as a Bearer token or as Basic's password");
+                    401,
+                    "send the value of sluice.token, or a named token's secret, in Authorization:"
+                            + " as a Bearer token or as Basic's password");
         }
         if (Bodies.declaredLength(request) > Limits.UPLOAD_BYTES) {
             return Problem.of(Bodies.tooLarge(Limits.UPLOAD_BYTES));

@@ -1,5 +1,7 @@
 package dev.sluice.api;
 
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
 import dev.sluice.job.State;
 import dev.sluice.queue.Jobs;
 import dev.sluice.queue.WorkQueue;
@@ -17,6 +19,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
@@ -42,9 +45,10 @@ public class JobsResource {
     }
 
     @POST
+    @Needs(Scope.SUBMIT)
     @Operation(operationId = "submitJob", summary = "Submit a job")
-    @Parameter(ref = "wait")
-    @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY)
+    @Parameter(name = "wait", ref = "wait")
+    @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY, in = ParameterIn.HEADER)
     @RequestBody(
             content =
                     @Content(
@@ -53,7 +57,7 @@ public class JobsResource {
     @APIResponse(responseCode = "202", description = "The job is stored")
     @APIResponse(responseCode = "200", description = "The job became final within the wait")
     public Uni<RestResponse<JobView>> submit(HttpServerRequest request) {
-        SubmitCall call = SubmitCall.of(request, "wait");
+        SubmitCall call = SubmitCall.of(request);
         return bodies.json(
                         request,
                         body -> queue.submit(submissions.job(body, call.traceparent()), call.idempotency(body)))
@@ -61,16 +65,17 @@ public class JobsResource {
     }
 
     @GET
+    @Needs(Scope.READ)
     @Operation(operationId = "listJobs", summary = "List jobs, without their inputs and results")
-    @Parameter(ref = "queue")
-    @Parameter(ref = "state")
-    @Parameter(ref = "type")
-    @Parameter(ref = "key")
-    @Parameter(ref = "batch")
-    @Parameter(ref = "limit")
-    @Parameter(ref = "cursor")
+    @Parameter(name = "queue", ref = "queue")
+    @Parameter(name = "state", ref = "state")
+    @Parameter(name = "type", ref = "type")
+    @Parameter(name = "key", ref = "key")
+    @Parameter(name = "batch", ref = "batch")
+    @Parameter(name = "limit", ref = "limit")
+    @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<JobSummary>> list(HttpServerRequest request) {
-        Query query = Query.of(request, "queue", "state", "type", "key", "batch", "limit", "cursor");
+        Query query = Query.of(request);
         String state = query.text("state");
         JobFilter filter = new JobFilter(
                 query.text("queue"),
@@ -83,14 +88,16 @@ public class JobsResource {
 
     @GET
     @Path("{id}")
+    @Needs({Scope.READ, Scope.SUBMIT})
     @Operation(operationId = "getJob", summary = "Read a job, or wait until it is final")
-    @Parameter(ref = "wait")
+    @Parameter(name = "wait", ref = "wait")
     public Uni<JobView> get(String id, HttpServerRequest request) {
-        return jobs.get(id, Query.of(request, "wait").waitTime());
+        return jobs.get(id, Query.of(request).waitTime());
     }
 
     @POST
     @Path("{id}/cancel")
+    @Needs(Scope.OPERATE)
     @Operation(operationId = "cancelJob", summary = "Cancel a job, and stop it if it runs")
     public Uni<JobView> cancel(String id) {
         return jobs.cancel(id);
@@ -98,6 +105,7 @@ public class JobsResource {
 
     @POST
     @Path("{id}/retry")
+    @Needs(Scope.OPERATE)
     @Operation(operationId = "retryJob", summary = "Reopen a failed or cancelled job, or run a scheduled one now")
     public Uni<JobView> retry(String id) {
         return jobs.retry(id);

@@ -2,7 +2,9 @@ package dev.sluice.api;
 
 import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.impl.HttpUtils;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
@@ -17,6 +19,12 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 class Problems {
     private static final Logger LOG = Logger.getLogger(Problems.class);
+
+    private final Routes routes;
+
+    Problems(Routes routes) {
+        this.routes = routes;
+    }
 
     @ServerExceptionMapper
     Response refused(Refusal refusal, HttpServerRequest request) {
@@ -35,11 +43,11 @@ class Problems {
     }
 
     void install(@Observes Router router) {
-        router.route().order(Integer.MIN_VALUE).failureHandler(Problems::failed);
-        router.errorHandler(400, Problems::failed);
+        router.route().order(Integer.MIN_VALUE).failureHandler(this::failed);
+        router.errorHandler(400, this::failed);
     }
 
-    private static void failed(RoutingContext route) {
+    private void failed(RoutingContext route) {
         if (route.response().headWritten() || route.response().closed()) {
             route.request().connection().close();
             return;
@@ -49,17 +57,21 @@ class Problems {
         explain(status, route.failure(), route.request()).send(route.response());
     }
 
-    private static Problem explain(int status, @Nullable Throwable failure, HttpServerRequest request) {
+    private Problem explain(int status, @Nullable Throwable failure, HttpServerRequest request) {
         Bodies.discard(request);
         if (status >= 500) {
             LOG.errorf(failure, "%s %s failed", request.method(), request.path());
             return Problem.of(status, "the service failed on this request; its log says why");
         }
+        if (status == 405) {
+            String allowed = routes.allowedAt(HttpUtils.normalizePath(request.path()));
+            request.response().putHeader(HttpHeaders.ALLOW, allowed);
+            return Problem.of(405, request.path() + " does not take " + request.method() + ", only " + allowed);
+        }
         return Problem.of(
                 status,
                 switch (status) {
                     case 404 -> "unknown path " + request.path() + "; /q/openapi lists the routes";
-                    case 405 -> request.path() + " does not take " + request.method() + "; /q/openapi lists the routes";
                     case 406 -> "the answer is application/json; allow that in Accept, or leave Accept out";
                     case 413 -> Bodies.tooLarge(Limits.UPLOAD_BYTES).getMessage();
                     case 415 -> "the body must be sent with Content-Type: application/json";

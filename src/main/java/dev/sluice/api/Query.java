@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A request's query. A name that the route does not take is refused, and {@code ;} is a character like any other. */
+/** A request's query, in which {@code ;} is a character like any other. A route declares its names with {@code @Parameter}. */
 final class Query {
     private static final int MAX_PARAMETERS = 1024;
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
@@ -28,15 +28,19 @@ final class Query {
         this.parameters = parameters;
     }
 
-    static Query of(HttpServerRequest request, String... known) {
-        Map<String, List<String>> parameters = request.query() == null ? Map.of() : decode(request.query());
+    static Query of(HttpServerRequest request) {
+        return new Query(request.query() == null ? Map.of() : decode(request.query()));
+    }
+
+    void allowOnly(List<String> known) {
         for (String name : parameters.keySet()) {
-            if (!List.of(known).contains(name)) {
-                throw Refusal.invalid(
-                        "unknown query parameter \"" + name + "\"; the known ones are " + String.join(", ", known));
+            if (!known.contains(name)) {
+                throw Refusal.invalid("unknown query parameter \"" + name + "\"; "
+                        + (known.isEmpty()
+                                ? "this route takes none"
+                                : "the known ones are " + String.join(", ", known)));
             }
         }
-        return new Query(parameters);
     }
 
     /** Null if it is absent or empty. */

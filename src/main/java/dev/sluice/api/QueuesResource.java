@@ -1,5 +1,7 @@
 package dev.sluice.api;
 
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
 import dev.sluice.job.Json;
 import dev.sluice.queue.Queues;
 import dev.sluice.queue.request.QueueRequest;
@@ -34,15 +36,17 @@ public class QueuesResource {
     }
 
     @GET
+    @Needs(Scope.READ)
     @Operation(operationId = "listQueues", summary = "List queues")
-    @Parameter(ref = "limit")
-    @Parameter(ref = "cursor")
+    @Parameter(name = "limit", ref = "limit")
+    @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<QueueView>> list(HttpServerRequest request) {
-        return queues.list(Query.of(request, "limit", "cursor").paging());
+        return queues.list(Query.of(request).paging());
     }
 
     @GET
     @Path("{name}")
+    @Needs(Scope.READ)
     @Operation(operationId = "getQueue", summary = "Read a queue's settings and counts")
     public Uni<QueueView> get(String name) {
         return queues.get(name);
@@ -50,6 +54,7 @@ public class QueuesResource {
 
     @PUT
     @Path("{name}")
+    @Needs(Scope.ADMIN)
     @Operation(operationId = "putQueue", summary = "Create a queue, or replace its settings")
     @RequestBody(
             content =
@@ -62,6 +67,7 @@ public class QueuesResource {
 
     @DELETE
     @Path("{name}")
+    @Needs(Scope.ADMIN)
     @Operation(operationId = "deleteQueue", summary = "Delete a queue that has no unfinished jobs")
     public Uni<Void> delete(String name) {
         return queues.delete(name);
@@ -69,6 +75,7 @@ public class QueuesResource {
 
     @POST
     @Path("{name}/pause")
+    @Needs(Scope.OPERATE)
     @Operation(operationId = "pauseQueue", summary = "Start no more of a queue's jobs")
     public Uni<QueueView> pause(String name) {
         return queues.setPaused(name, true);
@@ -76,6 +83,7 @@ public class QueuesResource {
 
     @POST
     @Path("{name}/resume")
+    @Needs(Scope.OPERATE)
     @Operation(operationId = "resumeQueue", summary = "Start a paused queue's jobs again")
     public Uni<QueueView> resume(String name) {
         return queues.setPaused(name, false);
@@ -83,6 +91,7 @@ public class QueuesResource {
 
     @POST
     @Path("{name}/retry")
+    @Needs(Scope.OPERATE)
     @Operation(operationId = "retryQueue", summary = "Reopen the failed jobs that fit")
     public Uni<QueueView> retry(String name) {
         return queues.retry(name);

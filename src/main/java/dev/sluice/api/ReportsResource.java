@@ -1,5 +1,7 @@
 package dev.sluice.api;
 
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
 import dev.sluice.job.Json;
 import dev.sluice.job.RawJson;
 import dev.sluice.queue.Jobs;
@@ -17,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
@@ -43,22 +46,22 @@ public class ReportsResource {
     }
 
     @POST
+    @Needs(Scope.SUBMIT)
     @Operation(operationId = "submitReport", summary = "Submit a report job whose CSV is the body")
-    @Parameter(ref = "groupBy")
-    @Parameter(ref = "metrics")
-    @Parameter(ref = "charset")
-    @Parameter(ref = "decimal")
-    @Parameter(ref = "separator")
-    @Parameter(ref = "parallelism")
-    @Parameter(ref = "queue")
-    @Parameter(ref = "wait")
-    @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY)
+    @Parameter(name = "groupBy", ref = "groupBy")
+    @Parameter(name = "metrics", ref = "metrics")
+    @Parameter(name = "charset", ref = "charset")
+    @Parameter(name = "decimal", ref = "decimal")
+    @Parameter(name = "separator", ref = "separator")
+    @Parameter(name = "parallelism", ref = "parallelism")
+    @Parameter(name = "queue", ref = "queue")
+    @Parameter(name = "wait", ref = "wait")
+    @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY, in = ParameterIn.HEADER)
     @RequestBody(content = @Content(mediaType = "text/csv", schema = @Schema(implementation = String.class)))
     @APIResponse(responseCode = "202", description = "The job is stored")
     @APIResponse(responseCode = "200", description = "The job became final within the wait")
     public Uni<RestResponse<JobView>> submit(HttpServerRequest request) {
-        SubmitCall call = SubmitCall.of(
-                request, "groupBy", "metrics", "charset", "decimal", "separator", "parallelism", "queue", "wait");
+        SubmitCall call = SubmitCall.of(request);
         JobRequest report =
                 JobRequest.of("report", input(call.query()), call.query().text("queue"));
         return bodies.large(

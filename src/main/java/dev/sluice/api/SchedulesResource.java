@@ -1,5 +1,7 @@
 package dev.sluice.api;
 
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
 import dev.sluice.job.Json;
 import dev.sluice.queue.Batches;
 import dev.sluice.queue.Jobs;
@@ -46,15 +48,17 @@ public class SchedulesResource {
     }
 
     @GET
+    @Needs(Scope.READ)
     @Operation(operationId = "listSchedules", summary = "List schedules, without what they submit")
-    @Parameter(ref = "limit")
-    @Parameter(ref = "cursor")
+    @Parameter(name = "limit", ref = "limit")
+    @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<ScheduleView>> list(HttpServerRequest request) {
-        return schedules.list(Query.of(request, "limit", "cursor").paging());
+        return schedules.list(Query.of(request).paging());
     }
 
     @GET
     @Path("{name}")
+    @Needs(Scope.READ)
     @Operation(operationId = "getSchedule", summary = "Read a schedule")
     public Uni<ScheduleView> get(String name) {
         return schedules.get(name);
@@ -62,6 +66,7 @@ public class SchedulesResource {
 
     @PUT
     @Path("{name}")
+    @Needs(Scope.ADMIN)
     @Operation(operationId = "putSchedule", summary = "Create or replace a schedule")
     @RequestBody(
             content =
@@ -74,6 +79,7 @@ public class SchedulesResource {
 
     @DELETE
     @Path("{name}")
+    @Needs(Scope.ADMIN)
     @Operation(operationId = "deleteSchedule", summary = "Delete a schedule")
     public Uni<Void> delete(String name) {
         return schedules.delete(name);
@@ -81,6 +87,7 @@ public class SchedulesResource {
 
     @POST
     @Path("{name}/run")
+    @Needs(Scope.OPERATE)
     @Operation(operationId = "runSchedule", summary = "Submit a schedule's job or batch now")
     @APIResponse(
             responseCode = "202",

@@ -1,11 +1,18 @@
 package dev.sluice.api;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.Batches;
 import dev.sluice.queue.Jobs;
 import dev.sluice.queue.request.Idempotency;
 import dev.sluice.queue.view.BatchView;
 import dev.sluice.queue.view.JobView;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.ws.rs.core.HttpHeaders;
@@ -20,8 +27,8 @@ record SubmitCall(HttpServerRequest request, Query query, Duration waitTime) {
 
     private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
 
-    static SubmitCall of(HttpServerRequest request, String... knownParameters) {
-        Query query = Query.of(request, knownParameters);
+    static SubmitCall of(HttpServerRequest request) {
+        Query query = Query.of(request);
         return new SubmitCall(request, query, query.waitTime());
     }
 
@@ -43,7 +50,20 @@ record SubmitCall(HttpServerRequest request, Query query, Duration waitTime) {
     @Nullable
     Idempotency idempotency(byte[] body) {
         String header = request.getHeader(IDEMPOTENCY_KEY);
-        return header == null ? null : Idempotency.of(header, request.path() + query.withoutWait(), body);
+        return header == null ? null : Idempotency.of(key(header), request.path() + query.withoutWait(), body);
+    }
+
+    /**
+     * The server gives one character for each byte. A header that is a valid key in that form is stored in it, and has
+     * to be found again. The rest are read as UTF-8, whose bytes can look like control characters, or be too many.
+     */
+    private static String key(String header) {
+        int length = header.length() - (header.startsWith("\"") && header.endsWith("\"") ? 2 : 0);
+        if (length <= Limits.KEY_CHARS && header.chars().noneMatch(Character::isISOControl)) {
+            return header;
+        }
+        ByteBuf bytes = Unpooled.wrappedBuffer(header.getBytes(ISO_8859_1));
+        return ByteBufUtil.isText(bytes, UTF_8) ? bytes.toString(UTF_8) : header;
     }
 
     Uni<RestResponse<JobView>> answer(JobView stored, Jobs jobs) {

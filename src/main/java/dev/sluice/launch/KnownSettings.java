@@ -29,7 +29,7 @@ final class KnownSettings {
     private static final Map<String, String> FORMS = forms();
 
     private static final Pattern VARIABLES = Pattern.compile(FORMS.keySet().stream()
-            .map(name -> variable(name).replace("_*_", "_\\d+_").replace("_*", "_.+"))
+            .map(name -> variable(name).replaceFirst("_\\*_$", "_[0-9]+_").replace("_*", "_.+"))
             .collect(joining("|")));
 
     /** What Kubernetes gives each pod for a Service named sluice, or sluice-anything, in its namespace. */

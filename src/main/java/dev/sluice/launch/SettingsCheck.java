@@ -1,5 +1,6 @@
 package dev.sluice.launch;
 
+import dev.sluice.access.AccessTokens;
 import dev.sluice.settings.Settings;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
@@ -83,15 +84,23 @@ class SettingsCheck {
         if (!settings.insecure() && !insecure.strip().matches("(?i)false|no|n|off|0")) {
             throw new ConfigurationException(KnownSettings.unreadable("sluice.insecure", insecure));
         }
-        if (settings.token().filter(token -> !token.matches("\\S(.*\\S)?")).isPresent()) {
-            throw new ConfigurationException(
-                    "sluice.token has a line break, or a space at one end, which no header can carry; remove it");
-        }
+        checkTokensQueues();
+        AccessTokens tokens = new AccessTokens(settings);
         String host = written("quarkus.http.host");
-        if (!address(host).isLoopbackAddress() && settings.token().isEmpty() && !settings.insecure()) {
+        if (!address(host).isLoopbackAddress() && tokens.isEmpty() && !settings.insecure()) {
             throw new ConfigurationException("quarkus.http.host is " + host + ", which other machines can reach;"
                     + " set sluice.token, or sluice.insecure=true to let them all submit jobs");
         }
+    }
+
+    /** An empty list reads as absent, which would open every queue to the token. */
+    private void checkTokensQueues() {
+        settings.tokens().forEach((name, token) -> {
+            String setting = "sluice.tokens." + name + ".queues";
+            if (token.queues().isEmpty() && config.getConfigValue(setting).getSourceName() != null) {
+                throw new ConfigurationException(setting + " is empty; name its queues, or leave it out for all");
+            }
+        });
     }
 
     private static InetAddress address(String host) {

@@ -39,6 +39,8 @@ public interface Settings {
 
     Optional<String> token();
 
+    Map<String, NamedToken> tokens();
+
     @WithDefault("false")
     boolean insecure();
 
@@ -55,6 +57,15 @@ public interface Settings {
     Duration drain();
 
     Retention retention();
+
+    /** The secret and the scopes are required, which {@code AccessTokens} says in better words than the mapping. */
+    interface NamedToken {
+        Optional<String> secret();
+
+        Optional<List<String>> scopes();
+
+        Optional<List<String>> queues();
+    }
 
     interface Postgres {
         Optional<String> url();

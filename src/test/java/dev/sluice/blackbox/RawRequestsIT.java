@@ -45,6 +45,34 @@ class RawRequestsIT {
                 .contains("application/problem+json", "1 MiB");
     }
 
+    /** Some bytes of these letters are control characters in Latin-1, and those of Å and à are spaces there. */
+    @ParameterizedTest
+    @ValueSource(strings = {"größe", "café", "注文-7", "🙂", "Å", "à", "\"größe 2\""})
+    void idempotencyKeyMayHoldAnyLetter(String key) throws IOException {
+        String first = submitWithKey(key);
+
+        assertThat(first).startsWith("HTTP/1.1 202");
+        assertThat(location(submitWithKey(key))).isEqualTo(location(first));
+        assertThat(location(submitWithKey("ß" + key))).isNotEqualTo(location(first));
+    }
+
+    @Test
+    void idempotencyKeyIsMeasuredInCharacters() throws IOException {
+        assertThat(submitWithKey("é".repeat(256))).startsWith("HTTP/1.1 202");
+        assertThat(submitWithKey("é".repeat(257))).startsWith("HTTP/1.1 400").contains("256 characters");
+    }
+
+    private String submitWithKey(String key) throws IOException {
+        return send("POST /v1/reports", "Idempotency-Key: " + key + "\r\nContent-Length: 4", "n\n1\n");
+    }
+
+    private static String location(String answer) {
+        return answer.lines()
+                .filter(line -> line.regionMatches(true, 0, "Location:", 0, 9))
+                .findFirst()
+                .orElseThrow();
+    }
+
     private String send(String methodAndTarget, String framing, String body) throws IOException {
         String request =
                 methodAndTarget + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n" + framing + "\r\n\r\n" + body;

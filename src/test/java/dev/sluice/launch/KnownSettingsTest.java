@@ -37,6 +37,8 @@ class KnownSettingsTest {
         "SLUICE_OUTBOUND_DENY_0_, private",
         "SLUICE_COMMANDS_NIGHTLY_BACKUP, /bin/true",
         "SLUICE_COMMANDS_BACKUP_1_, --all",
+        "SLUICE_TOKENS_SHOP_SECRET, hunter2",
+        "SLUICE_TOKENS_SHOP_QUEUES_0_, orders",
         "SLUICE_PORT, tcp://10.96.0.7:8080",
         "SLUICE_PORT_8080_TCP, tcp://10.96.0.7:8080",
         "SLUICE_PORT_8080_TCP_ADDR, 10.96.0.7",

@@ -10,6 +10,7 @@ import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +18,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsCheckTest {
+    private static final Map<String, String> SHOP =
+            Map.of("sluice.tokens.shop.secret", "hunter2", "sluice.tokens.shop.scopes", "submit, read");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -68,6 +71,36 @@ class SettingsCheckTest {
                 .isEmpty();
         assertThat(complaint(Map.of("quarkus.http.host", host, "sluice.insecure", "true")))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sluice.tokens.shop.secret | ''         | sluice.tokens.shop.secret is required
+            sluice.tokens.shop.secret | 'hunter2 ' | sluice.tokens.shop.secret has a line break, or a space at one end
+            sluice.tokens.shop.scopes | ''         | sluice.tokens.shop.scopes is required; the scopes are read, submit
+            sluice.tokens.shop.scopes | read,write | sluice.tokens.shop.scopes has the unknown scope "write"
+            sluice.tokens.shop.queues | ''         | sluice.tokens.shop.queues is empty
+            sluice.tokens.shop.queues | ','        | sluice.tokens.shop.queues is empty
+            sluice.tokens.shop.queues | ${nothing} | sluice.tokens.shop.queues holds a ${...} that names nothing
+            sluice.tokens.shop.queues | orders-*   | sluice.tokens.shop.queues has "orders-*" for a name
+            sluice.tokens.shop.queue  | orders     | sluice.tokens.shop.queue is not a setting; did you mean sluice.tokens.NAME.queues?
+            sluice.token              | hunter2    | the tokens sluice and shop have the same secret
+            """)
+    void aNamedTokenThatWouldNotDoAsMeantIsRefused(String name, String value, String mistake) {
+        var written = new HashMap<>(SHOP);
+        written.put(name, value);
+
+        assertThat(complaint(written))
+                .startsWith("Sluice cannot start: " + mistake)
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aNamedTokenIsEnoughToListenBeyondLoopback() {
+        var written = new HashMap<>(SHOP);
+        written.put("quarkus.http.host", "0.0.0.0");
+
+        assertThat(complaint(written)).isEmpty();
     }
 
     @Test

@@ -1,29 +1,20 @@
 package dev.sluice.api;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.MessageDigest;
 import java.util.Base64;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The value of {@code sluice.token}. */
-final class AccessToken {
-    private final byte[] expected;
+/** Finds the secret in an {@code Authorization} header, which the server gives as one character for each byte. */
+final class Credentials {
+    private Credentials() {}
 
-    AccessToken(String token) {
-        // A secret that was read from a file often ends in a line break, which no header can carry.
-        expected = token.strip().getBytes(UTF_8);
+    /** Empty if there is none. */
+    static byte[] secret(@Nullable String authorization) {
+        return (authorization == null ? "" : credential(authorization)).getBytes(ISO_8859_1);
     }
 
-    /** The comparison's time depends on the length of what was sent, and on nothing else. */
-    boolean isIn(@Nullable String authorization) {
-        String sent = authorization == null ? "" : credential(authorization);
-        return !sent.isEmpty() && MessageDigest.isEqual(sent.getBytes(ISO_8859_1), expected);
-    }
-
-    /** One character for each byte, as the server gives headers. */
     private static String credential(String authorization) {
         int space = authorization.indexOf(' ');
         String value = authorization.substring(space + 1).strip();

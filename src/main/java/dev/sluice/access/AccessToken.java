@@ -1,0 +1,47 @@
+package dev.sluice.access;
+
+import io.vertx.ext.web.RoutingContext;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A caller, as the settings describe it.
+ *
+ * @param queues the only queues that it sees and touches, or null for all
+ */
+public record AccessToken(
+        String name,
+        String secret,
+        Set<Scope> scopes,
+        @Nullable Set<String> queues) {
+    /** Every caller of a service that has no tokens. */
+    public static final AccessToken ANYONE = admin("", "");
+
+    private static final String KEY = AccessToken.class.getName();
+
+    static AccessToken admin(String name, String secret) {
+        return new AccessToken(name, secret, Set.of(Scope.ADMIN), null);
+    }
+
+    /** The token that a request was let in with. */
+    public static AccessToken of(RoutingContext request) {
+        return Objects.requireNonNull(request.get(KEY), "the request was let in without a token");
+    }
+
+    public void letIn(RoutingContext request) {
+        request.put(KEY, this);
+    }
+
+    public boolean hasAny(Collection<Scope> wanted) {
+        return scopes.contains(Scope.ADMIN) || !Collections.disjoint(scopes, wanted);
+    }
+
+    /** The name alone, so that no message can hold the secret. */
+    @Override
+    public String toString() {
+        return name;
+    }
+}

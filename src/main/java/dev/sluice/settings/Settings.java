@@ -128,6 +128,8 @@ public interface Settings {
 
         /** PEM files of certificates to trust beside the JDK's. */
         Optional<List<Path>> trustedCertificates();
+
+        Optional<String> proxy();
     }
 
     interface Retention {

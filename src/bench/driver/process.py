@@ -62,7 +62,9 @@ def repeating(action: Callable[[], object], every: float) -> Iterator[None]:
 def run(command: Sequence[object], timeout: float, **options: Any) -> str:
     """Runs a program to its end, and gives its output."""
     words = [str(word) for word in command]
-    done = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=timeout, **options)
+    done = subprocess.run(
+        words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=timeout, **options
+    )
     if done.returncode:
         raise Failure(f"{' '.join(words)} failed:\n{done.stdout[-2000:]}")
     return done.stdout
@@ -76,7 +78,9 @@ class Process:
         self._name = Path(words[0]).name
         self._log = folder / "output.log"
         self._stop = stop
-        environment = {name: value for name, value in os.environ.items() if not name.startswith(("SLUICE_", "QUARKUS_"))}
+        environment = {
+            name: value for name, value in os.environ.items() if not name.startswith(("SLUICE_", "QUARKUS_"))
+        }
         with self._log.open("w") as log:
             self._process = subprocess.Popen(
                 words, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options

@@ -1,6 +1,7 @@
 """More work than Sluice can take, for a long time."""
 
 import time
+from functools import partial
 from statistics import mean
 
 from ..api import Job, http_job
@@ -9,7 +10,7 @@ from ..contenders import Contender, start
 from ..figures import heading, show
 from ..load import submit, warm_up
 from ..nginx import Nginx
-from ..process import Failure, repeating
+from ..process import Failure, Process, repeating
 from ..sink import Sink
 
 # Enough that the pause between a connection's requests sets the pace, and the time of an answer hardly does.
@@ -30,7 +31,7 @@ def stress(bench: Bench, target: Nginx) -> None:
             show("it takes", takes, "jobs/s")
 
             samples: list[tuple[float, int]] = []
-            with repeating(lambda: samples.append((sluice.process.resident_mb(), sluice.process.open_files())), 0.5):
+            with repeating(partial(_sample, sluice.process, samples), 0.5):
                 pause_ms = int(1000 * CONNECTIONS / (OVERLOAD * takes))
                 answers = submit(bench, sluice, jobs, bench.stress_seconds, CONNECTIONS, pause_ms)
             show("it was offered", answers.statuses.total() / bench.stress_seconds / takes, "times", least=2)
@@ -74,6 +75,10 @@ def _jobs_a_second(bench: Bench, sluice: Contender, jobs: list[Job]) -> float:
 
 def _show_by_fifth(samples: list[tuple[float, int]]) -> None:
     for fifth in range(5):
-        resident, files = zip(*samples[fifth * len(samples) // 5 : (fifth + 1) * len(samples) // 5])
+        resident, files = zip(*samples[fifth * len(samples) // 5 : (fifth + 1) * len(samples) // 5], strict=True)
         show(f"fifth {fifth + 1} of the run, mean resident", mean(resident), "MB")
         show("    most open files", max(files))
+
+
+def _sample(process: Process, samples: list[tuple[float, int]]) -> None:
+    samples.append((process.resident_mb(), process.open_files()))

@@ -1,0 +1,120 @@
+package dev.sluice.client;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A job to submit, to put in a batch, or to spawn. It is immutable: each method gives a copy with one field set. */
+public final class NewJob {
+
+    /** What a submit does if an unfinished job has its unique name. */
+    public enum OnDuplicate {
+        KEEP,
+        REPLACE
+    }
+
+    /** How the jobs that a step comes after must have ended. */
+    public enum When {
+        SUCCEEDED,
+        FAILED,
+        FINISHED
+    }
+
+    private final Map<String, @Nullable Object> fields;
+
+    private NewJob(Map<String, @Nullable Object> fields) {
+        this.fields = fields;
+    }
+
+    /** The input is anything that Jackson can write. */
+    public static NewJob of(String type, @Nullable Object input) {
+        return new NewJob(new LinkedHashMap<>()).with("type", type).with("input", input);
+    }
+
+    public NewJob queue(String queue) {
+        return with("queue", queue);
+    }
+
+    /** Whose job it is, for limits, turns and order. */
+    public NewJob key(String key) {
+        return with("key", key);
+    }
+
+    public NewJob delay(Duration delay) {
+        return with("delay", delay.toString());
+    }
+
+    public NewJob runAt(Instant time) {
+        return with("runAt", time.toString());
+    }
+
+    public NewJob timeout(Duration timeout) {
+        return with("timeout", timeout.toString());
+    }
+
+    public NewJob retry(Retry retry) {
+        return with("retry", retry);
+    }
+
+    /** A URL to tell of the end, or the input of an {@code http} job. */
+    public NewJob callback(Object callback) {
+        return with("callback", callback);
+    }
+
+    /** From -10 to 10. Higher starts first. */
+    public NewJob priority(int priority) {
+        return with("priority", priority);
+    }
+
+    /** While an unfinished job of the queue has this name, a submit answers with that job. */
+    public NewJob unique(String name) {
+        return with("unique", name);
+    }
+
+    public NewJob onDuplicate(OnDuplicate choice) {
+        return with("onDuplicate", choice.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** No attempt starts later than this long after the submit. */
+    public NewJob expires(Duration after) {
+        return with("expires", after.toString());
+    }
+
+    public NewJob expiresAt(Instant time) {
+        return with("expiresAt", time.toString());
+    }
+
+    public NewJob labels(Map<String, String> labels) {
+        return with("labels", new LinkedHashMap<>(labels));
+    }
+
+    /** Its name in a batch, by which others come after it. */
+    public NewJob name(String name) {
+        return with("name", name);
+    }
+
+    public NewJob after(String... names) {
+        return with("after", List.of(names));
+    }
+
+    public NewJob when(When when) {
+        return with("when", when.name().toLowerCase(Locale.ROOT));
+    }
+
+    @JsonValue
+    Map<String, @Nullable Object> fields() {
+        return Collections.unmodifiableMap(fields);
+    }
+
+    private NewJob with(String field, @Nullable Object value) {
+        Map<String, @Nullable Object> copy = new LinkedHashMap<>(fields);
+        copy.put(field, value);
+        return new NewJob(copy);
+    }
+}

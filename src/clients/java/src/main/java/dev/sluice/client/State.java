@@ -1,0 +1,19 @@
+package dev.sluice.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Locale;
+
+/** Where a job stands. The last three are final. */
+public enum State {
+    BLOCKED,
+    SCHEDULED,
+    QUEUED,
+    RUNNING,
+    SUCCEEDED,
+    FAILED,
+    CANCELLED;
+
+    static State of(JsonNode job) {
+        return valueOf(job.path("state").asText().toUpperCase(Locale.ROOT));
+    }
+}

@@ -1,0 +1,172 @@
+/** @import { Connection } from "./connection.js" */
+import { setTimeout as sleep } from "node:timers/promises";
+import { SluiceError } from "./errors.js";
+import { backoff } from "./time.js";
+
+const MOST_ITEMS = 1000;
+
+/** A job that ends sooner than this never needs a heartbeat. */
+const TICK_MS = 200;
+
+/**
+ * @typedef {object} Lease
+ * @property {string} claim
+ * @property {number} since
+ * @property {boolean} [dropped] it is cancelled or lost
+ * @property {boolean} [watched] a waiting heartbeat covers it
+ * @property {boolean} [refused] Sluice has refused an outcome for it
+ * @property {Float64Array} [progress] done and total, which the handler's thread writes
+ * @property {string} [reported] the progress that Sluice has
+ * @property {Promise<unknown>} [saving]
+ */
+
+/** Keeps each claim alive until it is settled, and tells when one is no longer held. */
+export class Leases {
+  #connection;
+  #leaseMs;
+  #onDropped;
+  /** @type {Map<string, Lease>} */
+  #leases = new Map();
+
+  /**
+   * @param {Connection} connection
+   * @param {number} leaseMs
+   * @param {(claim: string) => void} onDropped
+   */
+  constructor(connection, leaseMs, onDropped) {
+    this.#connection = connection;
+    this.#leaseMs = leaseMs;
+    this.#onDropped = onDropped;
+  }
+
+  get size() {
+    return this.#leases.size;
+  }
+
+  /** @param {{ claim: string }[]} items */
+  add(items) {
+    const since = performance.now();
+    for (const { claim } of items) this.#leases.set(claim, { claim, since });
+  }
+
+  /** @param {string} claim */
+  remove(claim) {
+    this.#leases.delete(claim);
+  }
+
+  /** @param {string} claim */
+  firstRefusal(claim) {
+    const lease = this.#leases.get(claim);
+    if (!lease || lease.refused) return false;
+    lease.refused = true;
+    return true;
+  }
+
+  /**
+   * @param {string} claim
+   * @param {Float64Array} progress
+   */
+  follow(claim, progress) {
+    const lease = this.#leases.get(claim);
+    if (lease) lease.progress = progress;
+  }
+
+  /**
+   * Stores a checkpoint after those before it, and gives Sluice's refusal if there is one.
+   *
+   * @param {string} claim
+   * @param {string} checkpoint
+   */
+  async save(claim, checkpoint) {
+    const lease = this.#leases.get(claim);
+    if (!lease) return undefined;
+    const item = `{"claim":${JSON.stringify(claim)},"checkpoint":${checkpoint}}`;
+    const saving = Promise.resolve(lease.saving).then(async () => {
+      for (let failures = 0; ; failures++) {
+        const error = await this.#heartbeat([item], 0);
+        if (!error || error.refused) return error && { status: error.status, message: error.message };
+        await sleep(backoff(failures, error));
+      }
+    });
+    lease.saving = saving;
+    return saving;
+  }
+
+  /** Renews the leases three times in their length, by a heartbeat that waits, and so hears of a cancel at once. */
+  async watch() {
+    for (;;) {
+      const tick = sleep(TICK_MS);
+      const leases = this.#due();
+      for (const lease of leases) lease.watched = true;
+      const items = leases.map(({ claim }) => JSON.stringify({ claim }));
+      await this.#inGroups(items, Math.min(Math.round(this.#leaseMs / 3), 20_000));
+      for (const lease of leases) lease.watched = false;
+      await tick;
+    }
+  }
+
+  /** Sends what cannot wait for the next such heartbeat: new progress, and the claims that it does not cover. */
+  async report() {
+    for (;;) {
+      await sleep(2 * TICK_MS);
+      const news = this.#due()
+        .map((lease) => ({ lease, item: withProgress(lease) }))
+        .filter(({ lease, item }) => !lease.watched || (lease.progress && item !== lease.reported));
+      const items = news.map(({ item }) => item);
+      if (await this.#inGroups(items, 0)) for (const { lease, item } of news) lease.reported = item;
+    }
+  }
+
+  #due() {
+    const latest = performance.now() - TICK_MS;
+    return [...this.#leases.values()].filter((lease) => !lease.dropped && lease.since <= latest);
+  }
+
+  /**
+   * Gives whether all were taken. With more than one group none waits, as it would hold up the others.
+   *
+   * @param {string[]} items
+   * @param {number} waitMs
+   */
+  async #inGroups(items, waitMs) {
+    for (let from = 0; from < items.length; from += MOST_ITEMS) {
+      const group = items.slice(from, from + MOST_ITEMS);
+      if (await this.#heartbeat(group, items.length > MOST_ITEMS ? 0 : waitMs)) return false;
+    }
+    return true;
+  }
+
+  /**
+   * Gives the error, if it fails.
+   *
+   * @param {string[]} items
+   * @param {number} waitMs
+   */
+  async #heartbeat(items, waitMs) {
+    try {
+      const answer = await this.#connection.send("POST", "/v1/claims/heartbeat", {
+        body: `{"items":[${items.join()}],"wait":"${waitMs}ms"}`,
+        // A connection that has gone silent is given up while there is time to try another.
+        timeoutMs: waitMs + Math.max(Math.round(this.#leaseMs / 3), 2000),
+      });
+      for (const { claim, status } of JSON.parse(answer).items) if (status !== "held") this.#drop(claim);
+      return undefined;
+    } catch (error) {
+      if (error instanceof SluiceError) return error;
+      throw error;
+    }
+  }
+
+  /** @param {string} claim */
+  #drop(claim) {
+    const lease = this.#leases.get(claim);
+    if (!lease) return;
+    lease.dropped = true;
+    this.#onDropped(claim);
+  }
+}
+
+/** @param {Lease} lease */
+function withProgress({ claim, progress }) {
+  return JSON.stringify({ claim, progress: progress && { done: progress[0], total: progress[1] } });
+}

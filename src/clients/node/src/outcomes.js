@@ -1,0 +1,57 @@
+/** @import { Outcome } from "./messages.js" */
+import { inspect } from "node:util";
+import { JobError, Postponed } from "./errors.js";
+
+/** What the outcomes of one call may take, which leaves room for the rest of it. */
+export const MOST_BYTES = 15 * 1024 * 1024;
+
+/**
+ * Throws if the result cannot be sent.
+ *
+ * @param {string} claim
+ * @param {unknown} result
+ * @param {unknown[] | undefined} spawn
+ * @returns {Outcome}
+ */
+export function succeeded(claim, result, spawn) {
+  const json = JSON.stringify({ claim, outcome: "succeeded", result, spawn });
+  if (Buffer.byteLength(json) > MOST_BYTES) throw new RangeError("the result and the spawned jobs are over 15 MiB");
+  return [claim, json];
+}
+
+/**
+ * @param {string} claim
+ * @param {string} [delay]
+ * @returns {Outcome}
+ */
+export function released(claim, delay) {
+  return [claim, JSON.stringify({ claim, outcome: "released", delay })];
+}
+
+/**
+ * @param {string} claim
+ * @param {unknown} error whatever a handler threw
+ * @returns {Outcome}
+ */
+export function thrown(claim, error) {
+  if (error instanceof Postponed) return released(claim, error.delay);
+  const { permanent, retryAfter } = error instanceof JobError ? error : {};
+  // Unlike error.stack, this includes the causes.
+  const stack = error instanceof Error ? cut(inspect(error), 16 * 1024) : undefined;
+  const failure = { claim, outcome: "failed", error: describe(error), stack, permanent, retryAfter };
+  return [claim, JSON.stringify(failure)];
+}
+
+/** @param {unknown} error */
+export function describe(error) {
+  const text = error instanceof Error || typeof error === "string" ? String(error) : inspect(error);
+  return cut(text || "the handler threw an empty string", 2000);
+}
+
+/**
+ * @param {string} text
+ * @param {number} bytes
+ */
+function cut(text, bytes) {
+  return new TextDecoder().decode(Buffer.from(text).subarray(0, bytes), { stream: true });
+}

@@ -1,0 +1,39 @@
+"""The items of a settle, as JSON."""
+
+import traceback
+from typing import Any
+
+from ._errors import JobError, Postponed
+from ._values import encode
+
+MOST_BYTES = 15 * 1024 * 1024
+"""What the outcomes of one call may take, which leaves room for the rest of it."""
+
+
+def succeeded(claim: str, result: object, spawn: list[dict[str, Any]]) -> bytes:
+    """Raises if the result cannot be sent."""
+    outcome = encode({"claim": claim, "outcome": "succeeded", "result": result, **({"spawn": spawn} if spawn else {})})
+    if len(outcome) > MOST_BYTES:
+        raise ValueError("the result and the spawned jobs are over 15 MiB")
+    return outcome
+
+
+def released(claim: str, **fields: object) -> bytes:
+    return encode({"claim": claim, "outcome": "released", **fields})
+
+
+def failed(claim: str, error: str, **fields: object) -> bytes:
+    return encode({"claim": claim, "outcome": "failed", "error": _cut(error, slice(2000)), **fields})
+
+
+def raised(claim: str, error: BaseException) -> bytes:
+    if isinstance(error, Postponed):
+        return released(claim, **error.fields)
+    # A traceback ends with what matters most.
+    stack = _cut("".join(traceback.format_exception(error)), slice(-16 * 1024, None))
+    summary = "".join(traceback.format_exception_only(error)).strip()
+    return failed(claim, summary, stack=stack, **(error.fields if isinstance(error, JobError) else {}))
+
+
+def _cut(text: str, keep: slice) -> str:
+    return text.encode(errors="backslashreplace")[keep].decode(errors="ignore")

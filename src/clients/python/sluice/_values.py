@@ -1,0 +1,131 @@
+"""What is sent to Sluice and what comes back, and how Python's values are spelled in JSON."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import Any, Literal, NotRequired, TypedDict, Unpack
+
+Duration = float | timedelta | str
+"""Seconds, a timedelta, or text such as "250ms", "30s", "5m", "2h" or "7d"."""
+
+State = Literal["blocked", "scheduled", "queued", "running", "succeeded", "failed", "cancelled"]
+
+
+class Retry(TypedDict, total=False):
+    attempts: int
+    backoff: Duration
+    max_backoff: Duration
+
+
+class JobOptions(TypedDict, total=False):
+    """The API's fields of a job, in snake case."""
+
+    queue: str
+    key: str
+    delay: Duration
+    run_at: datetime | str
+    timeout: Duration
+    retry: Retry
+    callback: str | Mapping[str, Any]
+    priority: int
+    unique: str
+    on_duplicate: Literal["keep", "replace"]
+    expires: Duration
+    expires_at: datetime | str
+    labels: Mapping[str, str]
+
+
+class StepOptions(JobOptions, total=False):
+    name: str
+    after: Sequence[str]
+    when: Literal["succeeded", "failed", "finished"]
+
+
+class StoredJob(TypedDict):
+    """A job as the API shows it."""
+
+    id: str
+    type: str
+    queue: str
+    key: str | None
+    labels: NotRequired[dict[str, str]]
+    batch: str | None
+    state: State
+    input: Any
+    result: Any
+    error: str | None
+    stack: NotRequired[str | None]
+    progress: dict[str, int] | None
+    attempts: list[dict[str, Any]]
+    createdAt: str
+    runAt: str
+    finishedAt: str | None
+
+
+class Batch(TypedDict):
+    id: str
+    jobs: NotRequired[list[str]]
+    counts: dict[State, int]
+    total: int
+    finished: bool
+    createdAt: str
+    finishedAt: str | None
+
+
+class StepResult(TypedDict):
+    """How a job ended that another ran after."""
+
+    id: str
+    name: str | None
+    state: State
+    result: Any
+
+
+def step(type: str, input: object = None, **options: Unpack[StepOptions]) -> dict[str, Any]:
+    """A member of a batch. With `after`, the batch is a workflow."""
+    return {"type": type, "input": input, **spell(options)}
+
+
+_DURATIONS = {"backoff", "delay", "expires", "max_backoff", "retry_after", "timeout"}
+_SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+def spell(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options as the API spells them. Sluice itself refuses an unknown one."""
+    return {_camel_case(name): _spell(name, value) for name, value in options.items() if value is not None}
+
+
+def _camel_case(name: str) -> str:
+    return re.sub("_(.)", lambda letter: letter[1].upper(), name)
+
+
+def _spell(name: str, value: Any) -> object:
+    if name == "retry" and isinstance(value, Mapping):
+        return spell(value)
+    if name in _DURATIONS and not isinstance(value, str):
+        return text(seconds(value))
+    if isinstance(value, datetime):
+        if value.utcoffset() is None:
+            raise ValueError(f"{name} needs a time zone, as in datetime.now(UTC)")
+        return value.isoformat()
+    return value
+
+
+def seconds(duration: Duration) -> float:
+    if isinstance(duration, timedelta):
+        return duration.total_seconds()
+    if not isinstance(duration, str):
+        return duration
+    if form := re.fullmatch(r"(\d+(?:\.\d+)?)(ms|s|m|h|d)", duration):
+        return float(form[1]) * _SECONDS_IN[form[2]]
+    raise ValueError(f"a duration is like 250ms, 30s or 5m, not {duration!r}")
+
+
+def text(seconds: float) -> str:
+    return f"{round(seconds * 1000)}ms"
+
+
+def encode(value: object) -> bytes:
+    """One line of JSON. Raises TypeError or ValueError for what JSON cannot hold."""
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode()

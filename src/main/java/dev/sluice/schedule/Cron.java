@@ -1,6 +1,6 @@
 package dev.sluice.schedule;
 
-import static java.time.temporal.ChronoUnit.MINUTES;
+import static java.time.temporal.ChronoUnit.SECONDS;
 
 import dev.sluice.job.Refusal;
 import java.time.DateTimeException;
@@ -12,10 +12,11 @@ import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.BitSet;
-import java.util.Locale;
+import java.util.List;
+import java.util.function.Predicate;
 
 /**
- * A five-field Unix cron expression in a time zone. Immutable.
+ * A cron expression in a time zone: the five fields of Unix, after an optional one for the second. Immutable.
  *
  * <p>When the clocks change it does as Unix cron does. A fixed time of day fires once: at the end of a gap that
  * swallows it, and in the first copy of a repeated hour. An expression whose minute or hour starts with {@code *}
@@ -25,31 +26,27 @@ public final class Cron {
     /** The rarest date, 29 February on a given weekday, is at most 40 years away. */
     private static final int HORIZON_YEARS = 41;
 
-    private static final int MAX_CHARS = 1_000;
-
+    private final BitSet seconds;
     private final BitSet minutes;
     private final BitSet hours;
-    private final BitSet days;
+    private final Predicate<LocalDate> days;
     private final BitSet months;
-    private final BitSet weekdays;
     private final boolean fixedTime;
-    private final boolean eitherDay;
     private final ZoneId zone;
 
-    private Cron(String[] fields, ZoneId zone) {
-        this.minutes = CronField.MINUTE.parse(fields[0]);
-        this.hours = CronField.HOUR.parse(fields[1]);
-        this.days = CronField.DAY.parse(fields[2]);
-        this.months = CronField.MONTH.parse(fields[3]);
-        this.weekdays = CronField.WEEKDAY.parse(fields[4]);
-        this.fixedTime = !fields[0].startsWith("*") && !fields[1].startsWith("*");
-        this.eitherDay = !fields[2].startsWith("*") && !fields[4].startsWith("*");
+    private Cron(List<String> fields, ZoneId zone) {
+        this.seconds = CronField.SECOND.parse(fields.get(0));
+        this.minutes = CronField.MINUTE.parse(fields.get(1));
+        this.hours = CronField.HOUR.parse(fields.get(2));
+        this.days = CronDays.parse(fields.get(3), fields.get(5));
+        this.months = CronField.MONTH.parse(fields.get(4));
+        this.fixedTime = !fields.get(1).startsWith("*") && !fields.get(2).startsWith("*");
         this.zone = zone;
     }
 
     /** Refuses an expression or a zone that is wrong, and an expression that never fires. */
     public static Cron parse(String expression, String zone) {
-        Cron cron = new Cron(fields(expression.strip()), zoneNamed(zone));
+        Cron cron = new Cron(CronSyntax.sixFields(expression.strip()), zoneNamed(zone));
         cron.next(Instant.now());
         return cron;
     }
@@ -72,7 +69,7 @@ public final class Cron {
                 if (!fixedTime || !isSecondCopy(match, offset)) {
                     return match.toInstant(offset);
                 }
-                from = match.plusMinutes(1);
+                from = match.plusSeconds(1);
             } else if (fixedTime && match.isBefore(change.getDateTimeAfter())) {
                 return change.getInstant();
             } else {
@@ -88,55 +85,26 @@ public final class Cron {
         return overlap != null && offset.equals(overlap.getOffsetAfter());
     }
 
-    /** The first whole minute, at or after {@code from}, that the fields match. */
+    /** The first whole second, at or after {@code from}, that the fields match. */
     private LocalDateTime firstMatch(LocalDateTime from, LocalDateTime horizon) {
-        LocalDateTime time = from.minusNanos(1).truncatedTo(MINUTES).plusMinutes(1);
+        LocalDateTime time = from.minusNanos(1).truncatedTo(SECONDS).plusSeconds(1);
         while (time.isBefore(horizon)) {
             LocalDate date = time.toLocalDate();
             if (!months.get(date.getMonthValue())) {
                 time = date.withDayOfMonth(1).plusMonths(1).atStartOfDay();
-            } else if (!matchesDay(date)) {
+            } else if (!days.test(date)) {
                 time = date.plusDays(1).atStartOfDay();
             } else if (!hours.get(time.getHour())) {
-                time = time.withMinute(0).plusHours(1);
+                time = time.withMinute(0).withSecond(0).plusHours(1);
             } else if (!minutes.get(time.getMinute())) {
-                time = time.plusMinutes(1);
+                time = time.withSecond(0).plusMinutes(1);
+            } else if (!seconds.get(time.getSecond())) {
+                time = time.plusSeconds(1);
             } else {
                 return time;
             }
         }
         throw Refusal.invalid("cron names a date that never comes; check the day of the month against the month");
-    }
-
-    private boolean matchesDay(LocalDate date) {
-        boolean day = days.get(date.getDayOfMonth());
-        boolean weekday = weekdays.get(date.getDayOfWeek().getValue() % 7);
-        return eitherDay ? day || weekday : day && weekday;
-    }
-
-    private static String[] fields(String expression) {
-        if (expression.length() > MAX_CHARS) {
-            throw Refusal.invalid("cron may have at most " + MAX_CHARS + " characters");
-        }
-        String[] fields = (expression.startsWith("@") ? expand(expression) : expression).split("\\s+", -1);
-        if (fields.length != CronField.values().length) {
-            throw Refusal.invalid("cron must have five fields (minute, hour, day of the month, month, weekday),"
-                    + " such as \"30 2 * * MON-FRI\", or be a name such as @daily; it is \"" + expression + "\"");
-        }
-        return fields;
-    }
-
-    private static String expand(String name) {
-        return switch (name.toLowerCase(Locale.ROOT)) {
-            case "@hourly" -> "0 * * * *";
-            case "@daily", "@midnight" -> "0 0 * * *";
-            case "@weekly" -> "0 0 * * 0";
-            case "@monthly" -> "0 0 1 * *";
-            case "@yearly", "@annually" -> "0 0 1 1 *";
-            default ->
-                throw Refusal.invalid("cron has the unknown name " + name
-                        + "; the known ones are @hourly, @daily, @midnight, @weekly, @monthly, @yearly, @annually");
-        };
     }
 
     private static ZoneId zoneNamed(String name) {

@@ -7,8 +7,9 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The five fields of a cron expression, and how each is written. */
+/** The fields of a cron expression, and how each is written. */
 enum CronField {
+    SECOND("second", 0, 59, ""),
     MINUTE("minute", 0, 59, ""),
     HOUR("hour", 0, 23, ""),
     DAY("day of the month", 1, 31, ""),
@@ -41,6 +42,10 @@ enum CronField {
     }
 
     private void add(String text, BitSet values) {
+        if (text.matches("[HR]\\b.*|.*~.*")) {
+            throw mistake(
+                    text, "leaves the time to chance; write a number in its place, such as 7, or a step such as 7/15");
+        }
         Matcher term = TERM.matcher(text);
         if (!term.matches()) {
             throw mistake(text, "must be *, a value, a range such as 1-5, a step such as */2, or a list of these");
@@ -55,14 +60,10 @@ enum CronField {
         if (term.group("last") != null) {
             last = value(term.group("last"));
         }
-        if (this == WEEKDAY && last == 0 && first > 0) {
-            last = 7;
-        }
-        if (first > last) {
-            throw mistake(text, "runs backwards; write it as " + first + "-" + most + "," + least + "-" + last);
-        }
-        for (int value = first; value <= last; value += step) {
-            values.set(this == WEEKDAY ? value % 7 : value);
+        // A range such as 23-6 or FRI-MON wraps round.
+        int cycle = this == WEEKDAY ? 7 : most - least + 1;
+        for (int value = first; value <= (first > last ? last + cycle : last); value += step) {
+            values.set(least + (value - least) % cycle);
         }
     }
 
@@ -76,7 +77,7 @@ enum CronField {
         return named < 0 ? value : least + named;
     }
 
-    private Refusal mistake(String text, String mend) {
+    Refusal mistake(String text, String mend) {
         return Refusal.invalid("cron: the " + label + " \"" + text + "\" " + mend);
     }
 }

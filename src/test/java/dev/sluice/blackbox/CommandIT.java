@@ -98,6 +98,20 @@ class CommandIT {
     }
 
     @Test
+    void longOutputKeepsItsEndAndTheErrorIsItsLastLine() {
+        JsonNode job =
+                service.run(script("seq 500000; seq 500000 >&2; printf '\\033[31mdisk full\\033[0m\\n' >&2; exit 3")
+                        .set("retry", Json.parse("{\"attempts\": 1}")));
+
+        assertThat(job.path("error").asText()).isEqualTo("exit code 3: disk full");
+        assertThat(job.at("/result/stdout").asText()).startsWith("1\n2\n").hasSize(1024 * 1024);
+        assertThat(job.at("/result/stdoutEnd").asText())
+                .endsWith("499999\n500000\n")
+                .hasSize(64 * 1024);
+        assertThat(job.at("/result/stderrEnd").asText()).contains("500000\n", "disk full");
+    }
+
+    @Test
     void otherExitCodeIsRetriedAndKeepsItsOutputs() {
         JsonNode job = service.run(retrying(2, script("echo try $JOB_ATTEMPT; echo no such order >&2; exit 3")));
 

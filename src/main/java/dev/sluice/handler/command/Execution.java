@@ -23,6 +23,8 @@ final class Execution {
 
     private final Process process;
     private final ProcessTree tree;
+    private final Output stdout = new Output();
+    private final Output stderr = new Output();
 
     private Execution(Process process, ProcessTree tree) {
         this.process = process;
@@ -41,8 +43,6 @@ final class Execution {
 
     /** Waits for the program. However that ends, so does every process that it started. */
     CommandResult await(String stdin) throws InterruptedException {
-        Output stdout = new Output();
-        Output stderr = new Output();
         List<Thread> readers;
         int exitCode;
         try {
@@ -59,8 +59,7 @@ final class Execution {
             reader.join(PIPE_WAIT_MILLIS);
             cutOff |= reader.isAlive();
         }
-        boolean truncated = cutOff || stdout.isTruncated() || stderr.isTruncated();
-        return new CommandResult(exitCode, stdout.text(), stderr.text(), truncated).withinLimit();
+        return CommandResult.of(exitCode, stdout, stderr, cutOff);
     }
 
     void kill() {

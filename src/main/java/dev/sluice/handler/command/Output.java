@@ -7,12 +7,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps the start of one of a program's outputs. The rest is read and dropped, so the program never blocks on it. */
+/** Keeps the start and the end of a program's output. The rest is read and dropped, so the program never blocks on it. */
 final class Output {
-    static final int MAX_CHARS = Limits.MIB;
+    static final int START_CHARS = Limits.MIB;
+    static final int END_CHARS = 64 * 1024;
 
-    /** Guarded by this: it can be asked for while a process that got away still holds the pipe. */
+    /** @param end null if {@code start} is all of it */
+    record Kept(String start, @Nullable String end) {}
+
+    /** Guarded by this: it can be asked for while a process still holds the pipe. */
     private final StringBuilder kept = new StringBuilder();
 
     void drain(InputStream pipe) throws IOException {
@@ -24,23 +29,29 @@ final class Output {
         }
     }
 
-    synchronized String text() {
-        return start(kept.toString(), MAX_CHARS);
-    }
-
-    synchronized boolean isTruncated() {
-        return kept.length() > MAX_CHARS;
+    /** The two parts do not overlap, and neither has half of a surrogate pair. */
+    synchronized Kept kept(int startChars) {
+        String start = start(kept, startChars);
+        if (start.length() == kept.length()) {
+            return new Kept(start, null);
+        }
+        int from = Math.max(start.length(), kept.length() - END_CHARS);
+        return new Kept(start, kept.substring(Character.isLowSurrogate(kept.charAt(from)) ? from + 1 : from));
     }
 
     /** At most so many characters, and never half of a surrogate pair. */
-    static String start(String text, int chars) {
+    static String start(CharSequence text, int chars) {
         if (text.length() <= chars) {
-            return text;
+            return text.toString();
         }
-        return text.substring(0, Character.isHighSurrogate(text.charAt(chars - 1)) ? chars - 1 : chars);
+        int end = Character.isHighSurrogate(text.charAt(chars - 1)) ? chars - 1 : chars;
+        return text.subSequence(0, end).toString();
     }
 
     private synchronized void keep(char[] block, int count) {
-        kept.append(block, 0, Math.min(count, MAX_CHARS + 1 - kept.length()));
+        kept.append(block, 0, count);
+        if (kept.length() > START_CHARS + 2 * END_CHARS) {
+            kept.delete(START_CHARS, kept.length() - END_CHARS);
+        }
     }
 }

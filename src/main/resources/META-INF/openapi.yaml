@@ -50,10 +50,14 @@ components:
       {name: decimal, in: query, schema: {type: string, enum: [".", ","]}, description: "The file's decimal mark"}
     separator:
       {name: separator, in: query, schema: {type: string}, description: "What stands between cells; found from the header if absent"}
+    escape:
+      {name: escape, in: query, schema: {type: string, enum: [backslash, none]}, description: "What a backslash is; as the file shows if absent"}
+    footers:
+      {name: footers, in: query, schema: {type: string, enum: [refuse, keep], default: refuse}, description: "Whether rows of totals and notes are data"}
     parallelism:
       {name: parallelism, in: query, schema: {type: integer}, description: "The most sources read at once"}
     expression:
-      {name: expression, in: query, required: true, schema: {type: string}, description: "Five cron fields or a name such as @daily"}
+      {name: expression, in: query, required: true, schema: {type: string}, description: "Five or six cron fields, or a name such as @daily"}
     zone:
       {name: zone, in: query, schema: {type: string, default: UTC}, description: "An IANA time zone"}
     from:

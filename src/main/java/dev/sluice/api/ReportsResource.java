@@ -53,6 +53,8 @@ public class ReportsResource {
     @Parameter(name = "charset", ref = "charset")
     @Parameter(name = "decimal", ref = "decimal")
     @Parameter(name = "separator", ref = "separator")
+    @Parameter(name = "escape", ref = "escape")
+    @Parameter(name = "footers", ref = "footers")
     @Parameter(name = "parallelism", ref = "parallelism")
     @Parameter(name = "queue", ref = "queue")
     @Parameter(name = "wait", ref = "wait")
@@ -77,6 +79,8 @@ public class ReportsResource {
         input.put("charset", query.text("charset"));
         input.put("decimal", query.text("decimal"));
         input.put("separator", query.text("separator"));
+        input.put("escape", query.text("escape"));
+        input.put("footers", query.text("footers"));
         input.put("parallelism", query.number("parallelism"));
         input.values().removeIf(Objects::isNull);
         return Json.write(input);

@@ -4,6 +4,9 @@ import java.text.Normalizer;
 
 /** The text of a cell. */
 final class Cells {
+    /** What PostgreSQL and MySQL write for a null. */
+    static final String NULL = "\\N";
+
     private static final int QUOTED_CHARS = 60;
 
     private Cells() {}
@@ -16,6 +19,15 @@ final class Cells {
     /** A quick test that rules out printable ASCII. */
     static boolean mayBePadding(char c) {
         return c <= ' ' || c > '~';
+    }
+
+    /** Where the text ends, less its padding. */
+    static int trimmedEnd(char[] text, int start, int paddedEnd) {
+        int end = paddedEnd;
+        while (start < end && isPadding(text[end - 1])) {
+            end--;
+        }
+        return end;
     }
 
     /** Trims, and writes accents and line breaks one way, so that text which reads the same is equal. */

@@ -2,10 +2,6 @@ package dev.sluice.handler.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvReader.CsvReaderBuilder;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -16,25 +12,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param decimal null leaves it to the numbers to show their mark
  * @param separators those that the header may use; of two that fit equally well, the earlier is taken
+ * @param keepsFooters whether rows that look like totals or notes are data
  */
-record Dialect(Charset charset, @Nullable Character decimal, List<Character> separators) {
-    static final int MAX_CELL_CHARS = Limits.MIB;
+record Dialect(
+        Charset charset, @Nullable Character decimal, List<Character> separators, Escape escape, boolean keepsFooters) {
+    enum Escape {
+        AS_THE_FILE_SHOWS,
+        BACKSLASH,
+        NONE
+    }
 
     static Dialect of(ReportInput input) {
         Charset declared = charsetNamed(input.charset());
         Character decimal = decimalMark(input.decimal());
         // Inline text was decoded with its JSON, whatever file it once came from.
-        return new Dialect(input.csv() == null ? declared : UTF_8, decimal, candidates(input.separator(), decimal));
-    }
-
-    static CsvReaderBuilder reader(char separator) {
-        return CsvReader.builder()
-                .fieldSeparator(separator)
-                .detectBomHeader(true)
-                .allowUnclosedQuote(false)
-                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .maxBufferSize(MAX_CELL_CHARS);
+        return new Dialect(
+                input.csv() == null ? declared : UTF_8,
+                decimal,
+                candidates(input.separator(), decimal),
+                escape(input.escape()),
+                keepsFooters(input.footers()));
     }
 
     String charsetMend() {
@@ -58,6 +55,24 @@ record Dialect(Charset charset, @Nullable Character decimal, List<Character> sep
             throw Refusal.invalid("decimal must be \".\" or \",\", not " + Cells.quote(mark));
         }
         return mark.charAt(0);
+    }
+
+    private static Escape escape(@Nullable String word) {
+        if (word == null) {
+            return Escape.AS_THE_FILE_SHOWS;
+        }
+        return switch (word) {
+            case "backslash", "\\" -> Escape.BACKSLASH;
+            case "none" -> Escape.NONE;
+            default -> throw Refusal.invalid("escape must be \"backslash\" or \"none\", not " + Cells.quote(word));
+        };
+    }
+
+    private static boolean keepsFooters(@Nullable String word) {
+        if (word != null && !word.equals("keep") && !word.equals("refuse")) {
+            throw Refusal.invalid("footers must be \"refuse\" or \"keep\", not " + Cells.quote(word));
+        }
+        return "keep".equals(word);
     }
 
     private static List<Character> candidates(@Nullable String separator, @Nullable Character decimal) {

@@ -10,8 +10,9 @@ import java.util.stream.IntStream;
  * A row read as the names of the columns.
  *
  * @param row its line in the file, from 1
+ * @param quoted whether one of its cells stands in quotes, which shows that the file has them
  */
-record Header(long row, char separator, List<String> names) {
+record Header(long row, char separator, List<String> names, boolean quoted) {
 
     boolean holds(String column) {
         return names.stream().anyMatch(Cells.clean(column)::equalsIgnoreCase);

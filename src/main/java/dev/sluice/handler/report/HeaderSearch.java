@@ -3,12 +3,16 @@ package dev.sluice.handler.report;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
+import de.siegmar.fastcsv.reader.FieldModifier;
 import dev.sluice.job.JobFailure;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Finds a source's header and separator, by reading its first rows with each separator in turn. */
@@ -24,6 +28,19 @@ final class HeaderSearch {
             .thenComparingLong(candidate -> -candidate.header().filledCells());
 
     private record Candidate(Header header, long missing, boolean headsTable) {}
+
+    /** Also notes which rows have quotes, which a record does not tell. */
+    private static final class Cleaning implements FieldModifier {
+        private final Set<Long> quotedRows = new HashSet<>();
+
+        @Override
+        public String modify(long row, int position, boolean quoted, String cell) {
+            if (quoted) {
+                quotedRows.add(row);
+            }
+            return Cells.clean(cell);
+        }
+    }
 
     private final List<String> columns;
     private final Dialect dialect;
@@ -54,16 +71,18 @@ final class HeaderSearch {
     /** The rows that are not blank. */
     private List<Header> rows(byte[] head, char separator) {
         List<Header> rows = new ArrayList<>();
-        CsvReader<CsvRecord> reader = Dialect.reader(separator)
-                .trimWhitespacesAroundQuotes(true)
-                .ofCsvRecord(new ByteArrayInputStream(head), dialect.charset());
+        Cleaning cleaning = new Cleaning();
+        CsvRecordHandler cells = CsvRecordHandler.of(handler -> handler.fieldModifier(cleaning));
+        CsvReader<CsvRecord> reader =
+                Syntax.PADDED.open(cells, new ByteArrayInputStream(head), separator, dialect.charset());
         try {
             reader.stream()
                     .limit(MAX_ROWS)
                     .map(row -> new Header(
                             row.getStartingLineNumber(),
                             separator,
-                            row.getFields().stream().map(Cells::clean).toList()))
+                            row.getFields(),
+                            cleaning.quotedRows.contains(row.getStartingLineNumber())))
                     .filter(row -> row.filledCells() > 0)
                     .forEachOrdered(rows::add);
         } catch (CsvParseException expected) {

@@ -48,10 +48,10 @@ final class Layout {
         return measures;
     }
 
-    /** Turns the grouped cells of a row into the values of its group. */
+    /** Sorts the grouped cells of a row. */
     List<String> inRequestOrder(List<String> cells) {
         return IntStream.of(grouped)
-                .mapToObj(position -> Cells.clean(cells.get(Arrays.binarySearch(groupedInFileOrder, position))))
+                .mapToObj(position -> cells.get(Arrays.binarySearch(groupedInFileOrder, position)))
                 .toList();
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.handler.report;
 
 import java.math.BigDecimal;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ final class Numbers {
 
     /** How ledgers write a negative amount: {@code (4.25)} and {@code 4.25-}. */
     private static final Pattern LEDGER_NEGATIVE = Pattern.compile("^\\((.+)\\)$|^(.+)-$");
+
+    /** How databases export a missing value. */
+    private static final Set<String> NULLS = Set.of(Cells.NULL, "NULL");
 
     private final boolean declared;
     private final boolean semicolons;
@@ -48,7 +52,12 @@ final class Numbers {
         if (start == end) {
             into.clear();
         } else if (!readPlain(text, start, end, into)) {
-            into.set(readAny(new String(text, start, end - start)));
+            String cell = new String(text, start, end - start);
+            if (NULLS.contains(cell)) {
+                into.clear();
+            } else {
+                into.set(readAny(cell));
+            }
         }
     }
 

@@ -5,7 +5,10 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.sluice.handler.report.Layout.Column;
 import dev.sluice.job.JobFailure;
+import java.nio.CharBuffer;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,31 +25,40 @@ final class Rows extends CsvCallbackHandler<Object> {
     private final Query query;
     private final Header header;
     private final Dialect dialect;
-    private final boolean trimsQuotes;
+    private final Syntax syntax;
+    private final boolean tabs;
     private final Layout layout;
     private final @Nullable Column[] columns;
     private final Numbers numbers;
     private final GroupLimit limit;
-    private final TotalsRow totalsRow = new TotalsRow();
+    private final Landmarks landmarks;
+    private final Footers footers = new Footers();
     private final Map<GroupKey, Group> groups = new HashMap<>();
 
     // The row being read.
     private final GroupKey key = new GroupKey();
     private long row;
     private int cells;
-    private boolean blank;
+    private int filled;
+    private int firstFilled;
     private boolean overflows;
-    private boolean labelledTotal;
+    /** Its cells from the first filled one, if it may be no data. They are read once that is decided. */
+    private @Nullable List<String> held;
 
-    private long lastRowOfData;
+    private boolean underHeader = true;
+    private long firstBackslash;
+    private boolean quotesAmongTabs;
+    private boolean rowsInACell;
     /** The first row of data sets it: some files end each row with a separator that the header lacks, or the reverse. */
     private int cellsPerRow;
 
-    Rows(Query query, Dialect dialect, Header header, boolean trimsQuotes) {
+    Rows(Query query, Dialect dialect, Header header, Syntax syntax) {
         this.query = query;
         this.header = header;
         this.dialect = dialect;
-        this.trimsQuotes = trimsQuotes;
+        this.syntax = syntax;
+        this.tabs = header.separator() == '\t';
+        this.landmarks = new Landmarks(header);
         this.layout = new Layout(query, header);
         this.columns = layout.columns();
         this.numbers = new Numbers(dialect.decimal(), header.separator());
@@ -59,15 +71,33 @@ final class Rows extends CsvCallbackHandler<Object> {
     }
 
     Collection<Group> groups() {
-        totalsRow.refuseAt(lastRowOfData, groups.values());
         return groups.values();
+    }
+
+    Footers footers() {
+        return footers;
+    }
+
+    /** The first row whose group has a backslash, or 0. */
+    long firstBackslash() {
+        return firstBackslash;
+    }
+
+    boolean hasQuotesAmongTabs() {
+        return quotesAmongTabs;
+    }
+
+    /** Whether a quoted cell holds a tab, as it would if its quotes were text. */
+    boolean hasRowsInACell() {
+        return rowsInACell;
     }
 
     @Override
     protected void beginRecord(long line) {
         row = line;
         cells = 0;
-        blank = true;
+        filled = 0;
+        held = null;
         key.clear();
     }
 
@@ -75,7 +105,7 @@ final class Rows extends CsvCallbackHandler<Object> {
     @Override
     protected void addField(char[] text, int offset, int length, boolean quoted) {
         int position = cells++;
-        if (length == 0 || position >= columns.length || Cells.mayBePadding(text[offset])) {
+        if (length == 0 || position >= columns.length || Cells.mayBePadding(text[offset]) || (quoted && tabs)) {
             addUnusual(position, text, offset, offset + length, quoted);
         } else {
             add(position, text, offset, offset + length);
@@ -87,13 +117,17 @@ final class Rows extends CsvCallbackHandler<Object> {
         while (start < end && Cells.isPadding(text[start])) {
             start++;
         }
-        if (start < end && text[start] == '"' && !quoted && !trimsQuotes) {
+        if (start < end && text[start] == '"' && !quoted && syntax.equals(Syntax.STANDARD)) {
             throw new CsvParseException("a space stands before an opening quote");
+        }
+        if (quoted && tabs) {
+            quotesAmongTabs = true;
+            rowsInACell |= CharBuffer.wrap(text, offset, end - offset).chars().anyMatch(c -> c == '\t');
         }
         if (position < columns.length) {
             add(position, text, start, end);
         } else if (position < MAX_CELLS) {
-            blank &= start == end;
+            filled += start < end ? 1 : 0;
             overflows |= start < end && position >= header.names().size();
         } else {
             throw JobFailure.permanent("row " + row + " has more than " + MAX_CELLS + " cells, which is the limit");
@@ -101,26 +135,27 @@ final class Rows extends CsvCallbackHandler<Object> {
     }
 
     private void add(int position, char[] text, int start, int end) {
-        if (blank && start < end) {
-            blank = false;
-            labelledTotal = TotalsRow.isLabel(text, start, end);
+        if (start < end && filled++ == 0) {
+            firstFilled = position;
+            if (underHeader || landmarks.mayBegin(text, start, Cells.trimmedEnd(text, start, end))) {
+                held = new ArrayList<>(Collections.nCopies(position, ""));
+            }
         }
         Column column = columns[position];
-        if (column != null) {
+        if (held != null) {
+            held.add(new String(text, start, end - start));
+        } else if (column != null) {
             read(column, text, start, end);
         }
     }
 
     private void read(Column column, char[] text, int start, int paddedEnd) {
-        int end = paddedEnd;
-        while (start < end && Cells.isPadding(text[end - 1])) {
-            end--;
-        }
+        int end = Cells.trimmedEnd(text, start, paddedEnd);
         try {
             if (column.grouped()) {
                 key.append(text, start, end);
             }
-            if (column.number() != null && row != header.row()) {
+            if (column.number() != null) {
                 numbers.read(text, start, end, column.number());
             }
         } catch (IllegalArgumentException mistake) {
@@ -131,9 +166,10 @@ final class Rows extends CsvCallbackHandler<Object> {
     /** Null tells the parser that the row is consumed, so one call of its iterator reads the whole source. */
     @Override
     protected @Nullable Object buildRecord() {
-        if (blank || row == header.row()) {
+        if (filled == 0 || row == header.row() || (held != null && !release(held))) {
             return null;
         }
+        underHeader = false;
         if (cellsPerRow == 0) {
             cellsPerRow = Math.max(cells, columns.length);
         }
@@ -142,15 +178,57 @@ final class Rows extends CsvCallbackHandler<Object> {
         }
         Group group = groups.get(key);
         (group == null ? newGroup() : group).addRow(layout.measures());
-        lastRowOfData = row;
-        if (labelledTotal) {
-            totalsRow.suspect(row, layout.measures());
-        }
+        footers.counted(row, firstFilled, filled, columns.length);
         return null;
     }
 
+    /** Reads the cells of a row that was held, and returns true, if it is to be counted. */
+    private boolean release(List<String> texts) {
+        Landmarks.Kind kind = overflows ? Landmarks.Kind.DATA : landmarks.kindOf(texts, underHeader);
+        switch (kind) {
+            case SAME_HEADER -> beginJoinedExport();
+            case OTHER_HEADER ->
+                throw JobFailure.permanent("row " + row + " is a second header, with other columns than row "
+                        + header.row() + "; give each export as a file of its own");
+            case TOTAL -> footers.mayBeTotal(texts);
+            case OWN_NAME -> footers.mayBeHeader(row);
+            case NOTE -> footers.mayBeNote(row);
+            case DATA, DECORATION -> {}
+        }
+        if (kind == Landmarks.Kind.SAME_HEADER || kind == Landmarks.Kind.DECORATION) {
+            return false;
+        }
+        for (int position = firstFilled; position < texts.size(); position++) {
+            Column column = columns[position];
+            if (column != null) {
+                read(
+                        column,
+                        texts.get(position).toCharArray(),
+                        0,
+                        texts.get(position).length());
+            }
+        }
+        return true;
+    }
+
+    private void beginJoinedExport() {
+        underHeader = true;
+        if (!dialect.keepsFooters()) {
+            footers.refuseStrays();
+            if (header.row() > 1) {
+                footers.refuseTitle();
+            }
+        }
+    }
+
     private Group newGroup() {
-        List<String> values = layout.inRequestOrder(key.cells());
+        List<String> values = layout.inRequestOrder(key.cells()).stream()
+                .map(cell ->
+                        cell.equals(Cells.NULL) && dialect.escape() != Dialect.Escape.NONE ? "" : syntax.text(cell))
+                .toList();
+        if (firstBackslash == 0 && values.stream().anyMatch(value -> value.contains("\\"))) {
+            firstBackslash = row;
+        }
         for (int i = 0; i < values.size(); i++) {
             if (Cells.isUndecoded(values.get(i))) {
                 throw badCell(query.groupBy().get(i), values.get(i), dialect.charsetMend());

@@ -1,45 +1,67 @@
 package dev.sluice.handler.report;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
 import dev.sluice.job.JobFailure;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.util.Collection;
 
-/** Reads a source from its header to its end. */
+/** Reads a source in the syntax that it was written in. Most are standard CSV, and are read once. */
 record Scan(Query query, Dialect dialect) {
 
     Collection<Group> groupsOf(Source source) throws IOException {
         Header header = new HeaderSearch(query, dialect).find(source);
-        try {
-            return read(source, header, false);
-        } catch (CsvParseException perhapsPaddedQuotes) {
-            // Only FastCSV's slower parser takes spaces around quotes, so it is kept for the files that need it.
-            return read(source, header, true);
-        }
+        Reading reading = dialect.escape() == Dialect.Escape.BACKSLASH
+                ? read(source, header, backslashes(source).asEscapes(header))
+                : asWritten(source, header);
+        return reading.groups(query);
     }
 
-    private Collection<Group> read(Source source, Header header, boolean trimQuotes) throws IOException {
-        Rows rows = new Rows(query, dialect, header, trimQuotes);
-        try (CsvReader<Object> reader = Dialect.reader(header.separator())
-                .trimWhitespacesAroundQuotes(trimQuotes)
-                .build(rows, source.open(), dialect.charset())) {
-            reader.skipLines(Math.toIntExact(header.row() - 1));
-            reader.forEach(neverBuilt -> {});
-        } catch (CsvParseException failure) {
-            // FastCSV wraps whatever the rows or the source throw.
-            if (failure.getCause() instanceof Error error) {
-                throw error;
-            } else if (failure.getCause() instanceof RuntimeException cause) {
-                throw cause;
-            }
-            throw trimQuotes ? malformed(rows.row()) : failure;
+    private Reading asWritten(Source source, Header header) throws IOException {
+        Reading plain = withoutEscapes(source, header);
+        Rows rows = plain.rows();
+        boolean inDoubt = !plain.isWhole() || rows.firstBackslash() > 0 || rows.hasQuotesAmongTabs();
+        if (!inDoubt || dialect.escape() == Dialect.Escape.NONE) {
+            return plain;
         }
-        return rows.groups();
+        Backslashes backslashes = backslashes(source);
+        Syntax escaped = backslashes.asEscapes(header);
+        if (backslashes.mustBeEscapes(header.separator())) {
+            return read(source, header, escaped).or(plain);
+        }
+        if (!plain.isWhole()) {
+            boolean worthATry = backslashes.mayBeEscapes() || backslashes.escapeAQuote();
+            return worthATry ? plain.or(read(source, header, escaped)) : plain;
+        }
+        if (header.separator() == '\t'
+                && rows.firstBackslash() > 0
+                && backslashes.mayBeEscapes()
+                && read(source, header, escaped).isWhole()) {
+            throw JobFailure.permanent("row " + rows.firstBackslash() + " has a backslash that can be read in two ways;"
+                    + " set escape to \"backslash\" if a database wrote the file, or else to \"none\"");
+        }
+        return plain;
     }
 
-    private static JobFailure malformed(long row) {
-        return JobFailure.permanent("row " + row + " has a stray or unclosed quote, or a cell of more than "
-                + Dialect.MAX_CELL_CHARS + " characters; within quotes, write a quote as \"\"");
+    private Reading withoutEscapes(Source source, Header header) throws IOException {
+        Reading quoted = read(source, header, Syntax.STANDARD);
+        if (quoted.trippedOnAQuote()) {
+            quoted = read(source, header, Syntax.PADDED).or(quoted);
+        }
+        if (header.separator() != '\t' || header.quoted()) {
+            return quoted;
+        }
+        // Among tabs, two stray quotes can pass for one cell that holds the rows between them.
+        if (quoted.rows().hasRowsInACell()) {
+            return read(source, header, Syntax.BARE).or(quoted);
+        }
+        return quoted.trippedOnAQuote() ? quoted.or(read(source, header, Syntax.BARE)) : quoted;
+    }
+
+    private Backslashes backslashes(Source source) throws IOException {
+        return Backslashes.in(new InputStreamReader(source.open(), dialect.charset()));
+    }
+
+    private Reading read(Source source, Header header, Syntax syntax) throws IOException {
+        return Reading.of(source, query, dialect, header, syntax);
     }
 }

@@ -28,7 +28,9 @@ record Asked(ReportInput input) {
                 null,
                 options.get("charset"),
                 options.get("decimal"),
-                options.get("separator")));
+                options.get("separator"),
+                options.get("escape"),
+                options.get("footers")));
     }
 
     String of(String... sources) {

@@ -27,6 +27,8 @@ public interface Settings {
     @WithDefault("data")
     Path dataDir();
 
+    Optional<Path> config();
+
     Postgres postgres();
 
     Memory memory();

@@ -16,8 +16,23 @@ tests:
       - {series: 'sluice_attempts_total{queue="q",outcome="succeeded"}', values: 0+90x30}
       - {series: 'sluice_attempts_total{queue="q",outcome="retried"}', values: 0+10x30}
       - {series: 'sluice_attempts_total{queue="quiet",outcome="failed"}', values: 0+1x30}
+      - {series: 'sluice_jobs_unserved{type="resize"}', values: 3x5 0x25}
+      - {series: 'sluice_schedule_last_success_timestamp_seconds{schedule="nightly-backup"}', values: -86400x30}
+      - {series: 'sluice_schedule_last_success_timestamp_seconds{schedule="weekly-digest"}', values: -500000x30}
+      - {series: 'sluice_schedule_skipped_total{schedule="sync"}', values: 4x30}
     promql_expr_test:
       - {expr: ALERTS, eval_time: 30m, exp_samples: []}
+
+  - name: a pod that is scraped by its annotations is up
+    interval: 1m
+    input_series:
+      - {series: 'up{job="kubernetes-pods",app_kubernetes_io_name="sluice"}', values: 1x10 0x10}
+      - {series: 'up{job="kubernetes-pods",app_kubernetes_io_name="shop"}', values: 1x20}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 10m, exp_samples: []}
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{labels: '{alertname="SluiceDown"}', value: 1}]
 
   - name: each trouble fires its alert
     interval: 1m
@@ -30,6 +45,9 @@ tests:
       - {series: 'sluice_queue_oldest_waiting_seconds{queue="q"}', values: 0+60x30}
       - {series: 'sluice_attempts_total{queue="q",outcome="succeeded"}', values: 0+10x30}
       - {series: 'sluice_attempts_total{queue="q",outcome="retried"}', values: 0+90x30}
+      - {series: 'sluice_jobs_unserved{type="resize"}', values: 3x30}
+      - {series: 'sluice_schedule_last_success_timestamp_seconds{schedule="nightly-backup"}', values: -100000x30}
+      - {series: 'sluice_schedule_skipped_total{schedule="sync"}', values: 0x10 1x20}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 30m
@@ -39,3 +57,6 @@ tests:
           - {labels: '{alertname="SluiceQueueNearlyFull"}', value: 1}
           - {labels: '{alertname="SluiceQueueStalled"}', value: 1}
           - {labels: '{alertname="SluiceJobsFailing"}', value: 1}
+          - {labels: '{alertname="SluiceJobsUnserved"}', value: 1}
+          - {labels: '{alertname="SluiceScheduleOverdue"}', value: 1}
+          - {labels: '{alertname="SluiceScheduleSkipping"}', value: 1}

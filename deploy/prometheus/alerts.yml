@@ -1,10 +1,11 @@
-# The few things worth waking someone for. The scrape job is taken to be named sluice.
+# The few things worth waking someone for.
 # Every replica reports the same depth and age of a queue, so those take the maximum, never the sum.
 groups:
   - name: sluice
     rules:
+      # A scrape job named sluice, or one that finds the manifests' pods by their annotations and copies their labels.
       - alert: SluiceDown
-        expr: absent(up{job="sluice"} == 1)
+        expr: absent(up{job="sluice"} == 1 or up{app_kubernetes_io_name="sluice"} == 1)
         for: 2m
         labels:
           severity: page
@@ -21,7 +22,7 @@ groups:
 
       - alert: SluiceQueueNearlyFull
         expr: >
-          sum by (queue) (max by (queue, state) (sluice_jobs{state=~"scheduled|queued|running"}))
+          sum by (queue) (max by (queue, state) (sluice_jobs{state=~"blocked|scheduled|queued|running"}))
           / max by (queue) (sluice_queue_capacity) > 0.9
         for: 10m
         labels:
@@ -47,3 +48,29 @@ groups:
           severity: page
         annotations:
           summary: "Most attempts in queue {{ $labels.queue }} fail. The dashboard shows their errors."
+
+      - alert: SluiceJobsUnserved
+        expr: max by (type) (sluice_jobs_unserved) > 0
+        for: 10m
+        labels:
+          severity: page
+        annotations:
+          summary: "Jobs of type {{ $labels.type }} wait, and no worker asks for that type."
+
+      # Only you know how often a schedule should succeed. Copy this rule for those of another pace.
+      - alert: SluiceScheduleOverdue
+        expr: >
+          time() - max by (schedule) (sluice_schedule_last_success_timestamp_seconds{schedule=~".*(nightly|daily).*"})
+          > 26 * 3600
+        for: 10m
+        labels:
+          severity: page
+        annotations:
+          summary: "Schedule {{ $labels.schedule }} has not succeeded for over 26 hours."
+
+      - alert: SluiceScheduleSkipping
+        expr: sum by (schedule) (increase(sluice_schedule_skipped_total[1h])) > 0
+        labels:
+          severity: ticket
+        annotations:
+          summary: "Schedule {{ $labels.schedule }} skipped a firing, because its last one was unfinished."

@@ -13,6 +13,8 @@ spec:
     spec:
       # A preStop pause of 5 s, sluice.drain of 25 s, and a margin.
       terminationGracePeriodSeconds: 40
+      # Makes the pause container process 1, which reaps the orphans of commands. Sluice would not.
+      shareProcessNamespace: true
       automountServiceAccountToken: false
       securityContext:
         runAsNonRoot: true

@@ -1,0 +1,24 @@
+# One worker for each 20 jobs that are queued or running. By queued jobs alone, it would stop workers that are busy.
+# docs/deploying.md has the rule that serves the metric.
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: image-worker
+spec:
+  scaleTargetRef:
+    apiVersion: apps/v1
+    kind: Deployment
+    name: image-worker
+  minReplicas: 1
+  maxReplicas: 20
+  metrics:
+    - type: External
+      external:
+        metric:
+          name: sluice_jobs_due
+          selector:
+            matchLabels:
+              queue: images
+        target:
+          type: AverageValue
+          averageValue: "20"

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -20,13 +21,29 @@ public final class Masks {
 
     private static final Set<String> CREDENTIAL_FIELDS = Set.of("secret", "headers", "url", "urls");
     private static final Set<String> PLAIN_HEADERS = Set.of("content-type", "accept", "user-agent");
-    private static final Pattern URL_PASSWORD = Pattern.compile("(://[^/?#:\\s]*+:)[^/?#\\s]*@");
+    private static final Pattern USER_INFO = Pattern.compile("://([^/?#\\s]+)@");
+    /** What APIs ask for as the password when the user name is the key. */
+    private static final Set<String> NO_PASSWORDS = Set.of("", "x", "x-oauth-basic", "api_token", "token");
+    /** A longer user name is taken for a key. */
+    private static final int USER_CHARS = 16;
 
     private Masks() {}
 
-    /** Hides the password of every URL in the text. */
+    /** Hides the password of every URL in the text, and the user name too where that may be an API key. */
     public static String urls(String text) {
-        return text.indexOf('@') < 0 ? text : URL_PASSWORD.matcher(text).replaceAll("$1" + MASK + "@");
+        return text.indexOf('@') < 0
+                ? text
+                : USER_INFO
+                        .matcher(text)
+                        .replaceAll(found -> Matcher.quoteReplacement("://" + userInfo(found.group(1)) + "@"));
+    }
+
+    private static String userInfo(String given) {
+        String[] pair = given.split(":", 2);
+        boolean isKey = pair.length == 1
+                || pair[0].length() > USER_CHARS
+                || NO_PASSWORDS.contains(pair[1].toLowerCase(Locale.ROOT));
+        return isKey ? MASK : pair[0] + ":" + MASK;
     }
 
     public static RawJson input(RawJson input) {
@@ -46,7 +63,7 @@ public final class Masks {
 
     private static String refuseMasked(String path, String field, String value) {
         boolean masked = isUrl(field)
-                ? value.contains(":" + MASK + "@")
+                ? value.contains(":" + MASK + "@") || value.contains("://" + MASK + "@")
                 : value.equals(MASK) && mask(field, "").equals(MASK);
         if (masked) {
             throw Refusal.invalid(path + " holds the mask " + MASK + " of a read; send the real value");

@@ -1,11 +1,11 @@
 package dev.sluice.outbound;
 
 import dev.sluice.job.JobFailure;
-import io.netty.util.NetUtil;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.UniEmitter;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
 import java.net.InetAddress;
@@ -17,12 +17,14 @@ class Caller {
     private final Vertx vertx;
     private final Names names;
     private final DestinationGuard guard;
+    private final Sockets sockets;
     private final Pools pools;
 
-    Caller(Vertx vertx, Names names, DestinationGuard guard, Pools pools) {
+    Caller(Vertx vertx, Names names, DestinationGuard guard, Sockets sockets, Pools pools) {
         this.vertx = vertx;
         this.names = names;
         this.guard = guard;
+        this.sockets = sockets;
         this.pools = pools;
     }
 
@@ -47,33 +49,61 @@ class Caller {
 
         Call(Request request, ResponseReader<T> reader, Context loop) {
             this.destination = request.destination();
-            this.exchange = new Exchange(request, guard);
+            this.exchange = new Exchange(request, guard, sockets);
             this.reader = reader;
             this.loop = loop;
         }
 
         void start(UniEmitter<? super T> emitter) {
-            Future<T> outcome = names.resolve(destination).compose(this::sendToFirst);
+            Promise<Void> turn = sockets.enter(loop);
+            Future<T> outcome = turn.future().compose(granted -> send());
             emitter.onTermination(() -> {
                 if (!outcome.isComplete()) {
-                    loop.runOnContext(cancelled -> exchange.abort());
+                    loop.runOnContext(cancelled -> {
+                        exchange.abort();
+                        turn.tryFail("the call was cancelled");
+                    });
                 }
             });
-            outcome.onComplete(emitter::complete, failure -> {
-                exchange.abort();
-                // In a task of its own, or a long list of calls that each fail at once would overflow the stack.
-                loop.runOnContext(later -> emitter.fail(Failures.ofCall(destination, failure)));
+            outcome.onComplete(ended -> {
+                sockets.leave(turn);
+                if (ended.succeeded()) {
+                    emitter.complete(ended.result());
+                } else {
+                    fail(emitter, ended.cause());
+                }
             });
         }
 
-        private Future<T> sendToFirst(List<InetAddress> addresses) {
-            String objection = guard.objection(addresses.get(0));
-            if (objection != null) {
-                return Future.failedFuture(JobFailure.permanent(objection));
+        private void fail(UniEmitter<?> emitter, Throwable failure) {
+            exchange.abort();
+            if (Failures.isOutOfDescriptors(failure)) {
+                sockets.ranOut();
             }
-            String origin = origin(addresses.get(0));
-            Future<T> outcome =
-                    pools.lend(origin, client -> exchange.send(client, origin).compose(reader::read));
+            JobFailure explained = pools.isProxied() && !exchange.wasConnected()
+                    ? Failures.ofProxy(destination, failure)
+                    : Failures.ofCall(destination, exchange.status(), failure);
+            // In a task of its own, or a long list of calls that each fail at once would overflow the stack.
+            loop.runOnContext(later -> emitter.fail(explained));
+        }
+
+        private Future<T> send() {
+            Future<List<InetAddress>> addresses = names.resolve(destination);
+            // Behind a proxy, outside names often resolve nowhere else.
+            return pools.isProxied()
+                    ? addresses.otherwise(List.of()).compose(this::sendByProxy)
+                    : addresses.compose(this::sendToFirst);
+        }
+
+        /** The proxy may choose any of the addresses. */
+        private Future<T> sendByProxy(List<InetAddress> addresses) {
+            addresses.forEach(this::judge);
+            return sendBy(Route.proxied(destination));
+        }
+
+        private Future<T> sendToFirst(List<InetAddress> addresses) {
+            judge(addresses.get(0));
+            Future<T> outcome = sendBy(Route.direct(destination, addresses.get(0)));
             return addresses.size() == 1 || destination.secure()
                     ? outcome
                     : outcome.recover(failure -> sendToNext(addresses, failure));
@@ -88,16 +118,16 @@ class Caller {
             return others.isEmpty() || exchange.wasConnected() ? Future.failedFuture(failure) : sendToFirst(others);
         }
 
-        /**
-         * Plain HTTP connects to the very address that the guard saw. TLS must connect by name to check the certificate,
-         * so there it is the exchange's check of the connected address that stops a name whose answer has changed.
-         */
-        private String origin(InetAddress address) {
-            if (destination.secure() || destination.address() != null) {
-                return destination.scheme() + destination.authority();
+        private Future<T> sendBy(Route route) {
+            return pools.lend(
+                    destination, route, client -> exchange.send(client, route).compose(reader::read));
+        }
+
+        private void judge(InetAddress address) {
+            String objection = guard.objection(address);
+            if (objection != null) {
+                throw JobFailure.permanent(objection);
             }
-            return destination.scheme()
-                    + NetUtil.toSocketAddressString(NetUtil.toAddressString(address), destination.port());
         }
     }
 }

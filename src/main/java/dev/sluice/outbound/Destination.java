@@ -4,81 +4,67 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.job.Refusal;
-import io.netty.util.NetUtil;
-import io.vertx.core.net.HostAndPort;
-import java.net.IDN;
-import java.net.InetAddress;
 import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.URLDecoder;
+import java.util.ArrayDeque;
 import java.util.Base64;
-import java.util.HexFormat;
+import java.util.Deque;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An http or https URL, taken apart for a call.
+ * An http or https URL, taken apart for a call by the rules of browsers. {@link URI} refuses much that they send.
  *
- * @param host in lower-case ASCII; an IPv6 address keeps its brackets
- * @param address the host, if it is an IP address and not a name
  * @param target the path and query, as they go on the wire
  * @param userInfo {@code user:password}, still percent-encoded
  */
 public record Destination(
         boolean secure,
-        String host,
+        Host host,
         int port,
-        @Nullable InetAddress address,
         String target,
         @Nullable String userInfo) {
 
-    private static final String UNSAFE = "\"<>\\^`{|}";
+    /** A reference's scheme, the slashes after it, and the rest. */
+    private static final Pattern REFERENCE = Pattern.compile("(?:([A-Za-z][A-Za-z0-9+.-]*+):)?([/\\\\]*+)(.*)");
 
     /** Reads the URL that a caller gave in {@code field}, or throws a {@link Refusal}. */
-    public static Destination parse(String field, @Nullable String url) {
-        URI uri = uri(field, Refusal.required(field, url));
-        boolean secure = "https".equalsIgnoreCase(uri.getScheme());
-        String authority = uri.getRawAuthority();
-        if (authority == null || !(secure || "http".equalsIgnoreCase(uri.getScheme()))) {
+    public static Destination parse(String field, @Nullable String given) {
+        String url = Unicode.whole(field, Refusal.required(field, given)).trim();
+        boolean secure = url.regionMatches(true, 0, "https://", 0, 8);
+        if (!secure && !url.regionMatches(true, 0, "http://", 0, 7)) {
             throw Refusal.invalid(field + " must start with http:// or https:// and a host");
         }
-        // The URI class gives no host for a name with an underscore, which container networks are full of.
-        int at = authority.lastIndexOf('@');
-        HostAndPort server = server(field, authority.substring(at + 1), secure ? 443 : 80);
-        if (secure && uri.getHost() == null && !canBeCertified(server.host())) {
-            throw Refusal.invalid(field + " has a host that no certificate can name; use letters, digits, - and .");
+        int start = scheme(secure).length();
+        int end = indexOfAny(url, "/\\?#", start);
+        String authority = url.substring(start, end);
+        if (indexOfAny(authority, " \t\n\u000b\f\r", 0) < authority.length()) {
+            throw Refusal.invalid(field + " has a space or a line break before its path; percent-encode or remove it");
         }
-        String path = uri.getRawPath().isEmpty() ? "/" : uri.getRawPath();
+        int at = authority.lastIndexOf('@');
+        String server = authority.substring(at + 1);
+        int colon = indexOfAny(server, ":", server.indexOf(']') + 1);
         return new Destination(
                 secure,
-                server.host(),
-                server.port(),
-                NetUtil.createInetAddressFromIpAddressString(server.host()),
-                escape(uri.getRawQuery() == null ? path : path + "?" + uri.getRawQuery()),
-                at < 0 ? null : authority.substring(0, at));
+                host(field, server.substring(0, colon), secure),
+                colon + 1 < server.length() ? port(field, server.substring(colon + 1)) : defaultPort(secure),
+                target(url.substring(end, indexOfAny(url, "#", end))),
+                at <= 0 ? null : authority.substring(0, at));
     }
 
-    /** Where a {@code Location} header, which may be relative, leads from here. */
+    /** Where a {@code Location} header, which may be relative, leads from here. Each of its chars is one byte. */
     Destination follow(String location) {
-        String field = "the redirect's Location";
-        String reference = escape(new String(location.getBytes(ISO_8859_1), UTF_8));
-        URI here = URI.create(scheme() + authority() + target);
-        // URI.resolve follows an older RFC, by which a bare query drops the last segment of the path.
-        String resolvable = reference.startsWith("?") ? here.getRawPath() + reference : reference;
-        return parse(field, here.resolve(uri(field, resolvable)).toString());
+        return parse("the redirect's Location", resolve(Escapes.encode(location, ISO_8859_1, "")));
     }
 
     /** {@code host:port}, with the port also where it is the scheme's own. */
     public String authority() {
-        return host + ":" + port;
+        return host.name() + ":" + port;
     }
 
-    String scheme() {
-        return secure ? "https://" : "http://";
-    }
-
-    boolean hasOriginOf(Destination other) {
-        return secure == other.secure && port == other.port && host.equals(other.host);
+    String origin() {
+        return scheme(secure) + authority();
     }
 
     /** The {@code Authorization} header that the URL's user and password stand for. */
@@ -87,65 +73,101 @@ public record Destination(
         if (userInfo == null) {
             return null;
         }
-        String pair = URLDecoder.decode(userInfo.replace("+", "%2B"), UTF_8) + (userInfo.contains(":") ? "" : ":");
-        return "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+        byte[] pair = Escapes.decode(userInfo.contains(":") ? userInfo : userInfo + ":");
+        return "Basic " + Base64.getEncoder().encodeToString(pair);
     }
 
-    /** Leaves out the password. */
+    /** Leaves out the user and password. */
     @Override
     public String toString() {
-        return scheme() + authority() + target;
+        return origin() + target;
     }
 
-    private static URI uri(String field, String url) {
-        try {
-            return new URI(url);
-        } catch (URISyntaxException mistake) {
-            throw Refusal.invalid(field + " is not a valid URL at character " + (mistake.getIndex() + 1) + " ("
-                    + mistake.getReason() + "); write it as http://host/path, and percent-encode spaces and the like");
+    private String resolve(String reference) {
+        Matcher parts = REFERENCE.matcher(reference);
+        if (!parts.matches()) {
+            return reference;
         }
+        String scheme = parts.group(1) == null ? scheme(secure) : parts.group(1).toLowerCase(Locale.ROOT) + "://";
+        int slashes = parts.group(2).length();
+        String rest = parts.group(3);
+        String path = target.substring(0, indexOfAny(target, "?", 0));
+        if (slashes >= 2 || !scheme.equals(scheme(secure))) {
+            return scheme + rest;
+        } else if (slashes == 1) {
+            return origin() + "/" + rest;
+        } else if (rest.isEmpty() || rest.startsWith("#")) {
+            return toString();
+        }
+        return origin() + (rest.startsWith("?") ? path : path.substring(0, path.lastIndexOf('/') + 1)) + rest;
     }
 
-    private static HostAndPort server(String field, String text, int defaultPort) {
-        try {
-            String ascii = text.chars().allMatch(c -> c < 0x80) ? text : toAscii(text);
-            HostAndPort server = HostAndPort.parseAuthority(ascii.toLowerCase(Locale.ROOT), defaultPort);
-            if (server != null && isHost(server.host()) && server.port() > 0) {
-                return server;
+    private static String scheme(boolean secure) {
+        return secure ? "https://" : "http://";
+    }
+
+    private static int defaultPort(boolean secure) {
+        return secure ? 443 : 80;
+    }
+
+    private static Host host(String field, String text, boolean secure) {
+        Host host = Host.parse(text);
+        if (host == null) {
+            throw Refusal.invalid(field + " must have an IP address or a host name, which has at most "
+                    + Host.NAME_CHARS + " characters, and 1 to " + Host.LABEL_CHARS + " between two dots");
+        }
+        if (secure && URI.create("https://" + host.name()).getHost() == null) {
+            throw Refusal.invalid(field + " has a host that no certificate can name; use letters, digits, - and .");
+        }
+        return host;
+    }
+
+    private static int port(String field, String digits) {
+        int port = 0;
+        for (int i = 0; i < digits.length() && port <= 65_535; i++) {
+            int digit = digits.charAt(i) - '0';
+            port = digit < 0 || digit > 9 ? Integer.MAX_VALUE : port * 10 + digit;
+        }
+        if (port < 1 || port > 65_535) {
+            throw Refusal.invalid(field + " must have a port from 1 to 65535, if any");
+        }
+        return port;
+    }
+
+    private static String target(String text) {
+        int question = indexOfAny(text, "?", 0);
+        String path = Escapes.encode(text.substring(0, question).replace('\\', '/'), UTF_8, Escapes.IN_PATH);
+        return withoutDotSegments(path.isEmpty() ? "/" : path)
+                + Escapes.encode(text.substring(question), UTF_8, Escapes.IN_QUERY);
+    }
+
+    private static String withoutDotSegments(String path) {
+        if (!path.contains("/.") && !path.contains("/%2")) {
+            return path;
+        }
+        Deque<String> kept = new ArrayDeque<>();
+        boolean endsInDots = false;
+        for (String segment : path.substring(1).split("/", -1)) {
+            String dots = segment.replace("%2e", ".").replace("%2E", ".");
+            endsInDots = dots.equals(".") || dots.equals("..");
+            if (!endsInDots) {
+                kept.addLast(segment);
+            } else if (dots.equals("..")) {
+                kept.pollLast();
             }
-        } catch (IllegalArgumentException notAName) {
-            // Refused below, like any other bad host.
         }
-        throw Refusal.invalid(field + " must have a host name or an IP address, and a port from 1 to 65535 if any");
-    }
-
-    /** A URL's syntax permits punctuation in a host that no name has. */
-    private static boolean isHost(String host) {
-        return host.startsWith("[")
-                ? NetUtil.isValidIpV6Address(host)
-                : !host.isEmpty() && host.chars().allMatch(c -> Character.isLetterOrDigit(c) || ".-_".indexOf(c) >= 0);
-    }
-
-    private static boolean canBeCertified(String host) {
-        return URI.create("https://" + host).getHost() != null;
-    }
-
-    private static String toAscii(String hostAndPort) {
-        int colon = hostAndPort.indexOf(':');
-        int end = colon < 0 ? hostAndPort.length() : colon;
-        return IDN.toASCII(hostAndPort.substring(0, end)) + hostAndPort.substring(end);
-    }
-
-    /** Percent-encodes what may not stand in a request line, and leaves existing escapes alone. */
-    private static String escape(String text) {
-        StringBuilder escaped = new StringBuilder(text.length());
-        for (byte next : text.getBytes(UTF_8)) {
-            if (next > ' ' && UNSAFE.indexOf(next) < 0) {
-                escaped.append((char) next);
-            } else {
-                HexFormat.of().withUpperCase().toHexDigits(escaped.append('%'), next);
-            }
+        if (endsInDots) {
+            kept.addLast("");
         }
-        return escaped.toString();
+        return "/" + String.join("/", kept);
+    }
+
+    /** The text's length if it has none of the characters. */
+    private static int indexOfAny(String text, String characters, int from) {
+        int index = from;
+        while (index < text.length() && characters.indexOf(text.charAt(index)) < 0) {
+            index++;
+        }
+        return index;
     }
 }

@@ -24,18 +24,21 @@ public class Downloads {
 
     /** For a handler's check at submit: throws a {@link Refusal} that names {@code field} if the URL cannot be called. */
     public void check(String field, @Nullable String url) {
-        guard.check(field, url);
+        guard.check(field, Destination.parse(field, url));
     }
 
     /**
-     * GETs the URL, following redirects, and writes the body at the channel's position. Gives the number of bytes, on an
-     * event loop. Fails with a {@link JobFailure}, whose message does not repeat the URL; it is permanent for a body of
-     * more than {@code maxBytes}. The channel stays the caller's to close.
+     * GETs the URL into an empty file, following redirects. A body that is compressed, or is a gzip file, is left
+     * inflated. Gives the file's size. Fails with a {@link JobFailure}, whose message does not repeat the URL; it is
+     * permanent for more than {@code maxBytes}, as sent or inflated. The channel stays the caller's to close.
      */
     public Uni<Long> toFile(String url, FileChannel file, long maxBytes, JobContext job) {
-        return Uni.createFrom().deferred(() -> {
-            Request request = Request.of("GET", Destination.parse("the URL", url), null, null, job);
-            return redirects.follow(request, response -> new FileSink(vertx, response, file, maxBytes).fill());
-        });
+        return Uni.createFrom()
+                .deferred(() -> redirects.follow(
+                        Request.of(Method.GET, Destination.parse("the URL", url), null, null, job),
+                        response -> new FileSink(vertx, response, file, maxBytes)
+                                .fill()
+                                .map(sent -> response.codings())))
+                .chain(codings -> job.compute(() -> new PackedFile(file, maxBytes).unpack(codings)));
     }
 }

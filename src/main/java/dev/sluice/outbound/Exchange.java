@@ -1,7 +1,5 @@
 package dev.sluice.outbound;
 
-import static io.vertx.core.http.HttpHeaders.CONTENT_TYPE;
-
 import dev.sluice.job.JobFailure;
 import io.netty.util.NetUtil;
 import io.vertx.core.Future;
@@ -13,9 +11,9 @@ import io.vertx.core.net.HostAndPort;
 import jakarta.ws.rs.client.ClientRequestContext;
 import jakarta.ws.rs.client.Entity;
 import jakarta.ws.rs.core.MediaType;
-import java.net.InetAddress;
 import java.net.URI;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import org.jboss.resteasy.reactive.client.impl.RestClientRequestContext;
 import org.jboss.resteasy.reactive.client.spi.ResteasyReactiveClientRequestContext;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +26,20 @@ import org.jspecify.annotations.Nullable;
 public final class Exchange {
     private final Request request;
     private final DestinationGuard guard;
+    private final Sockets sockets;
+    private final ResponseHead head;
 
-    private String origin = "";
+    private Route route = new Route("", "", false);
     private Promise<Response> arrival = Promise.promise();
     private @Nullable HttpClientRequest inFlight;
     private boolean wasConnected;
     private boolean aborted;
 
-    Exchange(Request request, DestinationGuard guard) {
+    Exchange(Request request, DestinationGuard guard, Sockets sockets) {
         this.request = request;
         this.guard = guard;
+        this.sockets = sockets;
+        this.head = new ResponseHead(request.method());
     }
 
     /** The request filter: runs before a connection is asked for. */
@@ -54,15 +56,15 @@ public final class Exchange {
         Vertx.currentContext().<Exchange>getLocal(Exchange.class).adopt(connected);
     }
 
-    /** Sends the request to {@code origin}. The future's listeners run before the response's first chunk arrives. */
-    Future<Response> send(AnyServer client, String origin) {
+    /** Sends the request. The future's listeners run before the response's first chunk arrives. */
+    Future<Response> send(AnyServer client, Route route) {
         if (aborted) {
             return Future.failedFuture("the call was cancelled");
         }
         Promise<Response> promise = Promise.promise();
-        this.origin = origin;
+        this.route = route;
         this.arrival = promise;
-        client.send(this).exceptionally(failure -> {
+        invoke(client).exceptionally(failure -> {
             promise.tryFail(failure);
             return null;
         });
@@ -82,8 +84,25 @@ public final class Exchange {
         return wasConnected;
     }
 
+    /** 0 if no status line has come. */
+    int status() {
+        return head.status();
+    }
+
+    private CompletionStage<?> invoke(AnyServer client) {
+        return switch (request.method()) {
+            case POST -> client.post(this);
+            case GET -> client.get(this);
+            case PUT -> client.put(this);
+            case PATCH -> client.patch(this);
+            case DELETE -> client.delete(this);
+            case HEAD -> client.head(this);
+            case OPTIONS -> client.options(this);
+        };
+    }
+
     private void describe(RestClientRequestContext call) {
-        call.setHttpMethod(request.method()).setUri(URI.create(origin));
+        call.setUri(URI.create(route.origin()));
         var headers = call.getRequestHeaders().getHeaders();
         // The client has put in a User-Agent of its own.
         headers.clear();
@@ -97,9 +116,7 @@ public final class Exchange {
         wasConnected = true;
         // Failures reach the job through the response. Without a handler Vert.x would log them as well.
         connected.exceptionHandler(reported -> {});
-        InetAddress peer = NetUtil.createInetAddressFromIpAddressString(
-                connected.connection().remoteAddress().hostAddress());
-        String objection = guard.objection(peer);
+        String objection = route.unpinned() ? objectionToPeer(connected) : null;
         if (aborted || objection != null) {
             arrival.tryFail(JobFailure.permanent(objection == null ? "the call was cancelled" : objection));
             connected.connection().close();
@@ -108,17 +125,23 @@ public final class Exchange {
         }
         Destination destination = request.destination();
         inFlight = connected
-                .authority(HostAndPort.create(destination.host(), destination.port()))
-                .setURI(destination.target());
-        connected.response().onSuccess(this::intercept);
+                .authority(HostAndPort.create(destination.host().name(), destination.port()))
+                .setURI(route.target());
+        ResponseDecoder.of(connected.connection(), sockets).expect(head);
+        // The client would report a failure without its cause.
+        connected.response().onComplete(this::intercept, arrival::tryFail);
+    }
+
+    /** A pooled connection may have been opened for a job with another guard, or when the name meant another address. */
+    private @Nullable String objectionToPeer(HttpClientRequest connected) {
+        return guard.objection(NetUtil.createInetAddressFromIpAddressString(
+                connected.connection().remoteAddress().hostAddress()));
     }
 
     /** Runs ahead of the REST client's own handling of the response. */
     private void intercept(HttpClientResponse arrived) {
         // After its end the connection may carry another job's call, which a reset would cut off.
         arrived.end().onSuccess(ended -> inFlight = null);
-        arrival.tryComplete(new Response(arrived));
-        // The client would take a multipart body away from our reader to parse it.
-        arrived.headers().remove(CONTENT_TYPE);
+        arrival.tryComplete(new Response(head, arrived));
     }
 }

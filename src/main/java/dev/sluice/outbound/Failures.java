@@ -7,6 +7,7 @@ import dev.sluice.job.Masks;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.ssl.NotSslRecordException;
+import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.security.cert.CertPathBuilderException;
@@ -29,27 +30,59 @@ final class Failures {
             return null;
         }
         String message = "the server answered " + HttpResponseStatus.valueOf(status);
-        if (status == 408 || status == 425 || status == 429 || status / 100 == 5) {
+        if (isPassing(status)) {
             return JobFailure.retryable(message)
                     .withRetryAfter(RetryAfter.parse(response.header(RETRY_AFTER), Instant.now()));
         }
         return JobFailure.permanent(status / 100 == 3 ? message + ", which is not followed" : message);
     }
 
-    static JobFailure ofCall(Destination destination, Throwable failure) {
-        Throwable root = failure;
-        boolean tls = root instanceof SSLException;
-        while (root.getCause() != null) {
-            root = root.getCause();
-            tls |= root instanceof SSLException;
+    /** @param status of the response that had begun, or 0 */
+    static JobFailure ofCall(Destination destination, int status, Throwable failure) {
+        Throwable root = root(failure);
+        if (root instanceof JobFailure known) {
+            return known;
+        } else if (root instanceof UnreadableResponse) {
+            // Unless it says otherwise the server has taken the call, and would take each repeat.
+            String message = "the response of " + destination.authority() + " cannot be read: " + detail(root);
+            return isPassing(status) ? JobFailure.retryable(message) : JobFailure.permanent(message);
         }
-        return root instanceof JobFailure known ? known : JobFailure.retryable(describe(destination, root, tls));
+        return JobFailure.retryable(describe(destination, root, isOfTls(failure)));
+    }
+
+    /** For a call that got no connection to the proxy. */
+    static JobFailure ofProxy(Destination destination, Throwable failure) {
+        Throwable root = root(failure);
+        boolean ofTheProxy = root instanceof ConnectException || root instanceof UnknownHostException;
+        return ofTheProxy
+                ? JobFailure.retryable(
+                        "could not connect to " + destination.authority() + " through the proxy: " + detail(root))
+                : ofCall(destination, 0, failure);
+    }
+
+    static boolean isOutOfDescriptors(Throwable failure) {
+        return root(failure) instanceof IOException root
+                && String.valueOf(root.getMessage()).contains("Too many open files");
+    }
+
+    private static boolean isPassing(int status) {
+        return status == 408 || status == 425 || status == 429 || status / 100 == 5;
+    }
+
+    private static Throwable root(Throwable failure) {
+        return failure.getCause() == null ? failure : root(failure.getCause());
+    }
+
+    private static boolean isOfTls(@Nullable Throwable failure) {
+        return failure != null && (failure instanceof SSLException || isOfTls(failure.getCause()));
     }
 
     private static String describe(Destination destination, Throwable root, boolean tls) {
         String server = destination.authority();
-        if (root instanceof UnknownHostException) {
-            return "no address was found for " + destination.host();
+        if (isOutOfDescriptors(root)) {
+            return "Sluice is out of file descriptors; " + Sockets.ADVICE;
+        } else if (root instanceof UnknownHostException) {
+            return "no address was found for " + destination.host().name();
         } else if (root instanceof ConnectTimeoutException) {
             return "could not connect to " + server + ": timed out";
         } else if (root instanceof ConnectException) {

@@ -1,8 +1,5 @@
 package dev.sluice.outbound;
 
-import static io.vertx.core.http.HttpHeaders.CONTENT_ENCODING;
-import static io.vertx.core.http.HttpHeaders.CONTENT_LENGTH;
-
 import dev.sluice.job.JobFailure;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -23,7 +20,7 @@ final class FileSink {
     private final Response response;
     private final FileChannel file;
     private final long maxBytes;
-    private final Promise<Long> written = Promise.promise();
+    private final Promise<Void> written = Promise.promise();
 
     // Confined to the call's event loop.
     private final List<ByteBuffer> pending = new ArrayList<>();
@@ -37,11 +34,11 @@ final class FileSink {
         this.maxBytes = maxBytes;
     }
 
-    Future<Long> fill() {
+    Future<Void> fill() {
         checkHead();
         response.stream(this::add)
                 .compose(ended -> flush())
-                .onComplete(flushed -> written.tryComplete(bytes), written::tryFail);
+                .onComplete(flushed -> written.tryComplete(), written::tryFail);
         return written.future();
     }
 
@@ -50,12 +47,7 @@ final class FileSink {
         if (failure != null) {
             throw failure;
         }
-        String encoding = response.header(CONTENT_ENCODING);
-        if (encoding != null && !encoding.isEmpty() && !encoding.equalsIgnoreCase("identity")) {
-            throw JobFailure.permanent("the server sent the file compressed, unasked; serve it uncompressed");
-        }
-        String length = response.header(CONTENT_LENGTH);
-        if (length != null && Long.parseLong(length) > maxBytes) {
+        if (response.length() > maxBytes) {
             throw tooLarge();
         }
     }
@@ -88,9 +80,13 @@ final class FileSink {
             }
             return chunks.size();
         } catch (IOException failure) {
-            throw JobFailure.retryable("the download could not be saved: "
-                    + Objects.requireNonNullElse(failure.getMessage(), "its file is closed"));
+            throw notSaved(failure);
         }
+    }
+
+    static JobFailure notSaved(IOException failure) {
+        return JobFailure.retryable("the download could not be saved: "
+                + Objects.requireNonNullElse(failure.getMessage(), "its file is closed"));
     }
 
     private JobFailure tooLarge() {

@@ -12,7 +12,6 @@ import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The start of a response's body, and its text. Confined to one event loop. */
@@ -41,10 +40,10 @@ final class KeptBody {
     }
 
     /** Only what is kept is inflated: a little gzip can stand for gigabytes, which would hold up the event loop. */
-    KeptBody gunzipped() {
+    KeptBody decoded(Coding coding) {
         KeptBody plain = new KeptBody(keep);
         byte[] block = new byte[4096];
-        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(kept.toByteArray()))) {
+        try (InputStream in = coding.decode(new ByteArrayInputStream(kept.toByteArray()))) {
             for (int length = in.read(block); length > 0 && !plain.truncated; length = in.read(block)) {
                 plain.add(block, length);
             }

@@ -41,14 +41,14 @@ class Names {
 
     /** The destination's addresses, the preferred one first. Answers on the caller's event loop. */
     Future<List<InetAddress>> resolve(Destination destination) {
-        InetAddress literal = destination.address();
+        InetAddress literal = destination.host().address();
         if (literal != null) {
             return Future.succeededFuture(List.of(literal));
         }
         // For TLS the client resolves the name again, on the event loop. Only a look-up made just now ensures that the
         // JDK's cache answers that one without blocking.
         CompletableFuture<List<InetAddress>> answer = recent.compute(
-                destination.host(),
+                destination.host().name(),
                 (host, known) -> known == null || (destination.secure() && known.isDone()) ? lookUp(host) : known);
         return Future.fromCompletionStage(answer, vertx.getOrCreateContext());
     }

@@ -1,12 +1,13 @@
 package dev.sluice.outbound;
 
+import dev.sluice.job.Masks;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one call brought back.
  *
- * @param url as it was asked for, its password masked
+ * @param url as it was asked for, its credentials masked
  * @param status null if no response came
  * @param headers by lower-case name
  * @param bytes the length of the body as it was sent
@@ -25,6 +26,11 @@ public record Page(
         String body,
         boolean truncated,
         @Nullable String error) {
+
+    /** The page of a URL from which no answer came. */
+    public static Page missing(String url, long millis, String error) {
+        return new Page(Masks.urls(url), null, Map.of(), 0, null, millis, "", false, error);
+    }
 
     Page withBodyCutAt(int length) {
         return length == body.length()

@@ -7,7 +7,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
-import java.util.Locale;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +21,7 @@ final class PageReader implements ResponseReader<Pages.Outcome> {
     private final Map<String, String> headers = new LinkedHashMap<>();
     private final KeptBody kept;
     private final MessageDigest digest = sha256();
+    private List<Coding> codings = List.of();
     private @Nullable Integer status;
     private long bytes;
 
@@ -32,6 +33,7 @@ final class PageReader implements ResponseReader<Pages.Outcome> {
     @Override
     public Future<Pages.Outcome> read(Response response) {
         status = response.status();
+        codings = response.codings();
         response.headers().forEach(this::addHeader);
         return response.stream(this::addChunk)
                 .map(ended -> outcome(HexFormat.of().formatHex(digest.digest()), Failures.ofStatus(response)));
@@ -46,11 +48,10 @@ final class PageReader implements ResponseReader<Pages.Outcome> {
     }
 
     private void addHeader(String name, String value) {
-        String key = name.toLowerCase(Locale.ROOT);
-        if (key.equals("set-cookie")) {
-            headers.put(key, Masks.MASK);
+        if (name.equals("set-cookie")) {
+            headers.put(name, Masks.MASK);
         } else {
-            headers.merge(key, Masks.urls(value), (earlier, later) -> earlier + ", " + later);
+            headers.merge(name, Masks.urls(value), (earlier, later) -> earlier + ", " + later);
         }
     }
 
@@ -62,7 +63,10 @@ final class PageReader implements ResponseReader<Pages.Outcome> {
 
     private Pages.Outcome outcome(@Nullable String sha256, @Nullable JobFailure failure) {
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - started);
-        KeptBody body = bytes > 0 && "gzip".equalsIgnoreCase(headers.get("content-encoding")) ? kept.gunzipped() : kept;
+        KeptBody body = kept;
+        for (Coding coding : codings) {
+            body = bytes == 0 ? body : body.decoded(coding);
+        }
         String text = body.text(headers.get("content-type"));
         String error = failure == null ? null : failure.getMessage();
         Page page = new Page(Masks.urls(url), status, headers, bytes, sha256, millis, text, body.isTruncated(), error);

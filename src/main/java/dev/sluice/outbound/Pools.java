@@ -4,6 +4,7 @@ import dev.sluice.settings.Settings;
 import io.quarkus.rest.client.reactive.QuarkusRestClientBuilder;
 import io.quarkus.runtime.Startup;
 import io.vertx.core.Future;
+import io.vertx.core.net.ProxyOptions;
 import io.vertx.core.net.TrustOptions;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.client.ClientRequestContext;
@@ -27,28 +28,39 @@ class Pools {
     private static final int NARROW = 256;
     /** Vert.x squares a pool's size in an int. */
     private static final int WIDEST = 32_768;
-    /** Below the five seconds after which many servers close an idle connection, so that a call does not race them. */
-    private static final int IDLE_SECONDS = 4;
 
     private static final int CONNECT_SECONDS = 10;
-    private static final int HEADER_BYTES = 32 * 1024;
-    private static final int CHUNK_BYTES = 64 * 1024;
 
     private final Map<String, Integer> narrowCallsByOrigin = new ConcurrentHashMap<>();
+    private final @Nullable TrustOptions trust;
+    private final @Nullable ProxyOptions proxy;
     private final AnyServer narrow;
     private final AnyServer wide;
+    /** The JDK sends no SNI for a name without a dot. Forcing it costs a TLS context for each name, so only they get it. */
+    private final AnyServer dotless;
 
     Pools(Settings settings) {
-        TrustOptions trust = settings.outbound()
+        trust = settings.outbound()
                 .trustedCertificates()
                 .map(TrustedCertificates::including)
                 .orElse(null);
-        narrow = client(NARROW, trust);
-        wide = client(Math.max(NARROW, Math.min(settings.lanes().waiting(), WIDEST)), trust);
+        proxy = settings.outbound().proxy().map(Proxy::options).orElse(null);
+        int widest = Math.max(NARROW, Math.min(settings.lanes().waiting(), WIDEST));
+        narrow = client(NARROW, false);
+        wide = client(widest, false);
+        dotless = client(widest, true);
     }
 
-    /** Lends a client for one call to {@code origin}, until the call's future completes. */
-    <T> Future<T> lend(String origin, Function<AnyServer, Future<T>> call) {
+    boolean isProxied() {
+        return proxy != null;
+    }
+
+    /** Lends a client for one call, until the call's future completes. */
+    <T> Future<T> lend(Destination destination, Route route, Function<AnyServer, Future<T>> call) {
+        if (destination.secure() && destination.host().isDotless()) {
+            return call.apply(dotless);
+        }
+        String origin = route.origin();
         if (count(origin, 1) > NARROW) {
             count(origin, -1);
             return call.apply(wide);
@@ -61,22 +73,22 @@ class Pools {
         return calls == null ? 0 : calls;
     }
 
-    private static AnyServer client(int connections, @Nullable TrustOptions trust) {
+    private AnyServer client(int connections, boolean forceSni) {
         return QuarkusRestClientBuilder.newBuilder()
                 .baseUri(URI.create("http://unused.invalid"))
                 .register(new ExchangeFilter())
                 .httpClientRequestCustomizer(Exchange::onConnection)
-                // Behind a proxy the guard would judge the proxy's address, not the destination's.
-                .httpClientOptionsCustomizer(
-                        options -> options.setTrustOptions(trust).setProxyOptions(null))
+                // No proxy of the JVM's or Quarkus's settings: the guard would judge its address, not the
+                // destination's.
+                .httpClientOptionsCustomizer(options -> options.setTrustOptions(trust)
+                        .setProxyOptions(proxy)
+                        .setNonProxyHosts(null)
+                        .setForceSni(forceSni))
                 .followRedirects(false)
                 .disableDefaultMapper(true)
                 .enableCompression(false)
                 .connectTimeout(CONNECT_SECONDS, TimeUnit.SECONDS)
                 .property(QuarkusRestClientProperties.CONNECTION_POOL_SIZE, connections)
-                .property(QuarkusRestClientProperties.CONNECTION_TTL, IDLE_SECONDS)
-                .property(QuarkusRestClientProperties.MAX_HEADER_SIZE, HEADER_BYTES)
-                .property(QuarkusRestClientProperties.MAX_CHUNK_SIZE, CHUNK_BYTES)
                 .build(AnyServer.class);
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What is sent in one call. Its headers are open to additions until it is sent. */
 public record Request(
-        String method,
+        Method method,
         Destination destination,
         MultiMap headers,
         @Nullable Body body) {
@@ -22,7 +22,7 @@ public record Request(
 
     /** A job's request: the headers that its caller gave, and those that follow from its URL, body and trace. */
     public static Request of(
-            String method,
+            Method method,
             Destination destination,
             @Nullable Map<String, String> given,
             @Nullable Body body,
@@ -41,7 +41,7 @@ public record Request(
     /** This request, sent on by a redirect. Any header may be a credential, so few follow it to another origin. */
     Request redirectedTo(Destination next) {
         MultiMap kept = MultiMap.caseInsensitiveMultiMap();
-        boolean sameOrigin = next.hasOriginOf(destination);
+        boolean sameOrigin = next.origin().equals(destination.origin());
         headers.forEach((name, value) -> {
             if (sameOrigin || RequestHeaders.isPublic(name)) {
                 kept.add(name, value);

@@ -2,6 +2,9 @@ package dev.sluice.outbound;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.job.Json;
+import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
 import dev.sluice.settings.Settings;
 import io.quarkus.runtime.Startup;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 @Startup
 @Singleton
 public class Signer {
+    private static final int MOST_SECRETS = 16;
     private static final String ALGORITHM = "HmacSHA256";
     private static final String PREFIX = "whsec_";
     private static final String FORM = "whsec_ and then base64, such as `openssl rand -base64 32` prints";
@@ -35,16 +39,29 @@ public class Signer {
                 .toList();
     }
 
-    public static void check(String field, @Nullable String secret) {
-        if (secret != null && key(secret).isEmpty()) {
-            throw Refusal.invalid(field + " must be " + FORM);
+    /** Reads a job's {@code secret}: one, or a list. Throws a {@link Refusal} for a mistake. */
+    public static List<String> secrets(String field, @Nullable RawJson given) {
+        if (given == null) {
+            return List.of();
         }
+        JsonNode json = Json.read(given.bytes(), JsonNode.class, field);
+        List<JsonNode> each = json.isArray() ? json.valueStream().toList() : List.of(json);
+        if (each.isEmpty() || each.size() > MOST_SECRETS) {
+            throw Refusal.invalid(field + " must be a secret, or a list of 1 to " + MOST_SECRETS);
+        }
+        for (int i = 0; i < each.size(); i++) {
+            if (!each.get(i).isTextual() || key(each.get(i).textValue()).isEmpty()) {
+                throw Refusal.invalid(field + (json.isArray() ? "[" + i + "]" : "") + " must be " + FORM);
+            }
+        }
+        return each.stream().map(JsonNode::textValue).toList();
     }
 
-    /** Adds the signature headers: by the job's own secret if it has one, else by the service's, if there are any. */
-    public void sign(Request request, String id, @Nullable String secret) {
-        List<SecretKeySpec> keys =
-                secret == null ? serviceKeys : List.of(key(secret).orElseThrow());
+    /** Adds the signature headers: by the job's own secrets if it has any, else by the service's, if there are any. */
+    public void sign(Request request, String id, List<String> secrets) {
+        List<SecretKeySpec> keys = secrets.isEmpty()
+                ? serviceKeys
+                : secrets.stream().map(secret -> key(secret).orElseThrow()).toList();
         if (keys.isEmpty()) {
             return;
         }

@@ -83,6 +83,17 @@ class FetchJobIT {
     }
 
     @Test
+    void aPageThatHangsFailsAloneAtItsTimeOut() {
+        target.hold("/held");
+
+        JsonNode result = fetch(Map.of("urls", List.of(target.url("/held"), target.url("/")), "pageTimeout", "2s"));
+
+        assertThat(result.at("/pages/0/error").asText()).isEqualTo("timed out after 2s");
+        assertThat(result.at("/pages/1/body").asText()).isEqualTo("ok");
+        eventually().until(() -> target.inFlight() == 0);
+    }
+
+    @Test
     void fiveRedirectsAreFollowedAndASixthIsNot() {
         int[] statuses = {301, 302, 303, 307, 308, 302};
         for (int i = 0; i < statuses.length; i++) {
@@ -150,7 +161,8 @@ class FetchJobIT {
                     {"urls":["@",null]}                     | input.urls[1]
                     {"urls":["@","nonsense"]}               | input.urls[1]
                     {"urls":["@"],"parallelism":0}          | input.parallelism
-                    {"urls":["@"],"keep":-1}                | input.keep
+                    {"urls":["@"],"pageTimeout":"soon"}     | input.pageTimeout
+            {"urls":["@"],"keep":-1}                | input.keep
                     {"urls":["@"],"headers":{"Host":"x"}}   | input.headers.Host
                     """)
     void aMistakeIsRefusedAtSubmitByItsField(String input, String field) {

@@ -46,7 +46,7 @@ class GuardIT {
         Path hosts = Files.writeString(folder.resolve("hosts"), """
                 127.0.0.2 denied.test
                 127.0.0.3 several.test
-                127.0.0.1 several.test web_1
+                127.0.0.1 several.test web_1 xn--fa-hia.test
                 """);
         service = Service.on(Store.MEMORY)
                 .with("jdk.net.hosts.file", hosts)
@@ -105,6 +105,13 @@ class GuardIT {
         service.awaitState(service.submit(retrying(1, httpJob("HTTP://" + server))), "succeeded");
 
         assertThat(permitted.calls().get(0).header("Host")).isEqualTo(server);
+    }
+
+    @Test
+    void anInternationalNameKeepsItsSharpS() {
+        service.awaitState(service.submit(retrying(1, httpJob("http://Faß.test:" + permitted.port()))), "succeeded");
+
+        assertThat(permitted.calls().get(0).header("Host")).isEqualTo("xn--fa-hia.test:" + permitted.port());
     }
 
     @Test

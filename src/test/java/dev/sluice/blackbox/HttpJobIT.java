@@ -123,6 +123,23 @@ class HttpJobIT {
         assertThat(job.toString() + service.log()).doesNotContain("hunter2");
     }
 
+    @Test
+    void aKeyGivenAsTheUserNameReachesTheTargetButNoRead() {
+        JsonNode job = service.run(httpJob(target.url("/").replace("//", "//sk_live_abc@")));
+
+        assertThat(target.calls().get(0).header("Authorization")).isEqualTo("Basic c2tfbGl2ZV9hYmM6");
+        assertThat(job.toString()).contains("//***@").doesNotContain("sk_live_abc");
+    }
+
+    @Test
+    void aCallbackWhoseHostIsTooLongIsRefusedAtSubmit() {
+        String callback = "http://" + ("a".repeat(61) + ".").repeat(5) + "test/";
+
+        assertThat(service.post("/v1/jobs", httpJob(target.url("/")).put("callback", callback))
+                        .problem(400))
+                .contains("callback", "253");
+    }
+
     @ParameterizedTest
     @CsvSource({"408,2", "425,2", "429,2", "500,2", "503,2", "599,2", "302,1", "307,1", "400,1", "404,1", "409,1"})
     void onlyPassingTroubleIsRetriedAndTheErrorPageIsKept(int status, int attempts) {
@@ -174,10 +191,18 @@ class HttpJobIT {
                     {"url":"@","bodyBase64":"not base64"}           | input.bodyBase64
                     {"url":"@","secret":"my-secret"}                | input.secret
                     {"url":"@","secret":"whsec_"}                   | input.secret
-                    {"url":"@","keep":-1}                           | input.keep
+                    {"url":"@","secret":[]}                         | input.secret
+            {"url":"@","secret":["whsec_YQ==",7]}           | input.secret[1]
+            {"url":"@","body":"cut \\ud83d"}                | input.body holds the unpaired surrogate
+            {"url":"@\\ude00"}                              | input.url holds the unpaired surrogate
+            {"url":7}                                       | input.url must be a string
+            {"url":"@","destination":"x"}                   | unknown field input.destination
+            []                                              | input must be a JSON object
+            "@"                                             | input must be a JSON object
+            {"url":"@","keep":-1}                           | input.keep
                     """)
     void aMistakeIsRefusedAtSubmitByItsField(String input, String field) {
-        assertThat(service.post("/v1/jobs", job("http", input.replace("@", target.url("/"))))
+        assertThat(service.post("/v1/jobs", "{\"type\":\"http\",\"input\":" + input.replace("@", target.url("/")) + "}")
                         .problem(400))
                 .contains(field);
     }

@@ -9,22 +9,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.blackbox.harness.Call;
-import dev.sluice.blackbox.harness.Host;
+import dev.sluice.blackbox.harness.Certificates;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
 import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
-import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.net.PfxOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.ExtendedSSLSession;
+import javax.net.ssl.SNIHostName;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -35,7 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** HTTPS to servers whose certificates come from an authority that the test makes. */
 class HttpsIT {
-    private static final String PASSWORD = "changeit";
+    static Certificates certificates;
 
     @TempDir
     static Path folder;
@@ -44,21 +43,19 @@ class HttpsIT {
     static Service service;
 
     @BeforeAll
-    static void start() throws IOException {
-        newKey("authority", "-ext", "bc:c");
-        newKey("trusted", "-signer", "authority", "-ext", "san=dns:localhost,ip:127.0.0.1");
-        newKey("stranger", "-ext", "san=ip:127.0.0.1");
-        Path pem = Files.writeString(
-                folder.resolve("authority.pem"), keytool(List.of("-exportcert", "-rfc", "-alias", "authority")));
+    static void start() {
+        certificates = new Certificates(folder);
+        certificates.sign("trusted", "dns:localhost,ip:127.0.0.1");
+        certificates.selfSign("stranger", "ip:127.0.0.1");
         service = Service.on(Store.MEMORY)
-                .with("sluice.outbound.trusted-certificates", pem)
+                .with("sluice.outbound.trusted-certificates", certificates.authority())
                 .start();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"https://localhost", "HTTPS://127.0.0.1"})
     void aServerOfATrustedAuthorityIsCalled(String origin) {
-        try (Target target = server("trusted", "127.0.0.1")) {
+        try (Target target = certificates.server("trusted", "127.0.0.1")) {
             String id =
                     service.submit(retrying(1, job("http", Map.of("url", origin + ":" + target.port(), "body", "hi"))));
 
@@ -68,9 +65,21 @@ class HttpsIT {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"localhost, localhost", "127.0.0.1, ''"})
+    void aNameIsSentAsSniEvenWithoutADotAndAnAddressIsNot(String host, String sni) {
+        try (Target target = certificates.server("trusted", "127.0.0.1")) {
+            service.awaitState(service.submit(httpJob("https://" + host + ":" + target.port())), "succeeded");
+
+            var session = (ExtendedSSLSession) target.calls().get(0).request().sslSession();
+            assertThat(session.getRequestedServerNames())
+                    .isEqualTo(sni.isEmpty() ? List.of() : List.of(new SNIHostName(sni)));
+        }
+    }
+
     @Test
     void plainHttpStillWorksAndMayRedirectToHttps() {
-        try (Target secure = server("trusted", "127.0.0.1");
+        try (Target secure = certificates.server("trusted", "127.0.0.1");
                 Target plain = new Target()) {
             String url = plain.on(
                     "/",
@@ -93,7 +102,7 @@ class HttpsIT {
         "trusted, 127.0.0.2, No subject alternative names"
     })
     void aWrongCertificateGetsNoRequest(String alias, String address, String reason) {
-        try (Target target = server(alias, address)) {
+        try (Target target = certificates.server(alias, address)) {
             JsonNode job = service.awaitState(service.submit(retrying(1, httpJob(target.url("/")))), "failed");
 
             assertThat(job.get("error").asText()).contains(reason).doesNotContain("Exception");
@@ -103,7 +112,7 @@ class HttpsIT {
 
     @Test
     void aJobCancelledWhileConnectingSendsNothingAndKeepsNoSocket() throws IOException {
-        try (Target target = server("trusted", "127.0.0.1");
+        try (Target target = certificates.server("trusted", "127.0.0.1");
                 ServerSocket front = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             front.setSoTimeout((int) PATIENCE.toMillis());
             String id = service.submit(
@@ -145,28 +154,5 @@ class HttpsIT {
         });
         copier.start();
         return copier;
-    }
-
-    private static Target server(String alias, String address) {
-        var key = new PfxOptions()
-                .setPath(folder.resolve("keys.p12").toString())
-                .setPassword(PASSWORD)
-                .setAlias(alias);
-        return new Target(new HttpServerOptions().setHost(address).setSsl(true).setKeyCertOptions(key));
-    }
-
-    private static void newKey(String alias, String... options) {
-        var arguments =
-                new ArrayList<>(List.of("-genkeypair", "-keyalg", "EC", "-alias", alias, "-dname", "CN=" + alias));
-        arguments.addAll(List.of(options));
-        keytool(arguments);
-    }
-
-    private static String keytool(List<String> arguments) {
-        var command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
-        command.addAll(arguments);
-        command.addAll(List.of("-keystore", folder.resolve("keys.p12").toString(), "-storepass", PASSWORD));
-        return Host.run(command);
     }
 }

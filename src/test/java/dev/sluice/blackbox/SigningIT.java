@@ -65,6 +65,17 @@ class SigningIT {
     }
 
     @Test
+    void aJobsListOfSecretsSignsWithEachAndIsMasked() throws Exception {
+        JsonNode job = service.run(job("http", Map.of("url", target.url("/"), "secret", List.of(OWN, OLD))));
+
+        Call call = target.calls().get(0);
+        verify(OWN, call, "");
+        verify(OLD, call, "");
+        assertThatThrownBy(() -> verify(NEW, call, "")).isInstanceOf(WebhookVerificationException.class);
+        assertThat(job.at("/input/secret")).hasToString("[\"***\",\"***\"]");
+    }
+
+    @Test
     void aCallbackIsSigned() throws Exception {
         String id = service.submit(httpJob(target.url("/")).put("callback", target.url("/done")));
 

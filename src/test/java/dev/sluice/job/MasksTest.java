@@ -16,11 +16,16 @@ class MasksTest {
             https://:pw@h                         | https://:***@h
             http://u:p:w@d@h:8080/                | http://u:***@h:8080/
             from http://a:1@x to http://b:$2@y    | from http://a:***@x to http://b:***@y
-            http://u@h/                           | http://u@h/
+            https://sk_live_abc@h/                | https://***@h/
+            https://sk_live_abc:@h/               | https://***@h/
+            https://key:X@h/                      | https://***@h/
+            https://ghp_abc:x-oauth-basic@h/      | https://***@h/
+            https://0123456789abcdef0123:pw@h/    | https://***@h/
+            http://$1:pw@h/                       | http://$1:***@h/
             http://h:8080/mail/a@b                | http://h:8080/mail/a@b
             http://h:8080?to=a@b                  | http://h:8080?to=a@b
             """)
-    void onlyThePasswordOfAUrlIsHidden(String text, String shown) {
+    void onlyTheCredentialsOfAUrlAreHidden(String text, String shown) {
         assertThat(Masks.urls(text)).isEqualTo(shown);
     }
 
@@ -43,6 +48,8 @@ class MasksTest {
     @CsvSource(delimiter = '|', textBlock = """
             {"secret":"s"}                | input.secret
             {"url":"http://u:pw@h/"}      | input.url
+            {"url":"http://key@h/"}       | input.url
+            {"secret":["s"]}              | input.secret
             {"urls":["http://u:pw@h/"]}   | input.urls
             {"headers":{"X-Key":"k"}}     | input.headers.X-Key
             """)

@@ -26,6 +26,15 @@ class DestinationGuardTest {
                 "fe80::1",
                 "febf::1",
                 "fd00:ec2::254",
+                "fd00:c1::a9fe:a9fe",
+                "fd00:a9fe:a9fe::1",
+                "fd00:42::42",
+                "192.0.0.192",
+                "64:ff9b:1::a9fe:a9fe",
+                "64:ff9b:1:a9fe:a9:fe00::",
+                "64:ff9b:1:7a9:fe:a9fe::",
+                "64:ff9b:1:7:a9:fea9:fe00:0",
+                "::ffff:0:a9fe:a9fe",
                 "100.100.100.200",
                 "168.63.129.16",
                 "::ffff:169.254.169.254",
@@ -42,8 +51,26 @@ class DestinationGuardTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "0.0.0.0", "10.0.0.1", "100.64.0.0", "100.127.255.255", "127.0.0.1", "127.255.0.9", "172.16.0.0",
-                "172.31.255.255", "192.168.1.1", "::", "::1", "fc00::1", "fdff::1", "::ffff:10.0.0.1"
+                "0.0.0.0",
+                "10.0.0.1",
+                "100.64.0.0",
+                "100.127.255.255",
+                "127.0.0.1",
+                "127.255.0.9",
+                "172.16.0.0",
+                "172.31.255.255",
+                "192.168.1.1",
+                "192.0.0.1",
+                "198.18.0.0",
+                "198.19.255.255",
+                "240.0.0.0",
+                "255.255.255.255",
+                "64:ff9b:1::a00:1",
+                "::",
+                "::1",
+                "fc00::1",
+                "fdff::1",
+                "::ffff:10.0.0.1"
             })
     void privateAddressesAreDeniedOnlyOnRequest(String address) {
         assertThat(permits(DEFAULT, address)).isTrue();
@@ -63,6 +90,10 @@ class DestinationGuardTest {
                 "172.32.0.0",
                 "2001:db8::1",
                 "fec0::1",
+                "198.20.0.0",
+                "192.0.1.0",
+                "64:ff9b:1::cb00:7101",
+                "64:ff9b:1:cb00:71:100::",
                 "64:ff9b::cb00:7101"
             })
     void neighboursOfTheRangesArePermitted(String address) {
@@ -76,6 +107,8 @@ class DestinationGuardTest {
         "10.1.2.3,     10.0.0.0/8,     10.1.2.3,    false",
         "10.0.0.0/8,   10.0.0.0/8,     10.1.2.3,    true",
         "0.0.0.0/0,    203.0.113.0/25, 203.0.113.128, false",
+        "10.1.2.3/8,   11.0.0.0,       10.9.9.9,    false",
+        "::ffff:10.0.0.0/104, 11.0.0.0, 10.9.9.9,   false",
         "private,      169.254.1.1,    169.254.1.1, true",
         "127.0.0.0/8,  10.0.0.0/8,     0.0.0.0,     false",
     })
@@ -85,15 +118,35 @@ class DestinationGuardTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"http://10.0.0.1/", "https://user:pw@[fc00::1]:8443/x", "http://[::ffff:10.0.0.1]/"})
+    @ValueSource(
+            strings = {
+                "http://10.0.0.1/",
+                "https://user:pw@[fc00::1]:8443/x",
+                "http://[::ffff:10.0.0.1]/",
+                "http://0xa.1/",
+                "http://167772161/",
+                "http://012.0.0.1./"
+            })
     void aDeniedLiteralIsRefusedAtSubmitNamingTheSettings(String url) {
-        assertThatThrownBy(() -> NO_PRIVATE.check("input.url", url))
+        assertThatThrownBy(() -> NO_PRIVATE.check("input.url", Destination.parse("input.url", url)))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContainingAll("input.url", "sluice.outbound.deny", "sluice.outbound.allow");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"10.0.0.0/33", "10.0.0/8", "10.0.0.0/", "10.0.0.0/-1", "::/129", "example.com", ""})
+    @ValueSource(
+            strings = {
+                "10.0.0.0/33",
+                "10.0.0/8",
+                "10.0.0.0/",
+                "10.0.0.0/-1",
+                "::/129",
+                "example.com",
+                "",
+                "10.*",
+                "10",
+                "10.0.0.1-9"
+            })
     void aBadRangeNamesItsSetting(String range) {
         assertThatThrownBy(() -> new DestinationGuard(List.of(), List.of(range)))
                 .isInstanceOf(ConfigurationException.class)

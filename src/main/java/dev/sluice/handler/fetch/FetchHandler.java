@@ -1,7 +1,6 @@
 package dev.sluice.handler.fetch;
 
 import dev.sluice.job.JobContext;
-import dev.sluice.job.JobFailure;
 import dev.sluice.job.JobHandler;
 import dev.sluice.job.Lane;
 import dev.sluice.job.Limits;
@@ -9,15 +8,11 @@ import dev.sluice.job.Refusal;
 import dev.sluice.outbound.Destination;
 import dev.sluice.outbound.DestinationGuard;
 import dev.sluice.outbound.Keep;
-import dev.sluice.outbound.Page;
 import dev.sluice.outbound.Pages;
-import dev.sluice.outbound.Request;
 import dev.sluice.outbound.RequestHeaders;
 import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** GETs a list of URLs, several at once. A page that fails carries its error, and the rest go on. */
 @ApplicationScoped
@@ -51,41 +46,17 @@ class FetchHandler implements JobHandler<FetchInput, FetchResult> {
                     + "; split them over a batch of jobs");
         }
         for (int i = 0; i < urls.size(); i++) {
-            guard.check("input.urls[" + i + "]", urls.get(i));
+            String field = "input.urls[" + i + "]";
+            guard.check(field, Destination.parse(field, urls.get(i)));
         }
         Refusal.within("input.parallelism", input.atOnce(), 1, Limits.URLS);
         RequestHeaders.check("input.headers", input.headers());
         Keep.check("input.keep", input.keep());
+        input.pageTime();
     }
 
     @Override
     public Uni<FetchResult> run(FetchInput input, JobContext job) {
-        long started = System.nanoTime();
-        int total = input.urls().size();
-        Keep keep = new Keep(input.keep(), total);
-        AtomicInteger done = new AtomicInteger();
-        job.progress(0, total);
-        return job.forEach(
-                        input.urls(),
-                        input.atOnce(),
-                        url -> get(url, input, keep, job).invoke(() -> job.progress(done.incrementAndGet(), total)))
-                .map(all -> FetchResult.of(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - started), all));
-    }
-
-    private Uni<Page> get(String url, FetchInput input, Keep keep, JobContext job) {
-        Request request = Request.of("GET", Destination.parse("input.urls", url), input.headers(), null, job);
-        return pages.follow(url, request, keep).map(outcome -> {
-            if (outcome.failure() != null && input.stopsAtFailure()) {
-                throw naming(outcome.page(), outcome.failure());
-            }
-            return outcome.page();
-        });
-    }
-
-    private static JobFailure naming(Page page, JobFailure failure) {
-        String message = page.url() + ": " + failure.getMessage();
-        return failure.isPermanent()
-                ? JobFailure.permanent(message)
-                : JobFailure.retryable(message).withRetryAfter(failure.retryAfter());
+        return new Fetch(input, job, pages).run();
     }
 }

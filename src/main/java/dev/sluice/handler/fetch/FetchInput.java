@@ -1,5 +1,7 @@
 package dev.sluice.handler.fetch;
 
+import dev.sluice.job.Times;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +12,19 @@ public record FetchInput(
         @Nullable Integer parallelism,
         @Nullable Map<String, String> headers,
         @Nullable Integer keep,
+        @Nullable String pageTimeout,
         @Nullable Boolean failFast) {
 
     int atOnce() {
         return parallelism == null ? 10 : parallelism;
+    }
+
+    /** Null for no limit. */
+    @Nullable
+    Duration pageTime() {
+        return pageTimeout == null
+                ? null
+                : Times.duration("input.pageTimeout", pageTimeout, Duration.ofMillis(1), Times.LONGEST);
     }
 
     boolean stopsAtFailure() {

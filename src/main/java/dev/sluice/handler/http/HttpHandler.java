@@ -3,13 +3,10 @@ package dev.sluice.handler.http;
 import dev.sluice.job.JobContext;
 import dev.sluice.job.JobHandler;
 import dev.sluice.job.Lane;
-import dev.sluice.outbound.Destination;
+import dev.sluice.job.Limits;
 import dev.sluice.outbound.DestinationGuard;
-import dev.sluice.outbound.Keep;
 import dev.sluice.outbound.Page;
 import dev.sluice.outbound.Pages;
-import dev.sluice.outbound.Request;
-import dev.sluice.outbound.RequestHeaders;
 import dev.sluice.outbound.ResultLimit;
 import dev.sluice.outbound.Signer;
 import io.smallrye.mutiny.Uni;
@@ -18,7 +15,7 @@ import java.time.Duration;
 
 /** Delivers one request. A status of 2xx is a delivery, and nothing else is. */
 @ApplicationScoped
-class HttpHandler implements JobHandler<HttpInput, Page> {
+class HttpHandler implements JobHandler<Delivery, Page> {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final DestinationGuard guard;
@@ -51,31 +48,22 @@ class HttpHandler implements JobHandler<HttpInput, Page> {
         return 12;
     }
 
+    /** The longest host names leave no room for their port, and lose their start. */
     @Override
-    public String key(HttpInput input) {
-        return destination(input).authority();
+    public String key(Delivery delivery) {
+        String authority = delivery.destination().authority();
+        return authority.substring(Math.max(0, authority.length() - Limits.KEY_CHARS));
     }
 
     @Override
-    public void check(HttpInput input) {
-        guard.check("input.url", input.url());
-        input.verb();
-        input.content();
-        RequestHeaders.check("input.headers", input.headers());
-        Signer.check("input.secret", input.secret());
-        Keep.check("input.keep", input.keep());
+    public void check(Delivery delivery) {
+        guard.check("input.url", delivery.destination());
     }
 
     @Override
-    public Uni<Page> run(HttpInput input, JobContext job) {
-        Request request = Request.of(input.verb(), destination(input), input.headers(), input.content(), job);
-        request.headers().add("webhook-id", job.id()).add("sluice-attempt", Integer.toString(job.attempt()));
-        signer.sign(request, job.id(), input.secret());
-        return pages.call(input.url(), request, new Keep(input.keep(), 1)).map(HttpHandler::delivered);
-    }
-
-    private static Destination destination(HttpInput input) {
-        return Destination.parse("input.url", input.url());
+    public Uni<Page> run(Delivery delivery, JobContext job) {
+        return pages.call(delivery.url(), delivery.request(job, signer), delivery.keep())
+                .map(HttpHandler::delivered);
     }
 
     private static Page delivered(Pages.Outcome outcome) {

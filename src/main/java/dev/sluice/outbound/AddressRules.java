@@ -37,7 +37,7 @@ final class AddressRules {
             .setRangeOptions(RangeParameters.NO_RANGE)
             .toParams();
 
-    /** @param owner what holds the lists, such as {@code sluice.outbound} */
+    /** One entry of a list. Its owner is what holds the lists, such as {@code sluice.outbound}. */
     record Rule(String owner, String entry, IPAddress range, boolean allows) {
         int prefix() {
             return range.getPrefixLength();

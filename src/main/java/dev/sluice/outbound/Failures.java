@@ -37,7 +37,7 @@ final class Failures {
         return JobFailure.permanent(status / 100 == 3 ? message + ", which is not followed" : message);
     }
 
-    /** @param status of the response that had begun, or 0 */
+    /** The status is that of the response that had begun, or 0. */
     static JobFailure ofCall(Destination destination, int status, Throwable failure) {
         Throwable root = root(failure);
         if (root instanceof JobFailure known) {

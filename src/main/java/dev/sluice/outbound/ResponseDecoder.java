@@ -9,13 +9,13 @@ import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.HttpClientCodec;
-import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequestEncoder;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.net.impl.ConnectionBase;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -138,7 +138,7 @@ final class ResponseDecoder extends ByteToMessageDecoder {
         part = length >= 0 ? Part.BODY : length == ResponseHead.CHUNKED ? Part.CHUNK_SIZE : Part.BODY_UNTIL_CLOSE;
         HttpResponse response =
                 new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(head.status()));
-        response.headers().set(HttpHeaderNames.KEEP_ALIVE, "timeout=" + idleSeconds);
+        response.headers().set(HttpHeaders.KEEP_ALIVE, "timeout=" + idleSeconds);
         out.add(response);
         return length == 0;
     }

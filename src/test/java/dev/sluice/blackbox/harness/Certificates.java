@@ -25,7 +25,7 @@ public final class Certificates {
         return authority;
     }
 
-    /** @param names as keytool takes them, such as {@code dns:localhost,ip:127.0.0.1} */
+    /** Takes the names as keytool does, such as {@code dns:localhost,ip:127.0.0.1} */
     public void sign(String alias, String names) {
         newKey(alias, "-signer", "authority", "-ext", "san=" + names);
     }

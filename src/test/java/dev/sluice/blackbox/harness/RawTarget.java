@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 /** A loopback server that answers requests without bodies in whatever bytes a test likes. Each char is one byte. */
 public final class RawTarget implements AutoCloseable {
 
-    /** @param head the request line and the headers */
+    /** A request line with its headers, and the connection that they came on. */
     public record Request(String head, NetSocket socket) {
         public String target() {
             return head.split(" ", -1)[1];

@@ -1,51 +1,86 @@
 // What buttons and forms do besides their request: ask first, open a dialog, and show the outcome.
-import { reasonOf } from "./live.js";
+import { isPoll, reasonOf, refresh } from "./live.js";
 
 const TOAST_MILLIS = 6000;
+const SLOW_MILLIS = 1500;
+const UNANSWERED = "Sluice did not answer, so this may or may not have been done.";
 
 const toast = document.getElementById("toast");
 const sheet = document.getElementById("sheet");
 const confirmation = document.getElementById("confirm");
 let toastTimer;
 
-function showFailure(place, text) {
-  const line = Object.assign(document.createElement("p"), { className: "message refused", textContent: text });
-  place.replaceChildren(line);
+function say(place, kind, text) {
+  place.replaceChildren(Object.assign(document.createElement("p"), { className: `message ${kind}`, textContent: text }));
 }
 
-function clearToastLater() {
+function later(millis, change) {
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => toast.replaceChildren(), TOAST_MILLIS);
+  toastTimer = setTimeout(change, millis);
 }
+
+// The second click of a double click would land on whatever the first one brought up.
+document.addEventListener(
+  "click",
+  (event) => {
+    const button = event.target.closest("button");
+    if (button && (event.detail > 1 || button.matches("[aria-disabled], .htmx-request"))) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
 
 document.addEventListener("htmx:confirm", (event) => {
-  if (!event.detail.question) return;
+  const { question, elt: button, verb, path, issueRequest } = event.detail;
+  if (!question) return;
   event.preventDefault();
-  document.getElementById("question").textContent = event.detail.question;
+  document.getElementById("question").textContent = question;
   const agree = document.getElementById("agree");
-  agree.textContent = event.target.textContent;
-  agree.className = event.target.hasAttribute("data-destructive") ? "danger" : "primary";
+  agree.textContent = button.textContent;
+  agree.className = button.hasAttribute("data-destructive") ? "danger" : "primary";
   confirmation.returnValue = "";
-  confirmation.onclose = () => confirmation.returnValue === "yes" && event.detail.issueRequest(true);
+  confirmation.onclose = () => {
+    if (confirmation.returnValue !== "yes") return;
+    // An update can take the button away meanwhile, and htmx sends nothing for one that has left the page.
+    if (button.isConnected) issueRequest(true);
+    else htmx.ajax(verb, path, { source: toast, target: toast });
+  };
   confirmation.showModal();
+});
+
+document.addEventListener("htmx:beforeRequest", ({ detail }) => {
+  const source = detail.requestConfig.elt;
+  if (isPoll(source)) return;
+  const place = source.querySelector(".refusal") ?? toast;
+  place.replaceChildren();
+  later(SLOW_MILLIS, () => say(place, "muted", "Still waiting for Sluice. Work for a full queue waits for room."));
 });
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   const source = detail.requestConfig.elt;
-  // An answer that leads to another page is neither a success nor a failure to htmx.
-  if (source.id === "main" || detail.xhr.getResponseHeader("HX-Redirect")) return;
+  if (isPoll(source)) return;
+  clearTimeout(toastTimer);
+  const place = source.querySelector(".refusal") ?? toast;
+  const opened = detail.xhr.getResponseHeader("Location");
   if (!detail.successful) {
-    showFailure(source.querySelector(".refusal") ?? toast, reasonOf(detail.xhr));
+    say(place, "refused", reasonOf(detail.xhr) ?? UNANSWERED);
   } else if (detail.target === sheet) {
+    toast.replaceChildren();
     sheet.showModal();
   } else {
     sheet.close();
+    // Only good news goes away by itself.
+    if (toast.querySelector(".succeeded")) later(TOAST_MILLIS, () => toast.replaceChildren());
   }
-  clearToastLater();
+  if (opened) location.assign(opened);
+  else if (detail.requestConfig.verb === "post") refresh();
 });
 
 document.addEventListener("click", async ({ target }) => {
   if (target.matches("[data-close]")) sheet.close();
+  if (target.closest("#dismiss")) toast.replaceChildren();
   if (target.matches("[data-copy]")) {
     const source = document.getElementById(target.dataset.copy);
     getSelection().selectAllChildren(source);
@@ -54,12 +89,8 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
-// Leaves the filters that are not set out of the address.
-document.getElementById("filters")?.addEventListener("formdata", ({ formData }) => {
-  for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
-});
-
-// Only the browser knows the address by which it reached the service.
 htmx.onLoad(() => {
+  document.body.classList.add("ready");
+  // Only the browser knows the address by which it reached the service.
   for (const place of document.querySelectorAll("[data-origin]:empty")) place.textContent = location.origin;
 });

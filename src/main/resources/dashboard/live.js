@@ -2,8 +2,10 @@
 import { morph } from "./morph.js";
 
 const INTERVAL_MILLIS = 2000;
+const PATIENCE_MILLIS = 5000;
 
 const main = document.getElementById("main");
+const probe = document.getElementById("probe");
 const outage = document.getElementById("outage");
 const pulse = document.getElementById("pulse");
 let updatedAt = new Date();
@@ -18,13 +20,20 @@ htmx.defineExtension("morph", {
   },
 });
 
-// A refusal of the dashboard is a line of HTML; one from the checks before it is a problem in JSON.
+// A refusal of the dashboard is a line of HTML; one from the checks before it is a problem in JSON. Null if the answer
+// is not Sluice's, or if there is none.
 export function reasonOf(request) {
-  if (request.status === 0) return "Sluice cannot be reached";
   const type = request.getResponseHeader("Content-Type") ?? "";
   if (type.startsWith("application/problem+json")) return JSON.parse(request.responseText).detail;
-  const message = new DOMParser().parseFromString(request.responseText, "text/html").querySelector(".message");
-  return message?.textContent ?? `Sluice cannot be reached (status ${request.status})`;
+  return new DOMParser().parseFromString(request.responseText, "text/html").querySelector(".message")?.textContent ?? null;
+}
+
+export function isPoll(element) {
+  return element === main || element === probe;
+}
+
+export function refresh() {
+  htmx.trigger(main, "refresh");
 }
 
 function showStatus() {
@@ -38,14 +47,20 @@ function showStatus() {
   pulse.textContent = isHeld ? "Held" : problem ? "Not live" : "Live";
 }
 
+// A page that stands still asks only whether the service is there.
 function poll() {
-  if (!document.hidden && !isHeld && (main.hasAttribute("data-live") || problem)) htmx.trigger(main, "refresh");
+  if (!document.hidden) htmx.trigger(main.hasAttribute("data-live") && !isHeld ? main : probe, "refresh");
 }
 
-main.addEventListener("htmx:afterRequest", ({ target, detail }) => {
-  if (target !== main) return;
-  if (detail.successful) updatedAt = new Date();
-  problem = detail.successful ? null : reasonOf(detail.xhr);
+// An action has no such limit: it may wait for room.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (isPoll(detail.elt)) detail.timeout = PATIENCE_MILLIS;
+});
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  const source = detail.requestConfig.elt;
+  if (!isPoll(source)) return;
+  if (detail.successful && source === main) updatedAt = new Date();
+  problem = detail.successful ? null : (reasonOf(detail.xhr) ?? "Sluice cannot be reached");
   showStatus();
 });
 pulse.addEventListener("click", () => {
@@ -53,7 +68,6 @@ pulse.addEventListener("click", () => {
   showStatus();
   poll();
 });
-document.addEventListener("changed", () => htmx.trigger(main, "refresh"));
 document.addEventListener("visibilitychange", poll);
 setInterval(poll, INTERVAL_MILLIS);
 showStatus();

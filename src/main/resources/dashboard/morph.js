@@ -1,71 +1,91 @@
-// Changes a part of the page into a fresh copy of it, in place. No node that stays is ever moved or made anew, so focus,
-// selection, scroll positions and what is typed into a field all survive.
+// Changes the page into a fresh copy of it, in place, without disturbing what the reader is doing.
 
-export function morph(old, fresh) {
-  if (old.nodeType !== Node.ELEMENT_NODE) {
-    if (old.nodeValue !== fresh.nodeValue && !isSelected(old)) old.nodeValue = fresh.nodeValue;
-  } else if (!old.hasAttribute("data-keep") && !old.isEqualNode(fresh)) {
-    copyAttributes(old, fresh);
-    morphChildren(old, fresh);
+export function morph(page, fresh) {
+  const restoreSelection = rememberSelection();
+  const restorePlace = rememberPlace(page);
+  for (const list of page.querySelectorAll("[data-rows]")) {
+    const freshList = fresh.querySelector(`#${list.id}`);
+    if (freshList) freshList.replaceChildren(...(isPointedAt(list) ? sameRows : rowsAndThoseInUse)(list, freshList));
   }
+  Idiomorph.morph(page, fresh, {
+    callbacks: {
+      beforeNodeMorphed: (node) => !node.hasAttribute?.("data-keep"),
+      beforeNodeRemoved: (node) => !isEdited(node),
+      beforeAttributeUpdated(name, element) {
+        if (name === "hx-post") rest(element);
+        // Whether a <details> is open is the reader's choice, and a button's rest ends by itself.
+        return name !== "open" && name !== "aria-disabled";
+      },
+    },
+  });
+  restoreSelection();
+  restorePlace();
 }
 
-function copyAttributes(old, fresh) {
-  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
-    const value = fresh.getAttribute(name);
-    // Whether a <details> is open is the reader's choice.
-    if (name === "open" || value === old.getAttribute(name)) continue;
-    if (value === null) old.removeAttribute(name);
-    else old.setAttribute(name, value);
-  }
+// On a touch screen the last thing touched stays hovered, though nobody points at it.
+function isPointedAt(element) {
+  return matchMedia("(hover: hover)").matches && element.matches(":hover");
 }
 
-function morphChildren(parent, fresh) {
-  let next = parent.firstChild;
-  for (const child of [...fresh.childNodes]) {
-    const twin = findTwin(child, next);
-    if (twin) {
-      while (next !== twin) next = drop(next);
-      next = twin.nextSibling;
-      morph(twin, child);
-    } else {
-      parent.insertBefore(child, next);
-    }
-  }
-  while (next) next = drop(next);
+// The rows change, but none comes or goes.
+function sameRows(list, freshList) {
+  const fresh = byId(freshList);
+  return [...list.children].map((row) => fresh.get(row.id) ?? gone(row));
 }
 
-// A node with an id is looked for among all that are left; an element without one, up to the next id; text, only in place.
-function findTwin(node, from) {
-  for (let old = from; old; old = old.nextSibling) {
-    if (old.nodeName === node.nodeName && old.id === node.id) return old;
-    if (!node.id && (old.id || node.nodeType !== Node.ELEMENT_NODE)) break;
+function rowsAndThoseInUse(list, freshList) {
+  const fresh = byId(freshList);
+  const rows = [...fresh.values()];
+  let place = rows.length;
+  for (const row of [...list.children].reverse()) {
+    if (fresh.has(row.id)) place = rows.indexOf(fresh.get(row.id));
+    else if (row.contains(document.activeElement) || isSelected(row)) rows.splice(place, 0, gone(row));
   }
-  return null;
+  return rows;
 }
 
-// Removes a node and gives the one after it. A row or section that is in use stays, marked, until it is let go.
-function drop(node) {
-  const after = node.nextSibling;
-  if (node.id && node.matches("tr, li, section, table") && isInUse(node)) {
-    node.setAttribute("data-gone", "");
-  } else {
-    if (node.contains(document.activeElement)) node.parentElement.closest("[tabindex]").focus({ preventScroll: true });
-    node.remove();
-  }
-  return after;
+function byId(list) {
+  return new Map([...list.children].map((row) => [row.id, row]));
 }
 
-function isInUse(element) {
-  const isEdited = (field) => field.value !== field.defaultValue;
-  return (
-    element.contains(document.activeElement) ||
-    isSelected(element) ||
-    [...element.querySelectorAll("input, textarea")].some(isEdited)
-  );
+function gone(row) {
+  const copy = row.cloneNode(true);
+  copy.toggleAttribute("data-gone", true);
+  return copy;
 }
 
 function isSelected(node) {
   const selection = getSelection();
   return !selection.isCollapsed && selection.containsNode(node, true);
+}
+
+function isEdited(node) {
+  return [...(node.querySelectorAll?.("textarea") ?? [])].some((field) => field.value !== field.defaultValue);
+}
+
+// A click that was meant for Pause must not land on the Resume that has just replaced it.
+function rest(button) {
+  button.ariaDisabled = "true";
+  setTimeout(() => (button.ariaDisabled = null), 700);
+}
+
+// Idiomorph keeps the nodes, but a browser drops the selection in one that was moved.
+function rememberSelection() {
+  const selection = getSelection();
+  const ends = () => [selection.anchorNode, selection.anchorOffset, selection.focusNode, selection.focusOffset];
+  const before = ends();
+  if (selection.isCollapsed) return () => {};
+  const [anchor, anchorOffset, focus, focusOffset] = before;
+  const within = (node, offset) => Math.min(offset, node.length ?? node.childNodes.length);
+  return () => {
+    if (!anchor.isConnected || !focus.isConnected || ends().every((end, i) => end === before[i])) return;
+    selection.setBaseAndExtent(anchor, within(anchor, anchorOffset), focus, within(focus, focusOffset));
+  };
+}
+
+// What grows above the row under the pointer pushes the page up, not the row down.
+function rememberPlace(page) {
+  const row = [...page.querySelectorAll("[data-rows] > *")].find(isPointedAt);
+  const top = row?.getBoundingClientRect().top;
+  return () => row?.isConnected && scrollBy(0, row.getBoundingClientRect().top - top);
 }

@@ -23,16 +23,25 @@ final class Answers {
                 .map(loaded -> html(Status.OK, template.apply(loaded)).build());
     }
 
-    /** Says what an action did, and has the open page refresh itself. */
+    /** Says what an action did. */
     static Response done(String message) {
-        return html(Status.OK, Templates.message("succeeded", message))
-                .header("HX-Trigger", "changed")
+        return html(Status.OK, Templates.message("succeeded", message)).build();
+    }
+
+    /** Says that an action found nothing to do, or did only a part. */
+    static Response notice(String message) {
+        return html(Status.OK, Templates.message("full", message)).build();
+    }
+
+    static Response nothing() {
+        return secured(Status.NO_CONTENT)
+                .header(HttpHeaders.CACHE_CONTROL, "no-store")
                 .build();
     }
 
-    /** Has the browser leave the page that an action came from. */
+    /** Has the browser leave the page that an action came from. A redirect would be followed out of sight. */
     static Response goTo(String path) {
-        return secured(Status.NO_CONTENT).header("HX-Redirect", path).build();
+        return secured(Status.NO_CONTENT).header(HttpHeaders.LOCATION, path).build();
     }
 
     static Response seeOther(String path) {

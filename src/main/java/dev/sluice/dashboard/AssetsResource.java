@@ -19,7 +19,9 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 /** Serves the styles and scripts from the class path. Vert.x's own static handler would unpack them to a folder. */
 @Path("/assets/{name}")
 class AssetsResource {
-    private static final String HTMX = "/META-INF/resources/webjars/htmx.org/2.0.10/dist/htmx.min.js";
+    private static final Map<String, String> LIBRARIES = Map.of(
+            "htmx.js", "/META-INF/resources/webjars/htmx.org/2.0.10/dist/htmx.min.js",
+            "idiomorph.js", "/dashboard/vendor/idiomorph-0.8.0.min.js");
     private static final Pattern OWN = Pattern.compile("[a-z]+\\.(css|js|svg)");
     private static final Map<String, String> TYPES =
             Map.of("css", "text/css;charset=UTF-8", "js", "text/javascript;charset=UTF-8", "svg", "image/svg+xml");
@@ -46,7 +48,7 @@ class AssetsResource {
     }
 
     private static byte[] read(String name) throws IOException {
-        String path = name.equals("htmx.js") ? HTMX : "/dashboard/" + name;
+        String path = LIBRARIES.getOrDefault(name, "/dashboard/" + name);
         try (InputStream asset = OWN.matcher(name).matches() ? AssetsResource.class.getResourceAsStream(path) : null) {
             if (asset == null) {
                 throw Refusal.notFound("there is no asset named " + name);

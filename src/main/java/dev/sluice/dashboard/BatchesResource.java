@@ -2,6 +2,7 @@ package dev.sluice.dashboard;
 
 import dev.sluice.dashboard.view.BatchRow;
 import dev.sluice.dashboard.view.Pager;
+import dev.sluice.dashboard.view.Words;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.Batches;
 import io.smallrye.mutiny.Uni;
@@ -10,6 +11,7 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
+import java.time.Duration;
 import java.time.Instant;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
@@ -42,7 +44,14 @@ class BatchesResource {
     @Path("{id}/cancel")
     @Operation(hidden = true)
     public Uni<Response> cancel(@RestPath String id) {
-        return batches.cancel(id).map(batch -> Answers.done("Cancelled the batch's unfinished jobs."));
+        return batches.get(id, Duration.ZERO)
+                .chain(before -> batches.cancel(id).map(after -> {
+                    long cancelled =
+                            after.counts().cancelled() - before.counts().cancelled();
+                    return cancelled > 0
+                            ? Answers.done("Cancelled " + Words.count(cancelled, "job", "jobs") + ".")
+                            : Answers.notice("Nothing was cancelled: the batch had already finished.");
+                }));
     }
 
     @POST

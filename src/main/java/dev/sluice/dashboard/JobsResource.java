@@ -4,16 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.dashboard.view.JobDetail;
+import dev.sluice.dashboard.view.JobForm;
 import dev.sluice.dashboard.view.JobList;
-import dev.sluice.job.Names;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.queue.Jobs;
 import dev.sluice.queue.Queues;
 import dev.sluice.queue.WorkQueue;
+import dev.sluice.queue.request.Idempotency;
 import dev.sluice.queue.request.JobTypes;
+import dev.sluice.queue.request.Paging;
 import dev.sluice.queue.request.Submissions;
-import dev.sluice.store.JobFilter;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.ws.rs.Consumes;
@@ -23,9 +24,10 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.function.Function;
+import java.util.Arrays;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestForm;
 import org.jboss.resteasy.reactive.RestPath;
@@ -36,54 +38,45 @@ import org.jspecify.annotations.Nullable;
 /** The list of jobs, a job's page, and the form that submits one. */
 @Path("/jobs")
 class JobsResource {
-    /** A first job that needs no network. It stands between single quotes in a shell, so it holds none. */
-    static final String EXAMPLE = """
-            {"type": "report",
-             "input": {"csv": "city,sales\\nOslo,120\\nLima,75\\nOslo,40",
-                       "groupBy": ["city"], "metrics": ["count", "sum:sales"]}}""";
+    private static final Paging QUEUES_SUGGESTED = Paging.of(null, 100);
 
     private final Jobs jobs;
     private final Queues queues;
     private final WorkQueue workQueue;
     private final Submissions submissions;
     private final JobTypes types;
+    private final Search search;
 
-    JobsResource(Jobs jobs, Queues queues, WorkQueue workQueue, Submissions submissions, JobTypes types) {
+    JobsResource(
+            Jobs jobs, Queues queues, WorkQueue workQueue, Submissions submissions, JobTypes types, Search search) {
         this.jobs = jobs;
         this.queues = queues;
         this.workQueue = workQueue;
         this.submissions = submissions;
         this.types = types;
+        this.search = search;
     }
 
     @GET
     @Operation(hidden = true)
-    public Uni<Response> list(
-            @RestQuery @Nullable String id,
-            @RestQuery @Nullable String queue,
-            @RestQuery @Nullable String state,
-            @RestQuery @Nullable String type,
-            @RestQuery @Nullable String key,
-            @RestQuery @Nullable String batch,
-            @RestQuery @Nullable String cursor) {
+    public Uni<Response> list(@RestQuery @Nullable String id, @RestQuery @Nullable String cursor, UriInfo address) {
         String sought = Fields.text(id);
         if (sought != null) {
-            return jobs.get(sought, Duration.ZERO)
-                    .map(job -> Answers.seeOther("/jobs/" + job.summary().id()));
+            return search.pageOf(sought).map(Answers::seeOther);
         }
-        JobFilter filter = new JobFilter(
-                given(Fields.text(queue), name -> Names.name("queue", name)),
-                given(Fields.text(state), State::of),
-                given(Fields.text(type), name -> Names.name("type", name)),
-                given(key, text -> Names.key("key", text)),
-                given(Fields.text(batch), text -> Names.key("batch", text)));
-        return Answers.page(
-                Uni.combine()
-                        .all()
-                        .unis(jobs.list(filter, Fields.paging(cursor)), queues.all())
-                        .asTuple(),
-                read -> Templates.jobs(JobList.of(
-                        filter, Fields.text(cursor), read.getItem1(), read.getItem2(), types.names(), Instant.now())));
+        return search.filters(address.getQueryParameters())
+                .chain(filters -> Answers.page(
+                        Uni.combine()
+                                .all()
+                                .unis(jobs.list(filters.parsed(), Fields.paging(cursor)), queues.list(QUEUES_SUGGESTED))
+                                .asTuple(),
+                        read -> Templates.jobs(JobList.of(
+                                filters,
+                                Fields.text(cursor),
+                                read.getItem1(),
+                                read.getItem2().items(),
+                                types.names(),
+                                Instant.now()))));
     }
 
     @GET
@@ -97,17 +90,21 @@ class JobsResource {
     @Path("new")
     @Operation(hidden = true)
     public Uni<Response> form() {
-        return Answers.page(Uni.createFrom().item(EXAMPLE), Templates::submit);
+        return Answers.page(Uni.createFrom().item(JobForm.blank()), Templates::submit);
     }
 
+    /** The same form with the same text stores one job, however often it is sent. */
     @POST
     @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
     @Operation(hidden = true)
-    public Uni<Response> submit(@RestForm @Nullable String job) {
+    public Uni<Response> submit(@RestForm @Nullable String job, @RestForm @Nullable String once) {
+        byte[] body = requireNonNullElse(job, "").getBytes(UTF_8);
         return Uni.createFrom()
-                .item(() -> submissions.job(requireNonNullElse(job, "").getBytes(UTF_8), null))
+                .item(() -> submissions.job(body, null))
                 .runSubscriptionOn(Infrastructure.getDefaultWorkerPool())
-                .chain(checked -> workQueue.submit(checked, null))
+                .chain(checked -> workQueue.submit(
+                        checked,
+                        once == null ? null : Idempotency.of(once + "-" + Arrays.hashCode(body), "/jobs", body)))
                 .map(stored -> Answers.goTo("/jobs/" + stored.summary().id()));
     }
 
@@ -115,7 +112,11 @@ class JobsResource {
     @Path("{id}/cancel")
     @Operation(hidden = true)
     public Uni<Response> cancel(@RestPath String id) {
-        return jobs.cancel(id).map(job -> Answers.done("Cancelled the job."));
+        return jobs.get(id, Duration.ZERO)
+                .chain(before -> jobs.cancel(id)
+                        .map(job -> before.summary().state() == State.CANCELLED
+                                ? Answers.notice("The job had already been cancelled.")
+                                : Answers.done("Cancelled the job.")));
     }
 
     @POST
@@ -128,9 +129,5 @@ class JobsResource {
     @ServerExceptionMapper
     Response refused(Refusal refusal, HttpHeaders request) {
         return Answers.refused(refusal, request);
-    }
-
-    private static <T> @Nullable T given(@Nullable String value, Function<String, T> read) {
-        return value == null || value.isEmpty() ? null : read.apply(value);
     }
 }

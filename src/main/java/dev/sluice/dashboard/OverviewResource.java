@@ -1,14 +1,17 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.dashboard.view.Filters;
+import dev.sluice.dashboard.view.JobForm;
 import dev.sluice.dashboard.view.LaneLoad;
 import dev.sluice.dashboard.view.Overview;
 import dev.sluice.job.Lane;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.queue.Jobs;
-import dev.sluice.queue.Queues;
 import dev.sluice.queue.claim.Slots;
 import dev.sluice.queue.request.Paging;
+import dev.sluice.schedule.ScheduleView;
+import dev.sluice.schedule.Schedules;
 import dev.sluice.settings.Settings;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.JobStore;
@@ -20,24 +23,35 @@ import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jspecify.annotations.Nullable;
 
 /** The front page. */
 @Path("/")
 class OverviewResource {
-    private static final JobFilter FAILED = new JobFilter(null, State.FAILED, null, null, null);
+    private static final JobFilter FAILED = Filters.NONE.in(State.FAILED).parsed();
     private static final Paging FAILURES_SHOWN = Paging.of(null, 5);
 
-    private final Queues queues;
+    private final Checkups checkups;
+    private final Schedules schedules;
     private final Jobs jobs;
     private final Slots slots;
     private final Activity activity;
     private final boolean oneOfSeveral;
     private final boolean needsToken;
 
-    OverviewResource(Queues queues, Jobs jobs, Slots slots, Activity activity, JobStore store, Settings settings) {
-        this.queues = queues;
+    OverviewResource(
+            Checkups checkups,
+            Schedules schedules,
+            Jobs jobs,
+            Slots slots,
+            Activity activity,
+            JobStore store,
+            Settings settings) {
+        this.checkups = checkups;
+        this.schedules = schedules;
         this.jobs = jobs;
         this.slots = slots;
         this.activity = activity;
@@ -51,19 +65,41 @@ class OverviewResource {
         return Answers.page(
                 Uni.combine()
                         .all()
-                        .unis(queues.all(), jobs.list(FAILED, FAILURES_SHOWN))
+                        .unis(checkups.all(), schedulesFrom(null), jobs.list(FAILED, FAILURES_SHOWN))
                         .asTuple(),
                 read -> Templates.overview(
-                        Overview.of(read.getItem1(), read.getItem2().items(), Instant.now()),
+                        Overview.of(
+                                read.getItem1(),
+                                read.getItem2(),
+                                read.getItem3().items(),
+                                Instant.now()),
                         activity.chart(oneOfSeveral),
                         lanes(),
-                        JobsResource.EXAMPLE,
+                        JobForm.blank(),
                         needsToken));
+    }
+
+    /** What a page that is not kept live asks, to learn whether the service and its store are still there. */
+    @GET
+    @Path("pulse")
+    @Operation(hidden = true)
+    public Uni<Response> pulse() {
+        return jobs.list(FAILED, Paging.of(null, 1)).map(read -> Answers.nothing());
     }
 
     @ServerExceptionMapper
     Response refused(Refusal refusal, HttpHeaders request) {
         return Answers.refused(refusal, request);
+    }
+
+    private Uni<List<ScheduleView>> schedulesFrom(@Nullable String cursor) {
+        return schedules
+                .list(Paging.of(cursor, Paging.MAX_LIMIT))
+                .chain(page -> page.next() == null
+                        ? Uni.createFrom().item(page.items())
+                        : schedulesFrom(page.next())
+                                .map(rest -> Stream.concat(page.items().stream(), rest.stream())
+                                        .toList()));
     }
 
     private List<LaneLoad> lanes() {

@@ -1,6 +1,11 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.dashboard.view.Limit;
 import dev.sluice.dashboard.view.LimitsForm;
+import dev.sluice.dashboard.view.QueueDetail;
+import dev.sluice.dashboard.view.QueueList;
+import dev.sluice.dashboard.view.Trouble;
+import dev.sluice.job.Json;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.Queues;
 import dev.sluice.queue.request.QueueRequest;
@@ -11,73 +16,84 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
+import java.time.Instant;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.jboss.resteasy.reactive.RestForm;
 import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
 
-/** What the overview can do with a queue. */
-@Path("/queues/{name}")
+/** The list of queues, a queue's page, and what can be done with a queue. */
+@Path("/queues")
 class QueuesResource {
     private final Queues queues;
+    private final Checkups checkups;
 
-    QueuesResource(Queues queues) {
+    QueuesResource(Queues queues, Checkups checkups) {
         this.queues = queues;
+        this.checkups = checkups;
+    }
+
+    @GET
+    @Operation(hidden = true)
+    public Uni<Response> list(
+            @RestQuery @Nullable String name, @RestQuery @Nullable String status, @RestQuery @Nullable String cursor) {
+        String label = Fields.text(status);
+        Trouble trouble = label == null ? null : Trouble.of(label);
+        return Answers.page(
+                checkups.all(),
+                all -> Templates.queues(
+                        QueueList.of(all, Fields.text(name), trouble, Fields.text(cursor), Instant.now())));
+    }
+
+    @GET
+    @Path("{name}")
+    @Operation(hidden = true)
+    public Uni<Response> queue(@RestPath String name) {
+        return Answers.page(checkups.of(name), queue -> Templates.queue(QueueDetail.of(queue, Instant.now())));
     }
 
     @POST
-    @Path("pause")
+    @Path("{name}/pause")
     @Operation(hidden = true)
     public Uni<Response> pause(@RestPath String name) {
         return queues.setPaused(name, true).map(queue -> Answers.done("Paused " + name + ". It still accepts jobs."));
     }
 
     @POST
-    @Path("resume")
+    @Path("{name}/resume")
     @Operation(hidden = true)
     public Uni<Response> resume(@RestPath String name) {
         return queues.setPaused(name, false).map(queue -> Answers.done("Resumed " + name + "."));
     }
 
     @POST
-    @Path("retry")
+    @Path("{name}/retry")
     @Operation(hidden = true)
     public Uni<Response> retry(@RestPath String name) {
         return queues.retry(name).map(queue -> Answers.done("Retried the failed jobs that fit into " + name + "."));
     }
 
     @GET
-    @Path("limits")
+    @Path("{name}/limits")
     @Operation(hidden = true)
     public Uni<Response> limits(@RestPath String name) {
         return Answers.page(queues.get(name), queue -> Templates.limits(LimitsForm.of(queue)));
     }
 
     @POST
-    @Path("limits")
+    @Path("{name}/limits")
     @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
     @Operation(hidden = true)
-    public Uni<Response> setLimits(
-            @RestPath String name,
-            @RestForm @Nullable String capacity,
-            @RestForm @Nullable String whenFull,
-            @RestForm @Nullable String maxWait,
-            @RestForm @Nullable String concurrency,
-            @RestForm @Nullable String keyConcurrency,
-            @RestForm @Nullable String keyCapacity,
-            @RestForm @Nullable String rate) {
-        QueueRequest request = new QueueRequest(
-                Fields.whole("capacity", capacity),
-                Fields.text(whenFull),
-                Fields.text(maxWait),
-                Fields.whole("concurrency", concurrency),
-                Fields.whole("keyConcurrency", keyConcurrency),
-                Fields.whole("keyCapacity", keyCapacity),
-                Fields.number("rate", rate),
-                null);
-        return queues.put(name, request).map(queue -> Answers.done("Saved the limits of " + name + "."));
+    public Uni<Response> setLimits(@RestPath String name, MultivaluedMap<String, String> form) {
+        return queues.get(name)
+                .chain(queue -> queues.put(
+                        name, LimitsForm.edited(Json.read(Json.write(queue).bytes(), QueueRequest.class), form)))
+                .onFailure(Refusal.class)
+                .transform(Limit::reworded)
+                .map(queue -> Answers.done("Saved the limits of " + name + "."));
     }
 
     @ServerExceptionMapper

@@ -4,11 +4,14 @@ import dev.sluice.dashboard.view.BatchRow;
 import dev.sluice.dashboard.view.Chart;
 import dev.sluice.dashboard.view.Excerpt;
 import dev.sluice.dashboard.view.JobDetail;
+import dev.sluice.dashboard.view.JobForm;
 import dev.sluice.dashboard.view.JobList;
 import dev.sluice.dashboard.view.LaneLoad;
 import dev.sluice.dashboard.view.LimitsForm;
 import dev.sluice.dashboard.view.Overview;
 import dev.sluice.dashboard.view.Pager;
+import dev.sluice.dashboard.view.QueueDetail;
+import dev.sluice.dashboard.view.QueueList;
 import dev.sluice.dashboard.view.ScheduleRow;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
@@ -20,7 +23,11 @@ final class Templates {
     private Templates() {}
 
     static native TemplateInstance overview(
-            Overview page, Chart chart, List<LaneLoad> lanes, String example, boolean needsToken);
+            Overview page, Chart chart, List<LaneLoad> lanes, JobForm form, boolean needsToken);
+
+    static native TemplateInstance queues(QueueList page);
+
+    static native TemplateInstance queue(QueueDetail queue);
 
     static native TemplateInstance limits(LimitsForm form);
 
@@ -28,7 +35,7 @@ final class Templates {
 
     static native TemplateInstance job(JobDetail job);
 
-    static native TemplateInstance submit(String example);
+    static native TemplateInstance submit(JobForm form);
 
     static native TemplateInstance batches(List<BatchRow> batches, Pager pager);
 

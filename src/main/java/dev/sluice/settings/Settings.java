@@ -48,6 +48,9 @@ public interface Settings {
 
     Optional<List<String>> signingSecrets();
 
+    @WithDefault("/")
+    String basePath();
+
     Outbound outbound();
 
     Map<String, List<String>> commands();

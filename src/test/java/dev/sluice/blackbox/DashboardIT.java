@@ -1,10 +1,12 @@
 package dev.sluice.blackbox;
 
+import static dev.sluice.blackbox.harness.Json.batch;
 import static dev.sluice.blackbox.harness.Json.httpJob;
 import static dev.sluice.blackbox.harness.Json.job;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Service;
@@ -27,7 +29,8 @@ class DashboardIT {
     @ParameterizedTest
     @EnumSource(Store.class)
     void everyPageIsHtmlUnderAStrictPolicy(Store store) {
-        for (String path : List.of("/", "/jobs", "/jobs?state=failed&type=http", "/batches", "/schedules")) {
+        for (String path : List.of(
+                "/", "/queues", "/queues/default", "/jobs", "/jobs?state=failed&type=http", "/batches", "/schedules")) {
             Reply page = Shared.service(store).get(path).expect(200);
 
             assertThat(page.header("Content-Type")).startsWith("text/html");
@@ -76,6 +79,32 @@ class DashboardIT {
             """)
     void refusalIsAPageThatNamesItsCause(String path, int status, String cause) {
         assertThat(service.get(path).expect(status).body()).contains("<!doctype html>", cause);
+    }
+
+    @Test
+    void searchFindsABatchAQueueAndAKey() {
+        String queue = service.newQueue(Map.of("paused", true));
+        ObjectNode job = httpJob("http://127.0.0.1:9/").put("queue", queue).put("key", "é/" + queue);
+        String batch = service.post("/v1/batches", batch(List.of(job))).id();
+
+        assertThat(List.of("+" + batch + "%0A", queue, "%C3%A9%2F" + queue))
+                .map(text -> service.get("/jobs?id=" + text).expect(303).header("Location"))
+                .containsExactly("/jobs?batch=" + batch, "/queues/" + queue, "/jobs?key=%C3%A9%2F" + queue);
+    }
+
+    @Test
+    void keyFilterDropsSpacesUnlessAKeyHasThem() {
+        String queue = service.newQueue(Map.of("paused", true));
+        ObjectNode job = httpJob("http://127.0.0.1:9/").put("queue", queue);
+        String plain = service.submit(job.put("key", queue));
+        String spaced = service.submit(job.put("key", queue + " "));
+
+        assertThat(service.get("/jobs?key=+" + queue + "%09").body())
+                .contains(plain)
+                .doesNotContain(spaced);
+        assertThat(service.get("/jobs?key=" + queue + "+").body())
+                .contains(spaced)
+                .doesNotContain(plain);
     }
 
     @Test

@@ -50,7 +50,7 @@ class DashboardLiveIT {
 
     @Test
     void buttonKeepsFocusWhileItsRowChanges() {
-        Page page = browser.open(service, "/");
+        Page page = browser.open(service, "/queues?name=" + queue);
         page.focus("#limits-" + queue);
 
         service.submit(job);
@@ -71,6 +71,49 @@ class DashboardLiveIT {
         assertThat(page.evaluate("getSelection().toString().trim()")).isEqualTo(id);
         page.click("h1");
         assertThat(page.locator("#job-" + id)).hasCount(0);
+    }
+
+    @Test
+    void jobsPageFollowsItWhileItsTextIsSelected() {
+        String id = service.submit(job);
+        Page page = browser.open(service, "/jobs/" + id);
+        page.locator("main").selectText();
+
+        service.post("/v1/jobs/" + id + "/cancel").expect(200);
+
+        assertThat(page.locator("#state")).hasText("cancelled");
+        assertThat(page.locator("#next")).hasCount(0);
+        assertThat((String) page.evaluate("getSelection().toString()")).contains(id);
+    }
+
+    @Test
+    void rowStaysUnderThePointer() {
+        String id = service.submit(job);
+        Page page = browser.open(service, "/jobs?queue=" + queue);
+        page.hover("#job-" + id + " .status");
+
+        String newer = service.submit(job);
+        service.post("/v1/jobs/" + id + "/cancel").expect(200);
+
+        assertThat(page.locator("#jobs tbody .status")).hasText(new String[] {"cancelled"});
+        page.hover("h1");
+        assertThat(page.locator("#jobs tbody th")).hasText(new String[] {newer, id});
+    }
+
+    @Test
+    void pagesThatStandStillSayWhenTheServiceIsGone() {
+        try (Service own = Service.on(Store.MEMORY).start();
+                Browser other = new Browser()) {
+            own.put("/v1/schedules/rare", Map.of("cron", "@yearly", "job", httpJob("http://127.0.0.1:9/")));
+            Page schedule = browser.open(own, "/schedules/rare");
+            Page held = other.open(own, "/");
+            held.click("#pulse");
+
+            own.kill();
+
+            assertThat(schedule.locator("#outage")).containsText("Sluice cannot be reached");
+            assertThat(held.locator("#outage")).containsText("Sluice cannot be reached");
+        }
     }
 
     @Test

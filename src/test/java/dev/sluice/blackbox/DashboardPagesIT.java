@@ -60,7 +60,7 @@ class DashboardPagesIT {
         page.click("#key");
 
         assertThat(page.locator("[name=key]")).hasValue(key);
-        page.selectOption("[name=queue]", queue);
+        page.fill("[name=queue]", queue);
         page.click("#filters button");
         assertThat(page).hasURL(Pattern.compile("/jobs\\?queue=" + queue + "&key=[^&]+$"));
         page.click("#states >> text=failed");
@@ -105,7 +105,7 @@ class DashboardPagesIT {
     @Test
     void queueIsPausedResumedAndRetried() {
         String id = failed(call(target.on("/", call -> call.reply(call.number() == 1 ? 400 : 200))));
-        Page page = browser.open(service, "/");
+        Page page = browser.open(service, "/queues?name=" + queue);
         Locator row = page.locator("#queue-" + queue);
 
         page.click("#pause-" + queue);
@@ -120,12 +120,12 @@ class DashboardPagesIT {
 
     @Test
     void wrongLimitIsExplainedInItsFormAndARightOneIsSaved() {
-        Page page = browser.open(service, "/");
+        Page page = browser.open(service, "/queues/" + queue);
         page.click("#limits-" + queue);
 
         page.fill("[name=rate]", "fast");
         page.click("#sheet .primary");
-        assertThat(page.locator("#sheet .refusal")).containsText("rate must be a number");
+        assertThat(page.locator("#sheet .refusal")).containsText("Rate must be a number");
 
         page.fill("[name=rate]", "2.5");
         page.selectOption("[name=whenFull]", "reject");
@@ -222,6 +222,8 @@ class DashboardPagesIT {
         Map<String, ?> report = Map.of("csv", "a\n" + wide, "groupBy", List.of("a"), "metrics", List.of("count"));
         List<String> paths = List.of(
                 "/",
+                "/queues?name=" + wide,
+                "/queues/" + wide,
                 "/jobs",
                 "/batches",
                 "/schedules",

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A batch in a list.
  *
- * @param state running until it is finished; then the worst of its members' ends
+ * @param state running until it is finished; then cancelled if it was cut short, else the worst of its members' ends
  * @param counts of the states that it has members in
  */
 @TemplateData
@@ -40,7 +40,7 @@ public record BatchRow(
                 Bar.stacked(counts, batch.total(), DONE_FIRST),
                 State.ALL.stream()
                         .filter(state -> counts.of(state) > 0)
-                        .map(state -> Figure.of(counts, state, null, batch.id()))
+                        .map(state -> Figure.of(counts, state, Filters.NONE.with("batch", batch.id())))
                         .toList(),
                 batch.finished(),
                 counts.failed() > 0,
@@ -51,7 +51,7 @@ public record BatchRow(
     }
 
     private static State state(Counts counts) {
-        return Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED, State.FAILED, State.CANCELLED)
+        return Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED, State.CANCELLED, State.FAILED)
                 .filter(state -> counts.of(state) > 0)
                 .findFirst()
                 .orElse(State.SUCCEEDED);

@@ -126,7 +126,7 @@ public record Chart(
     }
 
     private static String tip(Counted column) {
-        return CLOCK.format(column.at()) + ": " + column.accepted() + " accepted, " + column.succeeded()
-                + " succeeded, " + column.failed() + " failed";
+        return CLOCK.format(column.at()) + ": " + Words.count(column.accepted()) + " accepted, "
+                + Words.count(column.succeeded()) + " succeeded, " + Words.count(column.failed()) + " failed";
     }
 }

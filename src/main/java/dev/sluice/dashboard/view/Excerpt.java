@@ -26,6 +26,15 @@ public record Excerpt(String text, boolean cut) {
         return new Excerpt(Words.clip(text, CHARS), text.length() > CHARS);
     }
 
+    /** A program's output as a terminal would leave it. Of a long one, the start and more of the end. */
+    static Excerpt ofOutput(String printed) {
+        String text = Terminal.plain(printed);
+        if (text.length() <= CHARS) {
+            return new Excerpt(text, false);
+        }
+        return new Excerpt(Words.clip(text, CHARS / 4) + "\n\n…" + Words.end(text, CHARS - CHARS / 4), true);
+    }
+
     /** Indented, with every digit and the order of keys as they were. */
     public static Excerpt ofJson(RawJson json) {
         StringWriter text = new StringWriter();

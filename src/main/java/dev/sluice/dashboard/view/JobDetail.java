@@ -38,7 +38,8 @@ public record JobDetail(
                 job.timeout(),
                 retry.attempts() == 1
                         ? "1 attempt"
-                        : retry.attempts() + " attempts, " + retry.backoff() + " to " + retry.maxBackoff() + " apart",
+                        : Words.count(retry.attempts()) + " attempts, " + retry.backoff() + " to " + retry.maxBackoff()
+                                + " apart",
                 !job.state().isFinal(),
                 progress == null || job.state() == State.SUCCEEDED
                         ? null

@@ -3,7 +3,6 @@ package dev.sluice.dashboard.view;
 import dev.sluice.job.Attempt;
 import dev.sluice.job.State;
 import dev.sluice.queue.view.JobSummary;
-import dev.sluice.store.JobFilter;
 import io.quarkus.qute.TemplateData;
 import java.time.Instant;
 import java.util.List;
@@ -22,7 +21,7 @@ public record JobRow(
         String queue,
         @Nullable String key,
         String keyHref,
-        int attempts,
+        String attempts,
         @Nullable String error,
         String event,
         Moment when) {
@@ -45,8 +44,11 @@ public record JobRow(
                 job.type(),
                 job.queue(),
                 job.key(),
-                JobList.href(new JobFilter(null, null, null, job.key(), null)),
-                attempts.isEmpty() ? 0 : attempts.get(attempts.size() - 1).number(),
+                Filters.NONE.with("key", job.key()).href(),
+                Words.count(
+                        attempts.isEmpty()
+                                ? 0
+                                : attempts.get(attempts.size() - 1).number()),
                 job.error() == null ? null : Words.clip(job.error(), ERROR_CHARS),
                 event,
                 Moment.of(when, now));

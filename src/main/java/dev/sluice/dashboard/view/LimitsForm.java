@@ -1,31 +1,43 @@
 package dev.sluice.dashboard.view;
 
-import dev.sluice.job.QueueLimits;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.job.Json;
+import dev.sluice.queue.request.QueueRequest;
 import dev.sluice.queue.view.QueueView;
 import io.quarkus.qute.TemplateData;
-import java.util.Objects;
+import jakarta.ws.rs.core.MultivaluedMap;
+import java.util.Arrays;
+import java.util.List;
 
-/** A queue's limits as the fields of a form hold them. No limit is an empty field. */
+/**
+ * A queue's limits as a form. Beside each field it sends what that held at first, so that saving changes only what was
+ * edited, whatever else has changed meanwhile.
+ */
 @TemplateData
-public record LimitsForm(
-        String name,
-        int capacity,
-        boolean rejects,
-        String maxWait,
-        int concurrency,
-        int keyConcurrency,
-        String keyCapacity,
-        String rate) {
+public record LimitsForm(String name, List<Field> fields) {
+
+    @TemplateData
+    public record Field(Limit limit, String value) {}
 
     public static LimitsForm of(QueueView queue) {
+        JsonNode settings = Json.MAPPER.valueToTree(queue);
         return new LimitsForm(
                 queue.name(),
-                queue.capacity(),
-                queue.whenFull() == QueueLimits.WhenFull.REJECT,
-                queue.maxWait(),
-                queue.concurrency(),
-                queue.keyConcurrency(),
-                Objects.toString(queue.keyCapacity(), ""),
-                queue.rate() == null ? "" : queue.rate().toPlainString());
+                Arrays.stream(Limit.values())
+                        .map(limit -> new Field(limit, limit.shown(settings)))
+                        .toList());
+    }
+
+    /** The settings with the edits of a form that was sent. */
+    public static QueueRequest edited(QueueRequest current, MultivaluedMap<String, String> form) {
+        ObjectNode settings = Json.MAPPER.valueToTree(current);
+        for (Limit limit : Limit.values()) {
+            String typed = form.getFirst(limit.field());
+            if (typed != null && !typed.equals(form.getFirst("was." + limit.field()))) {
+                limit.set(settings, typed);
+            }
+        }
+        return Json.read(Json.write(settings).bytes(), QueueRequest.class);
     }
 }

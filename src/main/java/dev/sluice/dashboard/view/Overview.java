@@ -1,52 +1,52 @@
 package dev.sluice.dashboard.view;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.sluice.job.Counts;
-import dev.sluice.job.State;
 import dev.sluice.queue.view.JobSummary;
-import dev.sluice.queue.view.QueueView;
+import dev.sluice.schedule.ScheduleView;
 import io.quarkus.qute.TemplateData;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The queues at a glance.
  *
- * @param concerns what someone should look at, in a few words each
+ * @param queues by name; of many, those that most need a look
+ * @param allQueues how many there are, if some are left out
  */
 @TemplateData
 public record Overview(
-        boolean unused, List<Concern> concerns, List<Figure> totals, List<QueueRow> queues, List<JobRow> failures) {
+        boolean unused,
+        List<Concern> concerns,
+        List<Figure> totals,
+        List<QueueRow> queues,
+        @Nullable String allQueues,
+        List<JobRow> failures) {
+    private static final int QUEUES_SHOWN = 25;
 
-    @TemplateData
-    public record Concern(String kind, String text, String href) {}
-
-    public static Overview of(List<QueueView> queues, List<JobSummary> failures, Instant now) {
-        Counts all = queues.stream().map(QueueView::counts).reduce(Counts.NONE, Counts::plus);
-        List<QueueRow> rows =
-                queues.stream().map(queue -> QueueRow.of(queue, now)).toList();
-        List<Concern> concerns = new ArrayList<>();
-        concern("full", rows, QueueRow::full).ifPresent(concerns::add);
-        concern("paused", rows, QueueRow::paused).ifPresent(concerns::add);
-        if (all.failed() > 0) {
-            concerns.add(new Concern(
-                    "failed", Words.count(all.failed(), "job has", "jobs have") + " failed", "/jobs?state=failed"));
-        }
+    public static Overview of(
+            List<Checkup> queues, List<ScheduleView> schedules, List<JobSummary> failures, Instant now) {
+        Counts all = queues.stream().map(queue -> queue.queue().counts()).reduce(Counts.NONE, Counts::plus);
+        List<Concern> concerns = Concern.all(queues, schedules, now);
         return new Overview(
-                all.total() == 0,
+                all.total() == 0 && concerns.isEmpty(),
                 concerns,
-                State.ALL.stream()
-                        .map(state -> Figure.of(all, state, null, null))
+                Figure.all(all, Filters.NONE),
+                queues.stream()
+                        .collect(groupingBy(queue -> queue.urgency(now), TreeMap::new, toList()))
+                        .values()
+                        .stream()
+                        .flatMap(List::stream)
+                        .limit(QUEUES_SHOWN)
+                        .sorted(Comparator.comparing(Checkup::name))
+                        .map(queue -> QueueRow.of(queue, now))
                         .toList(),
-                rows,
+                queues.size() > QUEUES_SHOWN ? Words.count(queues.size()) : null,
                 failures.stream().map(job -> JobRow.of(job, now)).toList());
-    }
-
-    private static Optional<Concern> concern(String kind, List<QueueRow> rows, Predicate<QueueRow> applies) {
-        List<String> names = rows.stream().filter(applies).map(QueueRow::name).toList();
-        String subject = names.size() == 1 ? names.get(0) + " is " : Words.count(names.size()) + " queues are ";
-        return names.stream().findFirst().map(first -> new Concern(kind, subject + kind, "#queue-" + first));
     }
 }

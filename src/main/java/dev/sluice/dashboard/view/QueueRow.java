@@ -6,19 +6,22 @@ import dev.sluice.queue.view.QueueView;
 import io.quarkus.qute.TemplateData;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue on the overview.
+ * A queue in a list.
  *
+ * @param activity the state that says best what it is doing, or idle
  * @param oldest how long its longest-waiting queued job has waited
  */
 @TemplateData
 public record QueueRow(
         String name,
         boolean paused,
-        boolean full,
-        boolean idle,
+        List<Trouble> troubles,
+        String activity,
         String unfinished,
         String capacity,
         Bar fill,
@@ -29,14 +32,20 @@ public record QueueRow(
         Figure succeeded,
         Figure failed) {
 
-    static QueueRow of(QueueView queue, Instant now) {
+    static QueueRow of(Checkup checkup, Instant now) {
+        QueueView queue = checkup.queue();
+        Filters itsJobs = Filters.NONE.inQueue(queue.name());
         Counts counts = queue.counts();
         Instant oldest = queue.oldestQueuedAt();
         return new QueueRow(
                 queue.name(),
                 queue.paused(),
-                counts.unfinished() >= queue.capacity(),
-                counts.queued() + counts.running() == 0,
+                checkup.troubles(now),
+                Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED)
+                        .filter(state -> counts.of(state) > 0)
+                        .map(State::label)
+                        .findFirst()
+                        .orElse("idle"),
                 Words.count(counts.unfinished()),
                 Words.count(queue.capacity()),
                 Bar.stacked(counts, queue.capacity(), State.RUNNING, State.QUEUED, State.SCHEDULED),
@@ -44,7 +53,7 @@ public record QueueRow(
                 Words.count(queue.concurrency()),
                 Bar.stacked(counts, queue.concurrency(), State.RUNNING),
                 oldest == null ? null : Words.roughly(Duration.between(oldest, now)),
-                Figure.of(counts, State.SUCCEEDED, queue.name(), null),
-                Figure.of(counts, State.FAILED, queue.name(), null));
+                Figure.of(counts, State.SUCCEEDED, itsJobs),
+                Figure.of(counts, State.FAILED, itsJobs));
     }
 }

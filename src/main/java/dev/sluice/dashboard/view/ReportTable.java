@@ -77,7 +77,7 @@ public record ReportTable(
         double value = figure.asDouble();
         double least = Math.min(0, range.getMin());
         return new Cell(
-                figure.isNumber() ? Words.clip(figure.decimalValue().toPlainString(), CELL_CHARS) : "–",
+                figure.isNumber() ? Words.clip(Words.figure(figure.decimalValue()), CELL_CHARS) : "–",
                 Bar.of("value", Math.min(0, value) - least, Math.abs(value), Math.max(0, range.getMax()) - least));
     }
 }

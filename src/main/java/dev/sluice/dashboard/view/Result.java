@@ -18,7 +18,8 @@ public record Result(
         @Nullable Waterfall waterfall,
         List<Output> outputs) {
 
-    private static final String START_KEPT = "; only the start was kept";
+    /** The exit code of a program that a time-out or a cancel has ended. */
+    private static final int STOPPED = -1;
 
     /** A text that came from outside, such as a response's body. */
     @TemplateData
@@ -52,19 +53,30 @@ public record Result(
                 (page.hasNonNull("status") ? "Status " + page.path("status").asInt() : "No response") + ", "
                         + Words.bytes(page.path("bytes").asLong()) + " in "
                         + Words.span(Duration.ofMillis(page.path("millis").asLong()))
-                        + (page.path("truncated").asBoolean() ? START_KEPT : "");
-        return new Result(json, summary, null, null, outputs(page, "body"));
+                        + (page.path("truncated").asBoolean() ? "; only the start was kept" : "");
+        return new Result(
+                json,
+                summary,
+                null,
+                null,
+                written(new Output("body", Excerpt.of(page.path("body").asText("")))));
     }
 
     private static Result command(Excerpt json, JsonNode ended) {
-        String summary = "Exit code " + ended.path("exitCode").asInt()
-                + (ended.path("truncated").asBoolean() ? START_KEPT : "");
-        return new Result(json, summary, null, null, outputs(ended, "stdout", "stderr"));
+        int exitCode = ended.path("exitCode").asInt();
+        String summary = (exitCode == STOPPED ? "Stopped before its end" : "Exit code " + exitCode)
+                + (ended.path("truncated").asBoolean() ? "; not all of its output was kept" : "");
+        return new Result(json, summary, null, null, written(output(ended, "stdout"), output(ended, "stderr")));
     }
 
-    private static List<Output> outputs(JsonNode result, String... fields) {
-        return Arrays.stream(fields)
-                .map(field -> new Output(field, Excerpt.of(result.path(field).asText(""))))
+    /** The end of an output that was too long to keep has a field of its own. */
+    private static Output output(JsonNode ended, String name) {
+        String end = ended.has(name + "End") ? "\n…" + ended.path(name + "End").asText() : "";
+        return new Output(name, Excerpt.ofOutput(ended.path(name).asText("") + end));
+    }
+
+    private static List<Output> written(Output... outputs) {
+        return Arrays.stream(outputs)
                 .filter(output -> !output.excerpt().text().isEmpty())
                 .toList();
     }

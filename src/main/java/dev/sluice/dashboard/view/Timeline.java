@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job's life, oldest first.
  *
- * @param leftOut how many early attempts are not drawn
+ * @param leftOut how many early attempts are not drawn, if any
  */
 @TemplateData
-public record Timeline(Moment submitted, int leftOut, List<Step> steps) {
+public record Timeline(Moment submitted, @Nullable String leftOut, List<Step> steps) {
     private static final int ATTEMPTS_SHOWN = 50;
 
     /** An attempt, or what comes after the last. {@code kind} is the state whose mark it bears. */
@@ -43,7 +43,7 @@ public record Timeline(Moment submitted, int leftOut, List<Step> steps) {
         } else if (job.state() == State.CANCELLED && job.finishedAt() != null) {
             steps.add(new Step("end", "cancelled", "Cancelled", "", Moment.of(job.finishedAt(), now), null));
         }
-        return new Timeline(Moment.of(job.createdAt(), now), leftOut, steps);
+        return new Timeline(Moment.of(job.createdAt(), now), leftOut == 0 ? null : Words.count(leftOut), steps);
     }
 
     private static Step step(Attempt attempt, Instant now) {
@@ -58,7 +58,7 @@ public record Timeline(Moment submitted, int leftOut, List<Step> steps) {
         return new Step(
                 "attempt-" + attempt.number(),
                 kind,
-                "Attempt " + attempt.number(),
+                "Attempt " + Words.count(attempt.number()),
                 note,
                 Moment.of(attempt.startedAt(), now),
                 attempt.error());

@@ -3,6 +3,7 @@ package dev.sluice.dashboard.view;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.quarkus.qute.TemplateData;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
@@ -25,9 +26,11 @@ public record Waterfall(
     private static final int TEXT_CHARS = 200;
     private static final int DEFAULT_PARALLELISM = 10;
 
+    /** A page. Its URL is in two parts: the start that all the pages share, and its own end. */
     @TemplateData
     public record Row(
-            String url,
+            String shared,
+            String own,
             String status,
             String size,
             String took,
@@ -39,6 +42,7 @@ public record Waterfall(
         int atOnce = Math.min(pages.size(), input.path("parallelism").asInt(DEFAULT_PARALLELISM));
         List<JsonNode> shown = pages.subList(0, Math.min(pages.size(), PAGES_SHOWN));
         long[] starts = starts(shown, atOnce);
+        int shared = sharedStart(shown.stream().map(Waterfall::url).toList());
         long axis = IntStream.range(0, shown.size())
                 .mapToLong(i -> starts[i] + length(shown.get(i)))
                 .max()
@@ -48,7 +52,7 @@ public record Waterfall(
                 span(pages.stream().mapToLong(Waterfall::millis).sum()),
                 atOnce == 1 ? "one after another" : Words.count(atOnce) + " at once",
                 IntStream.range(0, shown.size())
-                        .mapToObj(i -> row(shown.get(i), starts[i], axis))
+                        .mapToObj(i -> row(shown.get(i), shared, starts[i], axis))
                         .toList(),
                 pages.size() > PAGES_SHOWN
                         ? "Showing the first " + PAGES_SHOWN + " of " + Words.count(pages.size()) + " pages."
@@ -65,10 +69,27 @@ public record Waterfall(
         return starts;
     }
 
-    private static Row row(JsonNode page, long start, long axis) {
+    /** How many characters all the URLs begin with, up to a point where a part of a URL begins. */
+    private static int sharedStart(List<String> urls) {
+        int shared = 0;
+        String first = urls.isEmpty() ? "" : urls.get(0);
+        int alike = urls.stream()
+                .mapToInt(url -> Arrays.mismatch(first.toCharArray(), url.toCharArray()))
+                .filter(at -> at >= 0)
+                .min()
+                .orElse(first.length());
+        for (int at = 0; at < alike; at++) {
+            shared = "/?&".indexOf(first.charAt(at)) < 0 ? shared : at;
+        }
+        return shared;
+    }
+
+    private static Row row(JsonNode page, int shared, long start, long axis) {
+        String own = url(page).substring(shared);
         boolean failed = page.hasNonNull("error");
         return new Row(
-                Words.clip(page.path("url").asText(), TEXT_CHARS),
+                Words.clip(url(page).substring(0, shared), TEXT_CHARS),
+                own.length() > TEXT_CHARS ? Words.clip(own, TEXT_CHARS / 2) + Words.end(own, TEXT_CHARS / 2) : own,
                 page.path("status").asText("–"),
                 Words.bytes(page.path("bytes").asLong()),
                 span(millis(page)),
@@ -79,6 +100,10 @@ public record Waterfall(
     /** A page that took under a millisecond still has a bar. */
     private static long length(JsonNode page) {
         return Math.max(1, millis(page));
+    }
+
+    private static String url(JsonNode page) {
+        return page.path("url").asText();
     }
 
     private static long millis(JsonNode timed) {

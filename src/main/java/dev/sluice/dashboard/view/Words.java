@@ -1,18 +1,24 @@
 package dev.sluice.dashboard.view;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
 
 /** Numbers, sizes and spans of time as a person reads them. */
-final class Words {
+public final class Words {
     private Words() {}
 
-    static String count(long number) {
+    public static String count(long number) {
         return String.format(Locale.ROOT, "%,d", number);
     }
 
-    static String count(long number, String one, String several) {
+    public static String count(long number, String one, String several) {
         return count(number) + " " + (number == 1 ? one : several);
+    }
+
+    /** With thousands marks, and every digit. */
+    static String figure(BigDecimal number) {
+        return String.format(Locale.ROOT, "%,." + Math.max(0, number.scale()) + "f", number);
     }
 
     /** At most two units, rounded down. */
@@ -59,7 +65,13 @@ final class Words {
         return text.substring(0, Character.isHighSurrogate(text.charAt(chars - 1)) ? chars - 1 : chars) + "…";
     }
 
+    /** The end of a text, never beginning with half a character. */
+    static String end(String text, int chars) {
+        int from = Math.max(0, text.length() - chars);
+        return text.substring(from > 0 && Character.isLowSurrogate(text.charAt(from)) ? from + 1 : from);
+    }
+
     private static String units(long large, String largeUnit, long small, String smallUnit) {
-        return large + " " + largeUnit + (small == 0 ? "" : " " + small + " " + smallUnit);
+        return count(large) + " " + largeUnit + (small == 0 ? "" : " " + small + " " + smallUnit);
     }
 }

@@ -50,6 +50,30 @@ class ResultTest {
     }
 
     @Test
+    void waterfallSetsApartWhereLongUrlsDiffer() {
+        String start = "https://example.com/" + "long/".repeat(60) + "page";
+        String pages = "{\"pages\": [{\"url\": \"%s?n=10\"}, {\"url\": \"%s?n=11\"}]}".formatted(start, start);
+
+        assertThat(Result.of("fetch", json("{}"), json(pages)).waterfall().rows())
+                .map(Waterfall.Row::own)
+                .containsExactly("?n=10", "?n=11");
+    }
+
+    @Test
+    void commandShowsBothEndsOfItsOutputAsATerminalWould() {
+        Result result = Result.of("command", json("{}"), json("""
+                {"exitCode": -1, "truncated": true, "stdout": "\\u001b[1;32mfirst\\u001b[0m\\r\\n%s",
+                 "stdoutEnd": "%s\\n10%%\\r99%%\\n\\u001b]0;title\\u0007last"}""".formatted("a".repeat(30_000), "z".repeat(30_000))));
+
+        assertThat(result.summary()).startsWith("Stopped before its end");
+        assertThat(result.outputs())
+                .singleElement()
+                .satisfies(output -> assertThat(output.excerpt().text())
+                        .startsWith("first\naaa")
+                        .endsWith("zzz\n99%\nlast"));
+    }
+
+    @Test
     void resultOfAnUnknownTypeIsShownWithItsDigitsAndOrder() {
         Result result = Result.of("thumbnail", json("{}"), json("{\"z\":1.10,\"a\":1e400}"));
 

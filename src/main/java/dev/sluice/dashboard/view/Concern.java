@@ -1,0 +1,99 @@
+package dev.sluice.dashboard.view;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.job.State;
+import dev.sluice.queue.view.QueueView;
+import dev.sluice.schedule.ScheduleView;
+import io.quarkus.qute.TemplateData;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that needs a look, in a few words, and where to look.
+ *
+ * @param detail shown when it is pointed at
+ */
+@TemplateData
+public record Concern(
+        String kind, String text, String href, @Nullable String detail) {
+    /** More with the same trouble than this are counted, not named. */
+    private static final int NAMED = 3;
+
+    public static List<Concern> all(List<Checkup> queues, List<ScheduleView> schedules, Instant now) {
+        List<Concern> concerns = new ArrayList<>();
+        for (Trouble trouble : Trouble.values()) {
+            List<Checkup> affected =
+                    queues.stream().filter(queue -> trouble.affects(queue, now)).toList();
+            concerns.addAll(namedOrCounted(
+                    affected,
+                    queue -> of(trouble, queue, now),
+                    new Concern(
+                            trouble.kind(),
+                            Words.count(affected.size()) + " queues are " + trouble.label(),
+                            QueueList.href(null, trouble),
+                            null)));
+        }
+        List<ScheduleView> failing = schedules.stream()
+                .filter(schedule -> fault(schedule, now) != null)
+                .toList();
+        concerns.addAll(namedOrCounted(
+                failing,
+                schedule -> new Concern(
+                        "failed",
+                        "schedule " + schedule.name() + " did not run",
+                        "/schedules/" + schedule.name(),
+                        fault(schedule, now)),
+                new Concern("failed", Words.count(failing.size()) + " schedules did not run", "/schedules", null)));
+        long failed = queues.stream()
+                .mapToLong(queue -> queue.queue().counts().failed())
+                .sum();
+        if (failed > 0) {
+            concerns.add(new Concern(
+                    "failed", Words.count(failed, "job has", "jobs have") + " failed", "/jobs?state=failed", null));
+        }
+        return concerns;
+    }
+
+    private static <T> List<Concern> namedOrCounted(List<T> affected, Function<T, Concern> named, Concern counted) {
+        return affected.size() > NAMED
+                ? List.of(counted)
+                : affected.stream().map(named).toList();
+    }
+
+    private static Concern of(Trouble trouble, Checkup checkup, Instant now) {
+        QueueView queue = checkup.queue();
+        String name = queue.name();
+        String text =
+                switch (trouble) {
+                    case FULL, PAUSED -> name + " is " + trouble.label();
+                    case NEARLY_FULL -> name + " is " + 100 * queue.counts().unfinished() / queue.capacity() + "% full";
+                    case RETRYING ->
+                        Words.count(checkup.retrying(), "job of " + name + " waits", "jobs of " + name + " wait")
+                                + " to retry";
+                    case BEHIND ->
+                        name + " is "
+                                + Words.roughly(Duration.between(requireNonNull(queue.oldestQueuedAt()), now))
+                                + " behind";
+                };
+        String href = trouble == Trouble.RETRYING
+                ? Filters.NONE.inQueue(name).in(State.SCHEDULED).href()
+                : "/queues/" + name;
+        return new Concern(trouble.kind(), text, href, null);
+    }
+
+    /** A firing stays due for as long as it waits for room. */
+    private static @Nullable String fault(ScheduleView schedule, Instant now) {
+        Instant due = schedule.nextRunAt();
+        if (due != null && due.plus(Duration.ofMinutes(1)).isBefore(now)) {
+            return "It has been due for " + Words.roughly(Duration.between(due, now));
+        }
+        return schedule.paused() || schedule.last() == null
+                ? null
+                : schedule.last().error();
+    }
+}

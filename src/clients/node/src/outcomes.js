@@ -37,7 +37,7 @@ export function thrown(claim, error) {
   if (error instanceof Postponed) return released(claim, error.delay);
   const { permanent, retryAfter } = error instanceof JobError ? error : {};
   // Unlike error.stack, this includes the causes.
-  const stack = error instanceof Error ? cut(inspect(error), 16 * 1024) : undefined;
+  const stack = error instanceof Error ? abridge(inspect(error), 16 * 1024) : undefined;
   const failure = { claim, outcome: "failed", error: describe(error), stack, permanent, retryAfter };
   return [claim, JSON.stringify(failure)];
 }
@@ -45,13 +45,17 @@ export function thrown(claim, error) {
 /** @param {unknown} error */
 export function describe(error) {
   const text = error instanceof Error || typeof error === "string" ? String(error) : inspect(error);
-  return cut(text || "the handler threw an empty string", 2000);
+  return abridge(text || "the handler threw an empty string", 2000);
 }
 
 /**
+ * Keeps both ends, so that a long message does not crowd out the frames, nor a long trace its causes.
+ *
  * @param {string} text
- * @param {number} bytes
+ * @param {number} mostBytes
  */
-function cut(text, bytes) {
-  return new TextDecoder().decode(Buffer.from(text).subarray(0, bytes), { stream: true });
+function abridge(text, mostBytes) {
+  const whole = Buffer.from(text);
+  const half = mostBytes / 2 - 16;
+  return whole.length <= mostBytes ? whole.toString() : `${whole.subarray(0, half)} [...] ${whole.subarray(-half)}`;
 }

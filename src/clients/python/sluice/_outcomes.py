@@ -23,17 +23,19 @@ def released(claim: str, **fields: object) -> bytes:
 
 
 def failed(claim: str, error: str, **fields: object) -> bytes:
-    return encode({"claim": claim, "outcome": "failed", "error": _cut(error, slice(2000)), **fields})
+    return encode({"claim": claim, "outcome": "failed", "error": _abridge(error, 2000), **fields})
 
 
 def raised(claim: str, error: BaseException) -> bytes:
     if isinstance(error, Postponed):
         return released(claim, **error.fields)
-    # A traceback ends with what matters most.
-    stack = _cut("".join(traceback.format_exception(error)), slice(-16 * 1024, None))
+    stack = _abridge("".join(traceback.format_exception(error)), 16 * 1024)
     summary = "".join(traceback.format_exception_only(error)).strip()
     return failed(claim, summary, stack=stack, **(error.fields if isinstance(error, JobError) else {}))
 
 
-def _cut(text: str, keep: slice) -> str:
-    return text.encode(errors="backslashreplace")[keep].decode(errors="ignore")
+def _abridge(text: str, most_bytes: int) -> str:
+    """Keeps both ends, so that a long message does not crowd out the frames, nor a long trace its message."""
+    whole = text.encode(errors="backslashreplace")
+    half = most_bytes // 2 - 8
+    return (whole if len(whole) <= most_bytes else whole[:half] + b" [...] " + whole[-half:]).decode(errors="ignore")

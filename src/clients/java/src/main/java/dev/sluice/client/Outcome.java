@@ -6,9 +6,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CodingErrorAction;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,15 +48,15 @@ final class Outcome {
     }
 
     static Outcome refused(Claim claim, String error) {
-        return new Outcome(claim, Connection.JSON, fields("failed").put("error", cut(error, 2000)), true);
+        return new Outcome(claim, Connection.JSON, fields("failed").put("error", abridge(error, 2000)), true);
     }
 
     private static ObjectNode failure(Throwable thrown) {
         var stack = new StringWriter();
         thrown.printStackTrace(new PrintWriter(stack));
         ObjectNode fields = fields("failed")
-                .put("error", cut(thrown.toString(), 2000))
-                .put("stack", cut(stack.toString(), 16 * 1024));
+                .put("error", abridge(thrown.toString(), 2000))
+                .put("stack", abridge(stack.toString(), 16 * 1024));
         if (thrown instanceof JobException failure) {
             Duration wait = failure.retryAfter();
             return wait == null ? fields.put("permanent", true) : fields.put("retryAfter", wait.toString());
@@ -71,9 +68,12 @@ final class Outcome {
         return Connection.JSON.createObjectNode().put("outcome", outcome);
     }
 
-    private static String cut(String text, int bytes) {
-        var kept = ByteBuffer.allocate(bytes);
-        UTF_8.newEncoder().onMalformedInput(CodingErrorAction.REPLACE).encode(CharBuffer.wrap(text), kept, true);
-        return UTF_8.decode(kept.flip()).toString();
+    /** Keeps both ends, so that a long message does not crowd out the frames, nor a long trace its causes. */
+    private static String abridge(String text, int mostBytes) {
+        byte[] whole = text.getBytes(UTF_8);
+        int half = mostBytes / 2 - 16;
+        return whole.length <= mostBytes
+                ? new String(whole, UTF_8)
+                : new String(whole, 0, half, UTF_8) + " [...] " + new String(whole, whole.length - half, half, UTF_8);
     }
 }

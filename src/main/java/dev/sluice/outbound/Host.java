@@ -36,7 +36,7 @@ public record Host(String name, @Nullable InetAddress address) {
         if (!isPlain(labels) || !fitsDns(labels)) {
             return null;
         }
-        return isNumber(labels.substring(labels.lastIndexOf('.') + 1)) ? ipv4(labels) : new Host(name, null);
+        return endsInNumber(labels) ? ipv4(labels) : new Host(name, null);
     }
 
     /** Whether it is a name of one label, such as {@code localhost}. */
@@ -60,17 +60,25 @@ public record Host(String name, @Nullable InetAddress address) {
     }
 
     private static boolean fitsDns(String labels) {
-        for (String label : labels.split("\\.", -1)) {
-            if (label.isEmpty() || label.length() > LABEL_CHARS) {
+        for (int start = 0, end; start <= labels.length(); start = end + 1) {
+            int dot = labels.indexOf('.', start);
+            end = dot < 0 ? labels.length() : dot;
+            if (end == start || end - start > LABEL_CHARS) {
                 return false;
             }
         }
         return labels.length() <= NAME_CHARS;
     }
 
-    private static boolean isNumber(String label) {
-        boolean hex = label.startsWith("0x");
-        return label.chars().skip(hex ? 2 : 0).allMatch(c -> Character.digit(c, hex ? 16 : 10) >= 0);
+    private static boolean endsInNumber(String labels) {
+        int last = labels.lastIndexOf('.') + 1;
+        int radix = labels.startsWith("0x", last) ? 16 : 10;
+        for (int i = radix == 16 ? last + 2 : last; i < labels.length(); i++) {
+            if (Character.digit(labels.charAt(i), radix) < 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** {@code 127.1}, {@code 0x7f000001} and {@code 0177.0.0.1} all mean 127.0.0.1, and the guard must know. */

@@ -105,6 +105,9 @@ final class ResponseHead {
 
     /** The items of a header that is a list, in lower case. */
     List<String> tokens(CharSequence name) {
+        if (!headers.contains(name)) {
+            return List.of();
+        }
         List<String> tokens = new ArrayList<>();
         for (String value : headers.getAll(name)) {
             for (String token : value.split(",", -1)) {
@@ -175,11 +178,13 @@ final class ResponseHead {
 
     /** Whether the server may think that the body ends elsewhere. Its rest would be taken for the next response. */
     private boolean isAmbiguous() {
-        List<String> lengths = tokens(CONTENT_LENGTH);
-        boolean coded = headers.contains(TRANSFER_ENCODING);
-        if (forbidsBody()) {
-            return coded || !lengths.stream().allMatch("0"::equals);
+        String agreed = forbidsBody() ? "0" : null;
+        for (String length : tokens(CONTENT_LENGTH)) {
+            if (agreed != null && !agreed.equals(length)) {
+                return true;
+            }
+            agreed = length;
         }
-        return !lengths.isEmpty() && (coded || lengths.stream().anyMatch(other -> !other.equals(lengths.get(0))));
+        return agreed != null && headers.contains(TRANSFER_ENCODING);
     }
 }

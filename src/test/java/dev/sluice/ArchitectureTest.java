@@ -11,8 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.sluice.queue.ledger.Writer;
 import dev.sluice.store.JobStore;
+import dev.sluice.store.Locks;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -35,9 +35,10 @@ class ArchitectureTest {
         "store, job",
         "outbound, job settings",
         "handler, job settings outbound",
-        "queue, job settings store",
-        "worker, job settings store queue",
-        "schedule, job settings store queue"
+        "engine, job store",
+        "queue, job settings store engine",
+        "worker, job settings store engine queue",
+        "schedule, job settings store engine queue"
     })
     void packageUsesOnlyThoseBelowIt(String name, String below) {
         String[] allowed = Stream.of((name + " " + below).split(" ", -1))
@@ -93,9 +94,9 @@ class ArchitectureTest {
     void everyWriteGoesThroughTheGroupCommit() {
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(Writer.class)
+                .doNotHaveFullyQualifiedName("dev.sluice.engine.Committer")
                 .should()
-                .callMethod(JobStore.class, "write", Function.class)
+                .callMethod(JobStore.class, "write", Locks.class, Function.class)
                 .check(SLUICE);
     }
 

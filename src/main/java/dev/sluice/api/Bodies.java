@@ -61,6 +61,13 @@ class Bodies {
         return large(request, use);
     }
 
+    /** A body that may be large and seldom is, and so is worth no hop to the worker pool unless it is. */
+    <T> Uni<T> prompt(HttpServerRequest request, Function<byte[], Uni<T>> use) {
+        checkIsJson(request);
+        long length = declaredLength(request);
+        return length > 0 && length <= FREE_BYTES ? read(request, FREE_BYTES, use) : large(request, use);
+    }
+
     /** It is used on the worker pool, since parsing or hashing so much would hold up an event loop. */
     <T> Uni<T> large(HttpServerRequest request, Function<byte[], Uni<T>> use) {
         return read(

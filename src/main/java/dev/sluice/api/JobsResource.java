@@ -10,9 +10,11 @@ import dev.sluice.queue.request.Submissions;
 import dev.sluice.queue.view.JobSummary;
 import dev.sluice.queue.view.JobView;
 import dev.sluice.queue.view.Page;
+import dev.sluice.queue.view.StepResult;
 import dev.sluice.store.JobFilter;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -93,6 +95,16 @@ public class JobsResource {
     @Parameter(name = "wait", ref = "wait")
     public Uni<JobView> get(String id, HttpServerRequest request) {
         return jobs.get(id, Query.of(request).waitTime());
+    }
+
+    @GET
+    @Path("{id}/results")
+    @Needs({Scope.READ, Scope.WORK})
+    @Operation(operationId = "listResults", summary = "List the results of the jobs that a step comes after")
+    @Parameter(name = "limit", ref = "limit")
+    @Parameter(name = "cursor", ref = "cursor")
+    public Uni<Page<StepResult>> results(String id, RoutingContext route) {
+        return jobs.results(id, Query.of(route.request()).paging(), ClaimsResource.scope(route));
     }
 
     @POST

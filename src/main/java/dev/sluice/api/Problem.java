@@ -27,6 +27,7 @@ record Problem(String type, String title, int status, String detail) {
         int status =
                 switch (refusal.reason()) {
                     case INVALID -> 400;
+                    case FORBIDDEN -> 403;
                     case NOT_FOUND -> 404;
                     case WRONG_STATE -> 409;
                     case TOO_LARGE -> 413;

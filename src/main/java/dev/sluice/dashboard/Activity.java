@@ -1,7 +1,7 @@
 package dev.sluice.dashboard;
 
 import dev.sluice.dashboard.view.Chart;
-import dev.sluice.queue.ledger.QueueObserver;
+import dev.sluice.queue.observe.QueueObserver;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;

@@ -77,6 +77,7 @@ final class Answers {
 
     private static Status status(Refusal.Reason reason) {
         return switch (reason) {
+            case FORBIDDEN -> Status.FORBIDDEN;
             case INVALID -> Status.BAD_REQUEST;
             case NOT_FOUND -> Status.NOT_FOUND;
             case WRONG_STATE, KEY_REUSED -> Status.CONFLICT;

@@ -8,7 +8,7 @@ import dev.sluice.job.Lane;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.queue.Jobs;
-import dev.sluice.queue.claim.Slots;
+import dev.sluice.queue.lane.Slots;
 import dev.sluice.queue.request.Paging;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.schedule.Schedules;

@@ -1,11 +1,26 @@
 package dev.sluice.job;
 
-/** A number of jobs for each state. */
-public record Counts(long scheduled, long queued, long running, long succeeded, long failed, long cancelled) {
-    public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0);
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Collection;
+
+/** A number of jobs for each state. JSON has {@code blocked} only where a workflow waits. */
+public record Counts(
+        long scheduled,
+        long queued,
+        long running,
+        long succeeded,
+        long failed,
+        long cancelled,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long blocked) {
+    public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0);
+
+    public static Counts sum(Collection<Counts> all) {
+        return all.stream().reduce(NONE, Counts::plus);
+    }
 
     public long of(State state) {
         return switch (state) {
+            case BLOCKED -> blocked;
             case SCHEDULED -> scheduled;
             case QUEUED -> queued;
             case RUNNING -> running;
@@ -16,7 +31,7 @@ public record Counts(long scheduled, long queued, long running, long succeeded, 
     }
 
     public long unfinished() {
-        return scheduled + queued + running;
+        return blocked + scheduled + queued + running;
     }
 
     public long total() {
@@ -30,7 +45,8 @@ public record Counts(long scheduled, long queued, long running, long succeeded, 
                 running + (state == State.RUNNING ? jobs : 0),
                 succeeded + (state == State.SUCCEEDED ? jobs : 0),
                 failed + (state == State.FAILED ? jobs : 0),
-                cancelled + (state == State.CANCELLED ? jobs : 0));
+                cancelled + (state == State.CANCELLED ? jobs : 0),
+                blocked + (state == State.BLOCKED ? jobs : 0));
     }
 
     public Counts plus(Counts other) {
@@ -40,6 +56,7 @@ public record Counts(long scheduled, long queued, long running, long succeeded, 
                 running + other.running,
                 succeeded + other.succeeded,
                 failed + other.failed,
-                cancelled + other.cancelled);
+                cancelled + other.cancelled,
+                blocked + other.blocked);
     }
 }

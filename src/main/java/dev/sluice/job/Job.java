@@ -1,5 +1,7 @@
 package dev.sluice.job;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A stored job, and the one place that knows its legal transitions. Each gives the next value and changes nothing.
  *
  * @param spent the attempts that count against the retry policy since the job was submitted or reopened
- * @param owner the replica that runs it
+ * @param upstream null unless it comes after other steps of a workflow
  */
 public record Job(
         String id,
@@ -22,15 +24,15 @@ public record Job(
         @Nullable Instant finishedAt,
         int spent,
         List<Attempt> attempts,
-        @Nullable String owner,
+        @Nullable Owner owner,
         @Nullable Progress progress,
-        @Nullable String error) {
+        @Nullable String error,
+        @Nullable Upstream upstream) {
 
-    private static final String LOST = "the worker was lost: its process died, or its lease ran out";
-
-    public static Job accepted(String id, NewJob job, @Nullable String batch, Instant now) {
-        Instant due = job.dueAt(now);
-        return new Job(id, job.spec(), batch, now, waitingFor(due, now), due, null, 0, List.of(), null, null, null);
+    public static Job accepted(
+            String id, JobSpec spec, @Nullable String batch, Instant due, @Nullable Upstream upstream, Instant now) {
+        State state = upstream == null ? waitingFor(due, now) : State.BLOCKED;
+        return new Job(id, spec, batch, now, state, due, null, 0, List.of(), null, null, null, upstream);
     }
 
     public long seq() {
@@ -39,11 +41,27 @@ public record Job(
 
     /** The latest claim. It is attempt 0 before the first. */
     public Token token() {
-        return new Token(id, attempts.isEmpty() ? 0 : lastAttempt().number());
+        return attempts.isEmpty()
+                ? new Token(id, 0, Token.NO_SECRET, spec.queue())
+                : new Token(id, lastAttempt().number(), lastAttempt().secret(), spec.queue());
     }
 
-    public boolean isRunningUnder(Token token) {
-        return state == State.RUNNING && token().equals(token);
+    public ClaimStatus statusOf(Token token) {
+        for (int i = attempts.size() - 1; i >= 0; i--) {
+            Attempt attempt = attempts.get(i);
+            if (token.equals(new Token(id, attempt.number(), attempt.secret(), spec.queue()))) {
+                return attempt.claim();
+            }
+        }
+        return ClaimStatus.LOST;
+    }
+
+    public Attempt lastAttempt() {
+        return attempts.get(attempts.size() - 1);
+    }
+
+    public @Nullable Lease lease() {
+        return owner == null ? null : owner.lease();
     }
 
     /** Since when a queued job has waited. A {@code runAt} in the past does not make it older than it is. */
@@ -51,87 +69,184 @@ public record Job(
         return runAt.isAfter(createdAt) ? runAt : createdAt;
     }
 
+    public boolean isSkipped() {
+        return upstream != null && upstream.skipped();
+    }
+
+    public boolean hasExpired(Instant now) {
+        Instant expiry = spec.options().expiresAt();
+        return expiry != null && !expiry.isAfter(now);
+    }
+
+    /** When the passing of time alone changes it: it falls due, expires, or loses its lease. */
+    public @Nullable Instant wakeAt() {
+        Instant expiry = spec.options().expiresAt();
+        Lease lease = lease();
+        return switch (state) {
+            case BLOCKED, QUEUED -> expiry;
+            case SCHEDULED -> expiry != null && expiry.isBefore(runAt) ? expiry : runAt;
+            case RUNNING -> lease == null ? null : lease.end();
+            case SUCCEEDED, FAILED, CANCELLED -> null;
+        };
+    }
+
     public Job due() {
         expect(State.SCHEDULED);
         return waiting(runAt, runAt, spent, attempts, error);
     }
 
-    public Job claimed(String replica, Instant now) {
+    public Job claimed(Owner by, long secret, Instant now) {
         expect(State.QUEUED);
         int forgotten = Math.max(0, attempts.size() + 1 - Limits.ATTEMPTS);
         List<Attempt> history = new ArrayList<>(attempts.subList(forgotten, attempts.size()));
-        history.add(new Attempt(token().attempt() + 1, now, null, null));
+        String worker = by.lease() == null ? null : by.name();
+        history.add(new Attempt(token().attempt() + 1, now, null, null, worker, secret, ClaimStatus.HELD));
         return new Job(
-                id, spec, batch, createdAt, State.RUNNING, runAt, null, spent + 1, history, replica, null, error);
+                id, spec, batch, createdAt, State.RUNNING, runAt, null, spent + 1, history, by, null, error, upstream);
     }
 
     public Job progressed(@Nullable Progress latest) {
-        expect(State.RUNNING);
-        return new Job(id, spec, batch, createdAt, state, runAt, null, spent, attempts, owner, latest, error);
+        return latest == null ? this : running(lease(), latest);
     }
 
-    public Job ended(Outcome outcome, Instant now, RandomGenerator random) {
+    public Job leased(Lease lease) {
+        return running(lease, progress);
+    }
+
+    /** @param claim what the holder of the attempt's claim is told from now on */
+    public Job ended(Outcome outcome, ClaimStatus claim, Instant now, RandomGenerator random) {
         expect(State.RUNNING);
         boolean attemptsLeft = spent < spec.retry().attempts();
         if (outcome instanceof Outcome.Failed failed) {
-            String why = storable(failed.error());
+            String why = Errors.storable(failed.error());
             if (failed.permanent() || !attemptsLeft) {
-                return finished(State.FAILED, now, closed(now, why), why);
+                return finished(State.FAILED, now, closed(now, why, claim), why);
             }
             Instant next = now.plusMillis(
                     spec.retry().waitAfter(spent, failed.retryAfter(), random).toMillis());
-            return waiting(next, now, spent, closed(now, why), why);
+            return waiting(next, now, spent, closed(now, why, claim), why);
         }
         if (outcome instanceof Outcome.HandedBack back) {
-            return waiting(runAt, runAt, spent - 1, closed(now, "handed back: " + back.reason()), error);
+            List<Attempt> history = closed(now, "handed back: " + back.reason(), claim);
+            return back.delay().isZero()
+                    ? waiting(runAt, runAt, spent - 1, history, error)
+                    : waiting(now.plus(back.delay()), now, spent - 1, history, error);
         }
         if (outcome instanceof Outcome.Lost) {
+            String why = Errors.lost(lastAttempt().worker());
+            List<Attempt> history = closed(now, why, claim);
             return attemptsLeft
-                    ? waiting(runAt, runAt, spent, closed(now, LOST), LOST)
-                    : finished(State.FAILED, now, closed(now, LOST), LOST);
+                    ? waiting(runAt, runAt, spent, history, why)
+                    : finished(State.FAILED, now, history, Errors.lostAll(history));
         }
-        return finished(State.SUCCEEDED, now, closed(now, null), null);
+        return finished(State.SUCCEEDED, now, closed(now, null, claim), null);
     }
 
     public Job cancelled(Instant now) {
         return switch (state) {
             case CANCELLED -> this;
-            case SCHEDULED, QUEUED -> finished(State.CANCELLED, now, attempts, error);
-            case RUNNING -> finished(State.CANCELLED, now, closed(now, "cancelled"), error);
+            case BLOCKED, SCHEDULED, QUEUED -> finished(State.CANCELLED, now, attempts, error);
+            case RUNNING -> finished(State.CANCELLED, now, closed(now, "cancelled", ClaimStatus.CANCELLED), error);
             case SUCCEEDED, FAILED ->
                 throw Refusal.wrongState("the job has already " + state.label() + ", so it cannot be cancelled");
         };
     }
 
+    public Job expired(Instant now) {
+        String why = "it expired at " + spec.options().expiresAt() + ", before an attempt could start";
+        return finished(State.CANCELLED, now, attempts, why);
+    }
+
+    /** A job that waits, and that no attempt could run. */
+    public Job unrunnable(String why, Instant now) {
+        return finished(State.FAILED, now, attempts, Errors.storable(why));
+    }
+
+    /** Adds to the error of a job that has ended. */
+    public Job noting(String trouble) {
+        String why = Errors.storable(error == null ? trouble : trouble + "; " + error);
+        return finished(state, requireNonNull(finishedAt), attempts, why);
+    }
+
     /** A retry by hand: a failed or cancelled job gets all its attempts again, and a scheduled one runs now. */
     public Job retried(Instant now) {
+        if (upstream != null && state.isFinal() && attempts.isEmpty() && upstream.verdict() == Upstream.Verdict.SKIP) {
+            throw Refusal.wrongState("the steps that this job comes after rule it out; retry the one at fault");
+        }
+        Job unexpired = hasExpired(now) ? with(spec.with(spec.options().withExpiry(null)), upstream) : this;
         return switch (state) {
-            case FAILED, CANCELLED -> waiting(now, now, 0, attempts, null);
+            case FAILED, CANCELLED ->
+                unexpired.waiting(now, now, 0, attempts, null).following(upstream, "", now);
             case SCHEDULED -> waiting(now, now, spent, attempts, error);
-            case QUEUED, RUNNING, SUCCEEDED ->
+            case BLOCKED, QUEUED, RUNNING, SUCCEEDED ->
                 throw Refusal.wrongState("the job's state is " + state.label()
                         + "; only a failed, cancelled or scheduled job can be retried");
         };
     }
 
+    /**
+     * Follows a change in the steps that it comes after. They bind it until its first attempt.
+     *
+     * @param cause what the step that changed did, for the error of a job that is skipped
+     */
+    public Job following(@Nullable Upstream steps, String cause, Instant now) {
+        if (steps == null || !attempts.isEmpty() || (state.isFinal() && !isSkipped())) {
+            return with(spec, steps);
+        }
+        Job step = with(spec, steps.withSkipped(steps.verdict() == Upstream.Verdict.SKIP));
+        return switch (steps.verdict()) {
+            case WAIT -> step.moved(State.BLOCKED, runAt, null, 0, attempts, null, null);
+            case RUN -> step.waiting(runAt.isAfter(now) ? runAt : now, now, 0, attempts, null);
+            case SKIP ->
+                isSkipped() ? step : step.finished(State.CANCELLED, now, attempts, Errors.skipped(steps, cause));
+        };
+    }
+
+    /** Takes what a newer job of the same unique name asks for, and keeps its own place. */
+    public Job replacedBy(JobSpec newer, Instant due, Instant now) {
+        JobSpec inPlace = newer.with(
+                newer.options().asStep(spec.options().name(), spec.options().next()));
+        return with(inPlace, upstream).waiting(due, now, spent, attempts, null);
+    }
+
+    public Job withoutCallback() {
+        return with(spec.withoutCallback(), upstream);
+    }
+
+    private Job running(@Nullable Lease lease, @Nullable Progress latest) {
+        expect(State.RUNNING);
+        Owner by = new Owner(requireNonNull(owner).name(), lease);
+        return new Job(id, spec, batch, createdAt, state, runAt, null, spent, attempts, by, latest, error, upstream);
+    }
+
     private Job waiting(Instant due, Instant now, int counted, List<Attempt> history, @Nullable String why) {
-        return new Job(id, spec, batch, createdAt, waitingFor(due, now), due, null, counted, history, null, null, why);
+        return moved(waitingFor(due, now), due, null, counted, history, null, why);
     }
 
     private Job finished(State end, Instant now, List<Attempt> history, @Nullable String why) {
-        return new Job(id, spec, batch, createdAt, end, runAt, now, spent, history, null, progress, why);
+        return moved(end, runAt, now, spent, history, progress, why);
     }
 
-    private List<Attempt> closed(Instant now, @Nullable String why) {
+    private Job moved(
+            State to,
+            Instant due,
+            @Nullable Instant end,
+            int counted,
+            List<Attempt> history,
+            @Nullable Progress latest,
+            @Nullable String why) {
+        return new Job(id, spec, batch, createdAt, to, due, end, counted, history, null, latest, why, upstream);
+    }
+
+    private Job with(JobSpec what, @Nullable Upstream steps) {
+        return new Job(
+                id, what, batch, createdAt, state, runAt, finishedAt, spent, attempts, owner, progress, error, steps);
+    }
+
+    private List<Attempt> closed(Instant now, @Nullable String why, ClaimStatus claim) {
         List<Attempt> history = new ArrayList<>(attempts);
-        history.set(
-                history.size() - 1,
-                new Attempt(lastAttempt().number(), lastAttempt().startedAt(), now, why));
+        history.set(history.size() - 1, lastAttempt().ended(now, why, claim));
         return history;
-    }
-
-    private Attempt lastAttempt() {
-        return attempts.get(attempts.size() - 1);
     }
 
     private void expect(State expected) {
@@ -142,15 +257,5 @@ public record Job(
 
     private static State waitingFor(Instant due, Instant now) {
         return due.isAfter(now) ? State.SCHEDULED : State.QUEUED;
-    }
-
-    /** An error quotes what came from outside; this makes it one bounded line that every store can hold. */
-    private static String storable(String error) {
-        StringBuilder line = new StringBuilder();
-        Masks.urls(error)
-                .codePoints()
-                .limit(Limits.ERROR_CHARS)
-                .forEach(each -> line.appendCodePoint(Names.isPrintable(each) ? each : ' '));
-        return line.toString();
     }
 }

@@ -2,11 +2,13 @@ package dev.sluice.job;
 
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a running attempt knows of itself, and may ask of the service. Safe to use from any thread. */
@@ -20,6 +22,29 @@ public interface JobContext {
     /** The W3C {@code traceparent} that the submit carried. */
     @Nullable
     String traceparent();
+
+    /** The W3C {@code tracestate} that came with it. */
+    default @Nullable String tracestate() {
+        return null;
+    }
+
+    /** Where the job's queue lets it call, if the queue has rules of its own. */
+    default QueueOptions.@Nullable Outbound outbound() {
+        return null;
+    }
+
+    /** What another program can settle this attempt with. A lambda has none. */
+    default @Nullable String claim() {
+        return null;
+    }
+
+    /** Makes the handler's answer leave the job running, until its {@link #claim} is settled or this time is up. */
+    default void completeLater(Duration within) {
+        throw new UnsupportedOperationException("only a stored job can be completed later");
+    }
+
+    /** Gives what to keep as the job's result if the attempt times out or is cancelled. It must not block. */
+    default void keepOnAbort(Supplier<? extends @Nullable Object> partial) {}
 
     /** The raw body that was uploaded with the job. */
     byte @Nullable [] upload();

@@ -37,6 +37,11 @@ public interface JobHandler<I, R> {
         return null;
     }
 
+    /** How large the result may grow in memory, if that can be large. Fewer such jobs then run at once. */
+    default int resultBytes(I input) {
+        return 0;
+    }
+
     /** The time-out of a job that was given none. */
     default Duration timeout() {
         return Duration.ofHours(1);

@@ -6,24 +6,62 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a job that is fixed when it is submitted.
  *
- * @param bytes the size of its {@link Payload}, so that memory can be budgeted without loading it
+ * @param pool who can run it: a lane's label, or {@link #workers} of its type
+ * @param bytes about what it takes of the heap to run, so that memory can be budgeted without loading it
  */
 public record JobSpec(
         String type,
-        Lane lane,
+        String pool,
         String queue,
         @Nullable String key,
         Duration timeout,
         RetryPolicy retry,
-        @Nullable String callback,
+        @Nullable Callback callback,
         @Nullable String traceparent,
-        int bytes) {
+        int bytes,
+        JobOptions options) {
 
-    /** The turn that all keyless jobs share. No real key is empty. */
+    /** What stands for the key of a job that has none. No real key is empty. */
     public static final String KEYLESS = "";
 
-    /** Whose turn this job runs in. */
-    public String turn() {
+    /** The pool of the workers of a type. No lane's label can be such. */
+    public static String workers(String type) {
+        return '@' + type;
+    }
+
+    public static boolean isWorkers(String pool) {
+        return pool.startsWith("@");
+    }
+
+    public String keyOrNone() {
         return key == null ? KEYLESS : key;
+    }
+
+    public JobSpec with(JobOptions others) {
+        return new JobSpec(type, pool, queue, key, timeout, retry, callback, traceparent, bytes, others);
+    }
+
+    /** Continues another job's trace. */
+    public JobSpec tracedAs(JobSpec cause) {
+        return new JobSpec(
+                type,
+                pool,
+                queue,
+                key,
+                timeout,
+                retry,
+                callback,
+                cause.traceparent,
+                bytes,
+                options.withTracestate(cause.options.tracestate()));
+    }
+
+    JobSpec withoutCallback() {
+        return new JobSpec(type, pool, queue, key, timeout, retry, null, traceparent, bytes, options);
+    }
+
+    public JobSpec with(Policy policy) {
+        return new JobSpec(
+                type, pool, queue, key, policy.timeoutOrUsual(), policy.retry(), callback, traceparent, bytes, options);
     }
 }

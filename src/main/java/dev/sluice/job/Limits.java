@@ -16,7 +16,23 @@ public final class Limits {
     public static final int KEY_CHARS = 256;
     public static final int ATTEMPTS = 1_000;
     public static final int ERROR_CHARS = 2_000;
-    public static final int QUEUES = 1_000;
+    public static final int QUEUES = 10_000;
+    public static final int TYPES = 1_000;
+    public static final int PRIORITY = 10;
+    public static final int LABELS = 16;
+
+    /** The jobs of one claim, and the items of one heartbeat or settle. */
+    public static final int CLAIM_JOBS = 1_000;
+
+    /** The polls that may wait at one replica. */
+    public static final int POLLS = 10_000;
+
+    public static final int CHECKPOINT_BYTES = 64 * 1024;
+    public static final int STACK_CHARS = 16 * 1024;
+    public static final int SPAWN_JOBS = 1_000;
+
+    /** How often, in one batch, a member may come after another. */
+    public static final int EDGES = 100_000;
 
     private Limits() {}
 }

@@ -1,10 +1,8 @@
 package dev.sluice.job;
 
-import java.util.regex.Pattern;
-
 /** What a caller may call things. The rules are the same on every store. */
 public final class Names {
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
+    private static final int NAME_CHARS = 64;
 
     private Names() {}
 
@@ -18,7 +16,14 @@ public final class Names {
     }
 
     public static boolean isName(String name) {
-        return NAME.matcher(name).matches();
+        // Without a pattern, since it is asked several times for every job.
+        for (int i = 0; i < name.length(); i++) {
+            char each = name.charAt(i);
+            if (!(each < 128 && Character.isLetterOrDigit(each)) && (i == 0 || "._-".indexOf(each) < 0)) {
+                return false;
+            }
+        }
+        return !name.isEmpty() && name.length() <= NAME_CHARS;
     }
 
     /** A key: any printable text. */
@@ -30,6 +35,14 @@ public final class Names {
             throw Refusal.invalid(field + " must hold no control character or unpaired surrogate");
         }
         return key;
+    }
+
+    /** A label's name and value are as keys. A filter has a colon between them, so the name cannot hold one. */
+    public static String label(String name, String value) {
+        if (key("a label's name", name).indexOf(':') >= 0) {
+            throw Refusal.invalid("the label \"" + name + "\" must have no colon in its name");
+        }
+        return key("labels." + name, value);
     }
 
     static boolean isPrintable(int codePoint) {

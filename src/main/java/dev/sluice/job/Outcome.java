@@ -10,16 +10,43 @@ public sealed interface Outcome {
         return null;
     }
 
-    record Succeeded(RawJson result) implements Outcome {}
+    default long bytes() {
+        RawJson result = result();
+        return result == null ? 0 : result.bytes().length;
+    }
 
+    record Succeeded(@Override @Nullable RawJson result) implements Outcome {}
+
+    /** @param stack a worker's stack trace, as a JSON string */
     record Failed(
             String error,
             boolean permanent,
             @Nullable Duration retryAfter,
-            @Nullable RawJson result) implements Outcome {}
+            @Override @Nullable RawJson result,
+            @Nullable RawJson stack)
+            implements Outcome {
 
-    /** The service gave the job up through no fault of the job's, so the attempt is not counted. */
-    record HandedBack(String reason) implements Outcome {}
+        public static Failed retryable(String error) {
+            return new Failed(error, false, null, null, null);
+        }
+
+        /** In place of an outcome that the store will not take. A lack of memory may pass. */
+        public static Failed unstorable(Throwable fault) {
+            String error = "the attempt's outcome could not be stored: " + Errors.describe(fault);
+            return fault instanceof Error ? retryable(error) : forGood(error);
+        }
+
+        public static Failed forGood(String error) {
+            return new Failed(error, true, null, null, null);
+        }
+    }
+
+    /** The job was given up through no fault of its own, so the attempt is not counted. */
+    record HandedBack(String reason, Duration delay) implements Outcome {
+        public HandedBack(String reason) {
+            this(reason, Duration.ZERO);
+        }
+    }
 
     /** The process that ran it died. The attempt counts, or a job that kills processes would run for ever. */
     record Lost() implements Outcome {}

@@ -48,9 +48,15 @@ public record QueueLimits(
         if (keyCapacity != null) {
             Refusal.within("keyCapacity", keyCapacity, 1, Integer.MAX_VALUE);
         }
+        checkRate("rate", rate);
+    }
+
+    public static @Nullable Double checkRate(String field, @Nullable Double rate) {
         if (rate != null && !(rate >= 1e-6 && rate <= 1e6)) {
-            throw Refusal.invalid("rate must be from 0.000001 to 1000000 starts a second; leave it out for no limit");
+            throw Refusal.invalid(
+                    field + " must be from 0.000001 to 1000000 starts a second; leave it out for no limit");
         }
+        return rate;
     }
 
     /** How long a submit may wait for room. */

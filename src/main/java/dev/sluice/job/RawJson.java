@@ -13,6 +13,8 @@ import java.util.Arrays;
 
 /** A JSON value kept as the bytes that the caller sent, so that no digit, escape or key order changes. */
 public final class RawJson {
+    public static final RawJson NULL = new RawJson("null".getBytes(UTF_8));
+
     private final byte[] bytes;
 
     public RawJson(byte[] bytes) {

@@ -8,6 +8,7 @@ public final class Refusal extends RuntimeException {
 
     public enum Reason {
         INVALID,
+        FORBIDDEN,
         NOT_FOUND,
         WRONG_STATE,
         TOO_LARGE,

@@ -6,6 +6,8 @@ import java.util.Locale;
 
 /** Where a job stands. {@link Job} knows the moves between states. */
 public enum State {
+    /** Waits for the steps that it comes after. */
+    BLOCKED,
     /** Waits for its time or its next attempt. */
     SCHEDULED,
     QUEUED,

@@ -8,6 +8,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Times and durations as the API spells them. Both are exact to the millisecond. */
 public final class Times {
@@ -36,6 +37,11 @@ public final class Times {
 
     public static Duration duration(String field, String text, Duration least, Duration most) {
         return within(field, parse(field, text), least, most).truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    /** For a field that may be left out. */
+    public static @Nullable Duration durationOrNull(String field, @Nullable String text, Duration least) {
+        return text == null ? null : duration(field, text, least, LONGEST);
     }
 
     public static Duration within(String field, Duration value, Duration least, Duration most) {

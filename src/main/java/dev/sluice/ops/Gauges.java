@@ -1,14 +1,14 @@
 package dev.sluice.ops;
 
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.state.Environment;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Lane;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.queue.Queues;
-import dev.sluice.queue.claim.Slots;
-import dev.sluice.queue.claim.Tasks;
-import dev.sluice.queue.ledger.LedgerRules;
-import dev.sluice.queue.ledger.Writer;
+import dev.sluice.queue.lane.Slots;
+import dev.sluice.queue.lane.Tasks;
 import dev.sluice.queue.view.QueueView;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -57,18 +57,18 @@ class Gauges {
     private final MultiGauge oldest;
     private volatile Map<String, Depth> depths = Map.of();
 
-    Gauges(MeterRegistry registry, Queues queues, Tasks tasks, JobMeters meters, LedgerRules rules) {
+    Gauges(MeterRegistry registry, Queues queues, Tasks tasks, JobMeters meters, Environment environment) {
         this.registry = registry;
         this.queues = queues;
         this.tasks = tasks;
         this.meters = meters;
-        lambdaCapacity = rules.defaults().capacity();
+        lambdaCapacity = environment.defaults().capacity();
         jobs = perQueue("sluice.jobs", "Jobs that are stored, across all replicas");
         capacity = perQueue("sluice.queue.capacity", "The most unfinished jobs");
         oldest = perQueue("sluice.queue.oldest.waiting.seconds", "How long the oldest queued job has waited");
     }
 
-    void start(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) StartupEvent boot, Slots slots, Writer writer) {
+    void start(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) StartupEvent boot, Slots slots, Engine engine) {
         for (Lane lane : Lane.values()) {
             Gauge.builder("sluice.lane.busy", () -> slots.busy(lane))
                     .description("Slots in use")
@@ -79,7 +79,7 @@ class Gauges {
                     .tag("lane", lane.label())
                     .register(registry);
         }
-        Gauge.builder("sluice.store.up", () -> writer.isStoreUp() ? 1 : 0)
+        Gauge.builder("sluice.store.up", () -> engine.isStoreUp() ? 1 : 0)
                 .description("Whether the store took the last write")
                 .register(registry);
         refresh().await().indefinitely();

@@ -1,7 +1,7 @@
 package dev.sluice.ops;
 
 import dev.sluice.job.Refusal;
-import dev.sluice.queue.ledger.QueueObserver;
+import dev.sluice.queue.observe.QueueObserver;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;

@@ -1,7 +1,8 @@
 package dev.sluice.ops;
 
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.EngineThread;
 import dev.sluice.queue.WorkQueue;
-import dev.sluice.queue.ledger.Writer;
 import dev.sluice.worker.QueueWorker;
 import io.smallrye.health.api.AsyncHealthCheck;
 import io.smallrye.mutiny.Uni;
@@ -22,8 +23,8 @@ class Probes {
     @Produces
     @Singleton
     @Liveness
-    AsyncHealthCheck consumer(QueueWorker worker, Writer writer) {
-        return check("consumer", () -> worker.isHealthy() && writer.isHealthy());
+    AsyncHealthCheck consumer(QueueWorker worker, EngineThread engine) {
+        return check("consumer", () -> worker.isHealthy() && engine.isHealthy());
     }
 
     @Produces
@@ -36,8 +37,8 @@ class Probes {
     @Produces
     @Singleton
     @Readiness
-    AsyncHealthCheck store(Writer writer) {
-        return check("store", writer::isStoreUp);
+    AsyncHealthCheck store(Engine engine) {
+        return check("store", engine::isStoreUp);
     }
 
     private static AsyncHealthCheck check(String name, BooleanSupplier up) {

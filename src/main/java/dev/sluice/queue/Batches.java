@@ -1,14 +1,14 @@
 package dev.sluice.queue;
 
+import dev.sluice.engine.command.CancelBatch;
+import dev.sluice.engine.command.ChangeMany;
+import dev.sluice.engine.command.RetryBatch;
+import dev.sluice.engine.state.Unknown;
 import dev.sluice.job.Batch;
 import dev.sluice.job.Job;
 import dev.sluice.job.Limits;
-import dev.sluice.job.Refusal;
+import dev.sluice.job.QueueScope;
 import dev.sluice.job.State;
-import dev.sluice.queue.ledger.Ledger;
-import dev.sluice.queue.ledger.Reader;
-import dev.sluice.queue.ledger.Write;
-import dev.sluice.queue.ledger.Writer;
 import dev.sluice.queue.request.Paging;
 import dev.sluice.queue.view.BatchView;
 import dev.sluice.queue.view.Page;
@@ -26,18 +26,19 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public class Batches {
     private final Reader reader;
-    private final Writer writer;
+    private final Commands commands;
     private final Watchers watchers;
 
-    Batches(Reader reader, Writer writer, Watchers watchers) {
+    Batches(Reader reader, Commands commands, Watchers watchers) {
         this.reader = reader;
-        this.writer = writer;
+        this.commands = commands;
         this.watchers = watchers;
     }
 
     /** The batch as soon as it is finished, or as it stands after {@code wait}. */
     public Uni<BatchView> get(String id, Duration wait) {
-        return watchers.await(id, wait, tables -> read(tables, id), BatchView::finished);
+        return watchers.await(id, wait, tables -> read(tables, id), Batch::isFinished)
+                .map(BatchView::of);
     }
 
     public Uni<Page<BatchView>> list(Paging paging) {
@@ -45,40 +46,48 @@ public class Batches {
                 .map(batches -> paging.page(batches, Batch::seq, BatchView::of));
     }
 
+    /** Its first members, oldest first, each with the steps that come after it. */
+    public Uni<List<Job>> members(String id) {
+        return reader.read(tables -> members(tables, read(tables, id), null));
+    }
+
     /** Cancels the members that are unfinished. */
     public Uni<BatchView> cancel(String id) {
-        return writer.change(ledger -> {
-            for (Job member : members(ledger, id, null)) {
-                if (!member.state().isFinal()) {
-                    ledger.change(member, member.cancelled(ledger.now()));
-                }
-            }
-            return read(ledger.tables(), id);
-        });
+        return commands.run(new CancelBatch(id, QueueScope.ALL))
+                .repeat()
+                .whilst(batch -> !batch.isFinished())
+                .collect()
+                .last()
+                .map(BatchView::of);
     }
 
     /** Reopens the failed members that fit. */
     public Uni<BatchView> retry(String id) {
-        return writer.change(Write.Phase.ADMIT, ledger -> {
-            Jobs.retryThoseThatFit(ledger, members(ledger, id, State.FAILED));
-            return read(ledger.tables(), id);
-        });
+        JobFilter failed = JobFilter.membersOf(id, State.FAILED);
+        return reader.read(tables -> members(tables, read(tables, id), State.FAILED))
+                .chain(members ->
+                        commands.run(new RetryBatch(id, ChangeMany.of(ChangeMany.Action.RETRY, failed, members))))
+                .map(BatchView::of);
     }
 
-    /** In the order that they were sent. */
-    static List<Job> members(Ledger ledger, String id, @Nullable State state) {
-        read(ledger.tables(), id);
+    /** The answer to a replay of its submit, without the jobs that have been spawned since. */
+    static BatchView asSubmitted(Tables tables, String id) {
+        Batch batch = read(tables, id);
+        return BatchView.of(batch)
+                .withJobs(members(tables, batch, null).stream()
+                        .filter(job -> job.createdAt().equals(batch.createdAt()))
+                        .map(Job::id)
+                        .toList());
+    }
+
+    private static List<Job> members(Tables tables, Batch batch, @Nullable State state) {
         List<Job> members = new ArrayList<>(
-                ledger.tables().jobs().list(JobFilter.membersOf(id, state), Long.MAX_VALUE, Limits.BATCH_JOBS));
+                tables.jobs().list(JobFilter.membersOf(batch.id(), state), Long.MAX_VALUE, 2 * Limits.BATCH_JOBS));
         Collections.reverse(members);
         return members;
     }
 
-    private static BatchView read(Tables tables, String id) {
-        return tables.batches().find(List.of(id)).stream()
-                .findFirst()
-                .map(BatchView::of)
-                .orElseThrow(() -> Refusal.notFound(
-                        "there is no batch with the id " + id + "; a finished batch is kept only for its retention"));
+    private static Batch read(Tables tables, String id) {
+        return tables.batches().byId(id).orElseThrow(() -> Unknown.batch(id));
     }
 }

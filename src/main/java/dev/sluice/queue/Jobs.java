@@ -1,45 +1,48 @@
 package dev.sluice.queue;
 
+import dev.sluice.engine.command.Cancel;
+import dev.sluice.engine.command.Delete;
+import dev.sluice.engine.command.Retry;
+import dev.sluice.engine.state.Unknown;
 import dev.sluice.job.Job;
+import dev.sluice.job.Limits;
 import dev.sluice.job.Names;
+import dev.sluice.job.QueueScope;
+import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
-import dev.sluice.job.State;
-import dev.sluice.queue.ledger.Demand;
-import dev.sluice.queue.ledger.Ledger;
-import dev.sluice.queue.ledger.LedgerRules;
-import dev.sluice.queue.ledger.QueueBook;
-import dev.sluice.queue.ledger.Reader;
-import dev.sluice.queue.ledger.Writer;
 import dev.sluice.queue.request.JobTypes;
 import dev.sluice.queue.request.Paging;
 import dev.sluice.queue.view.JobSummary;
 import dev.sluice.queue.view.JobView;
 import dev.sluice.queue.view.Page;
+import dev.sluice.queue.view.StepResult;
+import dev.sluice.store.EdgeTable;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What can be done with a job once it is stored. */
 @Singleton
 public class Jobs {
-    private final Reader reader;
-    private final Writer writer;
-    private final Watchers watchers;
-    private final Producers producers;
-    private final JobTypes types;
-    private final LedgerRules rules;
+    /** A page of results ends early once it is this large. */
+    private static final long PAGE_BYTES = 8L * Limits.MIB;
 
-    Jobs(Reader reader, Writer writer, Watchers watchers, Producers producers, JobTypes types, LedgerRules rules) {
+    private final Reader reader;
+    private final Commands commands;
+    private final Watchers watchers;
+    private final JobTypes types;
+
+    Jobs(Reader reader, Commands commands, Watchers watchers, JobTypes types) {
         this.reader = reader;
-        this.writer = writer;
+        this.commands = commands;
         this.watchers = watchers;
-        this.producers = producers;
         this.types = types;
-        this.rules = rules;
     }
 
     /** The job as soon as it is final, or as it stands after {@code wait}. */
@@ -53,41 +56,66 @@ public class Jobs {
     }
 
     public Uni<Page<JobSummary>> list(JobFilter filter, Paging paging) {
-        return reader.read(tables -> {
-                    List<Job> jobs = tables.jobs().list(checked(filter), paging.before(), paging.rowsToFetch());
-                    if (jobs.isEmpty()) {
-                        refuseUnknownNames(tables, filter);
-                    }
-                    return jobs;
-                })
+        return reader.read(tables -> find(tables, filter, paging.before(), paging.rowsToFetch()))
                 .map(jobs -> paging.page(jobs, Job::seq, JobSummary::of));
     }
 
+    /** What became of the jobs that this one comes after, those that they spawned included. */
+    public Uni<Page<StepResult>> results(String id, Paging paging, QueueScope scope) {
+        return reader.read(tables -> {
+            Job step = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
+            scope.check(step.spec().queue());
+            List<Long> seqs = tables.edges().of(step.seq(), paging.before(), paging.rowsToFetch()).stream()
+                    .map(EdgeTable.Edge::after)
+                    .toList();
+            Map<Long, Job> earlier = tables.jobs().find(seqs).get();
+            List<StepResult> items = new ArrayList<>();
+            int read = 0;
+            for (long bytes = 0; read < Math.min(seqs.size(), paging.limit()) && bytes < PAGE_BYTES; read++) {
+                Job job = earlier.get(seqs.get(read));
+                if (job != null && scope.allows(job.spec().queue())) {
+                    RawJson result = tables.results().get(job.seq()).orElse(null);
+                    items.add(new StepResult(job.id(), job.spec().options().name(), job.state(), result));
+                    bytes += result == null ? 0 : result.bytes().length;
+                }
+            }
+            return new Page<>(items, read < seqs.size() ? Long.toString(seqs.get(read - 1)) : null);
+        });
+    }
+
     public Uni<JobView> cancel(String id) {
-        return writer.change(ledger -> {
-                    Job job = stored(ledger, id);
-                    ledger.change(job, job.cancelled(ledger.now()));
-                    return WholeJob.read(ledger.tables(), id);
-                })
-                .map(WholeJob::view);
+        return cancel(id, QueueScope.ALL);
+    }
+
+    public Uni<JobView> cancel(String id, QueueScope scope) {
+        return commands.run(new Cancel(id, scope)).chain(this::view);
+    }
+
+    public Uni<JobView> retry(String id) {
+        return retry(id, QueueScope.ALL);
     }
 
     /** Reopens a failed or cancelled job, which needs room like a new one; or runs a scheduled job now. */
-    public Uni<JobView> retry(String id) {
-        return reader.read(tables -> WholeJob.read(tables, id))
-                .chain(whole -> producers.admit(
-                        new Retry(id, Demand.toReopen(whole.job().spec()))))
-                .map(WholeJob::view);
+    public Uni<JobView> retry(String id, QueueScope scope) {
+        return commands.run(new Retry(id, scope)).chain(this::view);
     }
 
-    /** Reopens those of these failed jobs that fit, without waiting or passing a producer that waits. */
-    static void retryThoseThatFit(Ledger ledger, List<Job> failed) {
-        for (Job job : failed) {
-            boolean queueExists = ledger.queues().find(job.spec().queue()).isPresent();
-            if (queueExists && ledger.room().shortage(Demand.toReopen(job.spec())) == null) {
-                ledger.change(job, job.retried(ledger.now()));
-            }
+    public Uni<Void> delete(String id, QueueScope scope) {
+        return commands.run(new Delete(id, scope)).replaceWithVoid();
+    }
+
+    /** A page of jobs. If the first is empty because the filter names a queue or type that there is not, a refusal. */
+    List<Job> find(Tables tables, JobFilter filter, long before, int limit) {
+        List<Job> jobs = tables.jobs().list(checked(filter), before, limit);
+        if (jobs.isEmpty() && before == Long.MAX_VALUE) {
+            refuseUnknownNames(tables, filter);
         }
+        return jobs;
+    }
+
+    /** The job as its command left it. */
+    private Uni<JobView> view(Job job) {
+        return reader.read(tables -> WholeJob.of(tables, job)).map(WholeJob::view);
     }
 
     /** Not every store can look for text that no job can hold. */
@@ -96,39 +124,22 @@ public class Jobs {
         Optional.ofNullable(filter.batch()).ifPresent(batch -> Names.name("batch", batch));
         Optional.ofNullable(filter.queue()).ifPresent(queue -> Names.name("queue", queue));
         Optional.ofNullable(filter.type()).ifPresent(type -> Names.name("type", type));
+        Optional.ofNullable(filter.error()).ifPresent(error -> Names.key("error", error));
+        Refusal.within("the number of labels", filter.labels().size(), 0, Limits.LABELS);
+        filter.labels().forEach(label -> Names.label(label.getKey(), label.getValue()));
         return filter;
     }
 
     /** Only for an empty list: jobs outlive a deleted queue, and a type that has been removed. */
     private void refuseUnknownNames(Tables tables, JobFilter filter) {
         if (filter.queue() != null) {
-            new QueueBook(tables.queues(), rules.defaults()).named(filter.queue(), Refusal.Reason.INVALID);
+            Queues.row(tables, filter.queue(), Refusal.Reason.INVALID);
         }
-        if (filter.type() != null) {
-            types.named(filter.type());
-        }
-    }
-
-    private static Job stored(Ledger ledger, String id) {
-        return ledger.job(id).orElseThrow(() -> WholeJob.unknown(id));
-    }
-
-    private record Retry(String id, Demand demand) implements Entry<WholeJob> {
-        @Override
-        public Optional<WholeJob> withoutRoom(Ledger ledger) {
-            Job job = stored(ledger, id);
-            if (job.state() != State.FAILED && job.state() != State.CANCELLED) {
-                return Optional.of(enter(ledger));
-            }
-            ledger.queues().named(job.spec().queue(), Refusal.Reason.WRONG_STATE);
-            return Optional.empty();
-        }
-
-        @Override
-        public WholeJob enter(Ledger ledger) {
-            Job job = stored(ledger, id);
-            ledger.change(job, job.retried(ledger.now()));
-            return WholeJob.read(ledger.tables(), id);
+        String type = filter.type();
+        if (type != null
+                && types.find(type).isEmpty()
+                && tables.types().get(type).isEmpty()) {
+            throw Unknown.type(tables, types.names(), type, Refusal.Reason.INVALID);
         }
     }
 }

@@ -1,17 +1,24 @@
 package dev.sluice.queue;
 
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.EngineThread;
+import dev.sluice.engine.state.Environment;
+import dev.sluice.job.Limits;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.Refusal;
-import dev.sluice.queue.claim.Slots;
-import dev.sluice.queue.ledger.LedgerRules;
-import dev.sluice.queue.request.Submissions;
+import dev.sluice.queue.lane.Slots;
+import dev.sluice.queue.request.CallbackJobs;
+import dev.sluice.queue.request.JobTypes;
 import dev.sluice.settings.Settings;
+import dev.sluice.store.JobStore;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.security.SecureRandom;
 import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Makes the parts of the queue that follow from the settings. */
 @Singleton
@@ -19,10 +26,34 @@ class QueueBeans {
 
     @Produces
     @Singleton
-    LedgerRules rules(Settings settings, Submissions submissions) {
+    Environment environment(Settings settings, JobTypes types) {
         // Seeded here, at run time: a static seed would be the same in every process of a native image.
-        return new LedgerRules(
-                defaults(settings.queue()), submissions, new SplittableRandom(new SecureRandom().nextLong()));
+        SecureRandom secrets = new SecureRandom();
+        return new Environment(
+                UUID.randomUUID().toString(),
+                defaults(settings.queue()),
+                types.names(),
+                new CallbackJobs(types),
+                new SplittableRandom(secrets.nextLong()),
+                secrets,
+                new AtomicLong());
+    }
+
+    @Produces
+    @Singleton
+    Engine engine(Settings settings, JobStore store, Environment environment) {
+        Settings.Producers producers = settings.producers();
+        return new Engine(
+                store,
+                environment,
+                new Engine.Bounds(producers.maxCount(), producers.maxBytes().asLongValue(), Limits.POLLS),
+                System::nanoTime);
+    }
+
+    @Produces
+    @Singleton
+    EngineThread engineThread(Engine engine) {
+        return new EngineThread(engine);
     }
 
     @Produces

@@ -1,156 +1,162 @@
 package dev.sluice.queue;
 
 import static dev.sluice.job.Refusal.Reason.NOT_FOUND;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.engine.command.ChangeMany;
+import dev.sluice.engine.command.DeleteQueue;
+import dev.sluice.engine.command.EditQueue;
+import dev.sluice.engine.command.PauseQueue;
+import dev.sluice.engine.state.Environment;
+import dev.sluice.engine.state.Unknown;
 import dev.sluice.job.Counts;
-import dev.sluice.job.Job;
-import dev.sluice.job.Limits;
 import dev.sluice.job.Names;
 import dev.sluice.job.QueueLimits;
+import dev.sluice.job.QueueOptions;
+import dev.sluice.job.QueueScope;
+import dev.sluice.job.QueueSettings;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
-import dev.sluice.queue.ledger.Ledger;
-import dev.sluice.queue.ledger.LedgerRules;
-import dev.sluice.queue.ledger.QueueBook;
-import dev.sluice.queue.ledger.Reader;
-import dev.sluice.queue.ledger.Write;
-import dev.sluice.queue.ledger.Writer;
 import dev.sluice.queue.request.Paging;
 import dev.sluice.queue.request.QueueRequest;
-import dev.sluice.queue.request.Submissions;
 import dev.sluice.queue.view.Page;
 import dev.sluice.queue.view.QueueView;
 import dev.sluice.store.JobFilter;
+import dev.sluice.store.Kind;
 import dev.sluice.store.StoredQueue;
 import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.OptionalLong;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** The named queues: their settings, their counts, and what can be done with one as a whole. */
 @Singleton
 public class Queues {
-    private static final int RETRIED_AT_ONCE = 1000;
-
     private final Reader reader;
-    private final Writer writer;
+    private final Commands commands;
+    private final BulkActions bulk;
     private final QueueLimits defaults;
 
-    Queues(Reader reader, Writer writer, LedgerRules rules) {
+    Queues(Reader reader, Commands commands, BulkActions bulk, Environment environment) {
         this.reader = reader;
-        this.writer = writer;
-        defaults = rules.defaults();
+        this.commands = commands;
+        this.bulk = bulk;
+        defaults = environment.defaults();
     }
 
-    /** Every queue, by name. */
+    /** The queue that a request names; if there is none, a refusal for this reason that lists those there are. */
+    public static StoredQueue row(Tables tables, String name, Refusal.Reason otherwise) {
+        StoredQueue row = StoredQueue.orDefault(
+                name, Names.isName(name) ? tables.queues().get(name).orElse(null) : null);
+        if (row == null) {
+            throw Unknown.queue(tables, name, otherwise);
+        }
+        return row;
+    }
+
+    /** Every queue, by name, in a fixed number of queries. */
     public Uni<List<QueueView>> all() {
-        return reader.read(tables -> {
-            QueueBook book = new QueueBook(tables.queues(), defaults);
-            return book.all().stream().map(queue -> view(tables, book, queue)).toList();
-        });
+        return reader.read(tables -> views(tables, rows(tables), tables.counts().all()));
     }
 
     public Uni<Page<QueueView>> list(Paging paging) {
+        return list(paging, QueueScope.ALL);
+    }
+
+    public Uni<Page<QueueView>> list(Paging paging, QueueScope scope) {
         return reader.read(tables -> {
-            QueueBook book = new QueueBook(tables.queues(), defaults);
-            List<StoredQueue> newestFirst = book.all().stream()
-                    .filter(queue -> queue.seq() < paging.before())
+            List<StoredQueue> newestFirst = rows(tables).stream()
+                    .filter(queue -> queue.seq() < paging.before() && scope.allows(queue.name()))
                     .sorted(Comparator.comparingLong(StoredQueue::seq).reversed())
                     .toList();
-            return paging.page(newestFirst, StoredQueue::seq, queue -> view(tables, book, queue));
+            Page<StoredQueue> page = paging.page(newestFirst, StoredQueue::seq, queue -> queue);
+            return new Page<>(views(tables, page.items()), page.next());
         });
     }
 
     public Uni<QueueView> get(String name) {
-        return reader.read(tables -> {
-            QueueBook book = new QueueBook(tables.queues(), defaults);
-            return view(tables, book, book.named(name, NOT_FOUND));
-        });
+        return reader.read(
+                tables -> views(tables, List.of(row(tables, name, NOT_FOUND))).get(0));
     }
 
     /** Creates a queue or replaces its settings. */
     public Uni<QueueView> put(String name, QueueRequest request) {
-        return writer.change(ledger -> {
-            QueueLimits limits = request.over(defaults);
-            QueueBook book = ledger.queues();
-            StoredQueue old = book.find(Names.name("a queue's name", name)).orElseGet(() -> create(ledger, name));
-            // A start that was put off under another rate would hold up the new one.
-            long nextStart = Objects.equals(limits.rate(), book.limits(old).rate()) ? old.nextStartNanos() : 0;
-            boolean paused = requireNonNullElse(request.paused(), old.paused());
-            return view(ledger, book.save(new StoredQueue(old.seq(), name, limits, paused, nextStart)));
+        return Uni.createFrom().deferred(() -> {
+            QueueSettings asked = request.over(defaults, false);
+            return edit(
+                    Names.name("a queue's name", name),
+                    true,
+                    old -> request.paused() == null
+                            ? new QueueSettings(asked.limits(), asked.options(), old.paused())
+                            : asked);
         });
+    }
+
+    /** Changes the settings as they are at the commit, so that no other change is undone. The queue must exist. */
+    public Uni<QueueView> update(String name, UnaryOperator<QueueRequest> change) {
+        return edit(name, false, old -> change.apply(QueueRequest.of(old)).over(defaults, old.paused()));
     }
 
     /** A paused queue accepts jobs and starts none. */
     public Uni<QueueView> setPaused(String name, boolean paused) {
-        return writer.change(ledger -> view(
-                ledger,
-                ledger.queues().save(ledger.queues().named(name, NOT_FOUND).withPaused(paused))));
+        return commands.run(new PauseQueue(name, paused)).chain(() -> get(name));
     }
 
     /** Its finished jobs stay readable for their retention. */
     public Uni<Void> delete(String name) {
-        return writer.change(ledger -> {
-                    StoredQueue queue = ledger.queues().named(name, NOT_FOUND);
-                    long unfinished = ledger.queues().counts(name).unfinished();
-                    if (name.equals(Submissions.DEFAULT_QUEUE)) {
-                        throw Refusal.wrongState("the queue default always exists");
-                    } else if (unfinished > 0) {
-                        throw Refusal.wrongState(
-                                "only an empty queue can be deleted; wait for or cancel its unfinished jobs: "
-                                        + unfinished);
-                    }
-                    ledger.queues().delete(name);
-                    return queue;
-                })
-                .replaceWithVoid();
+        return commands.run(new DeleteQueue(name)).replaceWithVoid();
     }
 
-    /** Reopens the failed jobs that fit, newest first. */
+    /** Reopens the failed jobs that fit: newest first, or under an order oldest first. */
     public Uni<QueueView> retry(String name) {
-        return retryBefore(name, Long.MAX_VALUE).chain(() -> get(name));
+        JobFilter failed = new JobFilter(name, State.FAILED, null, null, null);
+        return get(name)
+                .chain(queue -> bulk.run(
+                        ChangeMany.Action.RETRY, failed, queue.order() != QueueOptions.Order.NONE, progress -> {}))
+                .chain(() -> get(name));
     }
 
-    /** A transaction for each page, so that a long list of failures holds up nobody. */
-    private Uni<Void> retryBefore(String name, long before) {
-        return writer.change(Write.Phase.ADMIT, ledger -> retryPage(ledger, name, before))
-                .chain(next -> next.isPresent()
-                        ? retryBefore(name, next.getAsLong())
-                        : Uni.createFrom().voidItem());
+    private Uni<QueueView> edit(String name, boolean creates, UnaryOperator<QueueSettings> edit) {
+        return commands.run(new EditQueue(name, creates, edit)).chain(() -> get(name));
     }
 
-    private static OptionalLong retryPage(Ledger ledger, String name, long before) {
-        QueueBook book = ledger.queues();
-        int capacity = book.limits(book.named(name, NOT_FOUND)).capacity();
-        List<Job> failed = ledger.tables()
-                .jobs()
-                .list(new JobFilter(name, State.FAILED, null, null, null), before, RETRIED_AT_ONCE);
-        Jobs.retryThoseThatFit(ledger, failed);
-        boolean more = failed.size() == RETRIED_AT_ONCE && book.counts(name).unfinished() < capacity;
-        return more ? OptionalLong.of(failed.get(RETRIED_AT_ONCE - 1).seq()) : OptionalLong.empty();
+    private static Collection<StoredQueue> rows(Tables tables) {
+        Map<String, StoredQueue> rows = new TreeMap<>(tables.queues().all());
+        rows.putIfAbsent(StoredQueue.DEFAULT.name(), StoredQueue.DEFAULT);
+        return rows.values();
     }
 
-    private static StoredQueue create(Ledger ledger, String name) {
-        if (ledger.queues().all().size() >= Limits.QUEUES) {
-            throw Refusal.tooLarge("there may be " + Limits.QUEUES + " queues; give jobs a key to keep tenants apart");
-        }
-        return new StoredQueue(ledger.nextSeq(), name, null, false, 0);
+    private List<QueueView> views(Tables tables, List<StoredQueue> rows) {
+        return views(
+                tables,
+                rows,
+                tables.counts()
+                        .find(rows.stream().map(StoredQueue::name).toList())
+                        .get());
     }
 
-    private static QueueView view(Ledger ledger, StoredQueue queue) {
-        return view(ledger.tables(), ledger.queues(), queue);
-    }
-
-    private static QueueView view(Tables tables, QueueBook book, StoredQueue queue) {
-        Counts counts = book.counts(queue.name());
-        Instant oldest = counts.queued() == 0
-                ? null
-                : tables.backlog().oldest(queue.name()).map(Job::waitingSince).orElse(null);
-        return QueueView.of(queue.name(), book.limits(queue), queue.paused(), counts, oldest);
+    private List<QueueView> views(Tables tables, Collection<StoredQueue> rows, Map<String, Map<Kind, Counts>> kinds) {
+        Map<String, Counts> counts = new HashMap<>();
+        kinds.forEach((queue, ofQueue) -> counts.put(queue, Counts.sum(ofQueue.values())));
+        Map<String, Instant> oldest = new HashMap<>();
+        tables.backlog()
+                .longestWaiting(counts.entrySet().stream()
+                        .filter(queue -> queue.getValue().queued() > 0)
+                        .map(Map.Entry::getKey)
+                        .toList())
+                .forEach(job -> oldest.put(job.spec().queue(), job.waitingSince()));
+        return rows.stream()
+                .map(row -> QueueView.of(
+                        row.name(),
+                        row.settings(defaults),
+                        counts.getOrDefault(row.name(), Counts.NONE),
+                        oldest.get(row.name())))
+                .toList();
     }
 }

@@ -1,114 +1,107 @@
 package dev.sluice.queue;
 
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.Listener;
+import dev.sluice.engine.state.Aftermath;
+import dev.sluice.engine.state.Transition;
 import dev.sluice.job.Batch;
+import dev.sluice.job.ClaimStatus;
+import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
-import dev.sluice.queue.ledger.Reader;
-import dev.sluice.queue.ledger.Writer;
+import dev.sluice.job.Token;
+import dev.sluice.store.News;
 import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.HashSet;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The callers that wait for a job or a batch to finish. They hold no thread, and their leaving changes nothing. */
+/** Tells those who wait of the end of a job, a batch or a claim: at once from this replica's commits, and on news from another's. */
 @Singleton
-public class Watchers {
-    /** A set is changed only inside the map's {@code compute}, or after it has been taken out. */
-    private final Map<String, Set<CompletableFuture<Boolean>>> waiting = new ConcurrentHashMap<>();
-
-    private final AtomicInteger looksWanted = new AtomicInteger();
+public class Watchers implements Listener {
     private final Reader reader;
-    private volatile boolean closed;
+    private final Watchlist<String> finishes;
+    private final Watchlist<Token> claims;
 
-    Watchers(Reader reader, Writer writer) {
+    Watchers(Reader reader, Engine engine) {
         this.reader = reader;
-        writer.onCommit(ledger -> ledger.finished().forEach(this::release));
+        finishes = new Watchlist<>(reader, Watchers::finishedAmong);
+        claims = new Watchlist<>(reader, Watchers::notHeldAmong);
+        engine.listen(this);
     }
 
-    /** Another replica may have finished something. Many calls while a look is under way make one more look. */
-    public void lookAgain() {
-        if (!waiting.isEmpty() && looksWanted.getAndIncrement() == 0) {
-            look();
+    /** Those of these claims that the store no longer has running. */
+    public static List<Token> notHeldAmong(Tables tables, List<Token> tokens) {
+        Map<Long, Job> jobs = tables.jobs()
+                .find(tokens.stream().map(token -> Ids.seq(token.job())).toList())
+                .get();
+        return tokens.stream()
+                .filter(token -> {
+                    Job job = jobs.get(Ids.seq(token.job()));
+                    return job == null || job.statusOf(token) != ClaimStatus.HELD;
+                })
+                .toList();
+    }
+
+    public Watchlist<Token> claims() {
+        return claims;
+    }
+
+    public void hear(News news) {
+        finishes.lookAgain();
+        if (news.revoked()) {
+            claims.lookAgain();
+        }
+    }
+
+    @Override
+    public void committed(Aftermath aftermath, Instant now) {
+        if (!finishes.isEmpty()) {
+            aftermath.finished().forEach(finishes::release);
+        }
+        if (!claims.isEmpty()) {
+            aftermath.transitions().stream()
+                    .map(Transition::ended)
+                    .filter(Objects::nonNull)
+                    .forEach(ran -> claims.release(ran.token()));
         }
     }
 
     /** Reads a job or batch once it is final, or as it stands when the wait is over. */
-    <T> Uni<T> await(String id, Duration wait, Function<Tables, T> read, Predicate<T> isFinal) {
-        if (wait.isZero()) {
-            return reader.read(read);
-        }
-        return Uni.createFrom().deferred(() -> {
-            // Watching begins before the first read, or a finish between the two would be missed.
-            CompletableFuture<Boolean> over = watch(id).completeOnTimeout(true, wait.toMillis(), TimeUnit.MILLISECONDS);
-            return reader.read(read)
-                    .chain(first -> isFinal.test(first) || closed
-                            ? Uni.createFrom().item(first)
-                            : Uni.createFrom().completionStage(over).chain(() -> reader.read(read)))
-                    .onTermination()
-                    .invoke(() -> unwatch(id, over));
-        });
+    <T> Uni<T> await(String id, Duration wait, Function<Tables, T> query, Predicate<T> isFinal) {
+        Uni<T> read = reader.read(query);
+        return wait.isZero()
+                ? read
+                : finishes.await(List.of(id), read, first -> isFinal.test(first) ? Duration.ZERO : wait, read);
     }
 
     void close() {
-        closed = true;
-        waiting.keySet().forEach(this::release);
+        finishes.close();
+        claims.close();
     }
 
-    private CompletableFuture<Boolean> watch(String id) {
-        CompletableFuture<Boolean> over = new CompletableFuture<>();
-        waiting.compute(id, (same, others) -> {
-            Set<CompletableFuture<Boolean>> all = others == null ? new HashSet<>() : others;
-            all.add(over);
-            return all;
-        });
-        return over;
-    }
-
-    @SuppressWarnings("CollectionUndefinedEquality") // A watcher is known by its identity.
-    private void unwatch(String id, CompletableFuture<Boolean> over) {
-        over.cancel(false);
-        waiting.computeIfPresent(id, (same, all) -> all.remove(over) && all.isEmpty() ? null : all);
-    }
-
-    private void release(String id) {
-        Set<CompletableFuture<Boolean>> all = waiting.remove(id);
-        if (all != null) {
-            all.forEach(over -> over.complete(true));
-        }
-    }
-
-    private void look() {
-        int served = looksWanted.get();
-        reader.read(tables -> finishedAmong(tables, List.copyOf(waiting.keySet())))
-                .onFailure()
-                .recoverWithItem(List.of())
-                .subscribe()
-                .with(finished -> {
-                    finished.forEach(this::release);
-                    if (looksWanted.addAndGet(-served) > 0) {
-                        look();
-                    }
-                });
-    }
-
+    /** Jobs and batches draw their numbers from one sequence. One that is gone has ended too. */
     private static List<String> finishedAmong(Tables tables, List<String> ids) {
-        return Stream.concat(
-                        tables.jobs().find(ids).stream()
-                                .filter(job -> job.state().isFinal())
+        List<Long> seqs = ids.stream().map(Ids::seq).toList();
+        Supplier<Map<Long, Job>> jobs = tables.jobs().find(seqs);
+        Supplier<Map<Long, Batch>> batches = tables.batches().find(seqs);
+        Set<String> unfinished = Stream.concat(
+                        jobs.get().values().stream()
+                                .filter(job -> !job.state().isFinal())
                                 .map(Job::id),
-                        tables.batches().find(ids).stream()
-                                .filter(Batch::isFinished)
+                        batches.get().values().stream()
+                                .filter(batch -> !batch.isFinished())
                                 .map(Batch::id))
-                .toList();
+                .collect(Collectors.toSet());
+        return ids.stream().filter(id -> !unfinished.contains(id)).toList();
     }
 }

@@ -1,28 +1,57 @@
 package dev.sluice.queue;
 
+import dev.sluice.engine.state.Unknown;
 import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
+import dev.sluice.job.Limits;
+import dev.sluice.job.Masks;
 import dev.sluice.job.RawJson;
-import dev.sluice.job.Refusal;
+import dev.sluice.queue.view.JobSummary;
 import dev.sluice.queue.view.JobView;
+import dev.sluice.store.EdgeTable;
 import dev.sluice.store.Tables;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A job with its bytes, as it leaves the store. Masking them is left to the caller's thread. */
-record WholeJob(Job job, RawJson input, @Nullable RawJson result) {
+/** A job with its parts, as it leaves the store. Masking them is left to the caller's thread. */
+record WholeJob(
+        Job job,
+        RawJson input,
+        @Nullable RawJson result,
+        @Nullable RawJson stack,
+        @Nullable List<String> after) {
 
     static WholeJob read(Tables tables, String id) {
-        Job job = tables.jobs().find(List.of(id)).stream().findFirst().orElseThrow(() -> unknown(id));
-        RawJson input = tables.payloads().input(job.seq()).orElseThrow(() -> unknown(id));
-        return new WholeJob(job, input, tables.payloads().result(job.seq()).orElse(null));
+        return of(tables, tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id)));
     }
 
-    static Refusal unknown(String id) {
-        return Refusal.notFound(
-                "there is no job with the id " + id + "; a finished job is kept only for its retention");
+    static WholeJob of(Tables tables, Job job) {
+        long seq = job.seq();
+        Supplier<Map<Long, RawJson>> result = tables.results().find(List.of(seq));
+        Supplier<Map<Long, RawJson>> stack =
+                tables.stacks().find(JobSpec.isWorkers(job.spec().pool()) ? List.of(seq) : List.of());
+        RawJson input = tables.input(seq).orElse(RawJson.NULL);
+        return new WholeJob(
+                job,
+                input,
+                result.get().get(seq),
+                stack.get().get(seq),
+                job.upstream() == null ? null : after(tables, seq));
     }
 
     JobView view() {
-        return JobView.of(job, input, result);
+        return new JobView(JobSummary.of(job), Masks.input(input), result, stack, after);
+    }
+
+    private static List<String> after(Tables tables, long step) {
+        return tables.edges().of(step, Long.MAX_VALUE, Limits.EDGES).stream()
+                .sorted(Comparator.comparingLong(EdgeTable.Edge::after))
+                .map(EdgeTable.Edge::name)
+                .filter(Objects::nonNull)
+                .toList();
     }
 }

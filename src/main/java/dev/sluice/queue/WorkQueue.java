@@ -1,11 +1,17 @@
 package dev.sluice.queue;
 
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.command.Once;
+import dev.sluice.engine.command.Submit;
+import dev.sluice.engine.command.SubmitBatch;
+import dev.sluice.engine.state.Intake;
+import dev.sluice.job.Job;
 import dev.sluice.job.Lane;
 import dev.sluice.job.NewBatch;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Task;
 import dev.sluice.job.Times;
-import dev.sluice.queue.claim.Tasks;
+import dev.sluice.queue.lane.Tasks;
 import dev.sluice.queue.request.Idempotency;
 import dev.sluice.queue.view.BatchView;
 import dev.sluice.queue.view.JobView;
@@ -22,29 +28,42 @@ import org.jspecify.annotations.Nullable;
 public class WorkQueue {
     private static final Duration TASK_TIMEOUT = Duration.ofHours(1);
 
-    private final Producers producers;
+    private final Engine engine;
+    private final Commands commands;
+    private final Reader reader;
     private final Watchers watchers;
     private final Tasks tasks;
 
-    WorkQueue(Producers producers, Watchers watchers, Tasks tasks) {
-        this.producers = producers;
+    WorkQueue(Engine engine, Commands commands, Reader reader, Watchers watchers, Tasks tasks) {
+        this.engine = engine;
+        this.commands = commands;
+        this.reader = reader;
         this.watchers = watchers;
         this.tasks = tasks;
     }
 
     /** Answers once the job is stored. Cancelling the {@code Uni} while it waits for room gives up its place. */
     public Uni<JobView> submit(NewJob job, @Nullable Idempotency idempotency) {
-        return producers.admit(new Submit.OfJob(job, idempotency)).map(WholeJob::view);
+        return commands.run(new Submit(job, once(idempotency)))
+                .chain(accepted -> accepted.stored() != null
+                        ? Uni.createFrom()
+                                .item(JobView.of(
+                                        accepted.stored(), job.payload().input(), null))
+                        : reader.read(tables -> WholeJob.read(tables, accepted.id()))
+                                .map(WholeJob::view));
     }
 
     /** Stores all the jobs or none. */
     public Uni<BatchView> submit(NewBatch batch, @Nullable Idempotency idempotency) {
-        return producers.admit(new Submit.OfBatch(batch, idempotency));
-    }
-
-    /** Lets any other entry wait its turn for room, as a submit does. */
-    public <T> Uni<T> admit(Entry<T> entry) {
-        return producers.admit(entry);
+        return commands.run(new SubmitBatch(batch, once(idempotency))).chain(accepted -> {
+            Intake.Stored stored = accepted.stored();
+            return stored != null
+                    ? Uni.createFrom()
+                            .item(BatchView.of(stored.batch())
+                                    .withJobs(
+                                            stored.jobs().stream().map(Job::id).toList()))
+                    : reader.read(tables -> Batches.asSubmitted(tables, accepted.id()));
+        });
     }
 
     /** Runs a lambda that never blocks, in the waiting lane. It is tried once, and does not outlive the process. */
@@ -62,12 +81,16 @@ public class WorkQueue {
 
     /** Begins the drain: no more is accepted, and every caller that waits is answered at once. */
     public void close() {
-        producers.close();
+        engine.drain();
         tasks.close();
         watchers.close();
     }
 
     public boolean isDraining() {
-        return producers.isClosed();
+        return engine.isDraining();
+    }
+
+    private static @Nullable Once once(@Nullable Idempotency idempotency) {
+        return idempotency == null ? null : new Once(idempotency.key(), idempotency.fingerprint(), null);
     }
 }

@@ -1,11 +1,9 @@
 package dev.sluice.schedule;
 
+import dev.sluice.engine.state.Commit;
 import dev.sluice.job.Refusal;
-import dev.sluice.queue.Entry;
-import dev.sluice.queue.WorkQueue;
-import dev.sluice.queue.ledger.Demand;
-import dev.sluice.queue.ledger.Ledger;
-import dev.sluice.queue.ledger.Writer;
+import dev.sluice.queue.Commands;
+import dev.sluice.queue.Reader;
 import dev.sluice.queue.request.Submissions;
 import dev.sluice.store.StoredSchedule;
 import dev.sluice.store.StoredSchedule.Firing;
@@ -31,14 +29,14 @@ class Firings {
     private final Set<String> underWay = ConcurrentHashMap.newKeySet();
 
     private final Schedules schedules;
-    private final Writer writer;
-    private final WorkQueue queue;
+    private final Reader reader;
+    private final Commands commands;
     private final Submissions submissions;
 
-    Firings(Schedules schedules, Writer writer, WorkQueue queue, Submissions submissions) {
+    Firings(Schedules schedules, Reader reader, Commands commands, Submissions submissions) {
         this.schedules = schedules;
-        this.writer = writer;
-        this.queue = queue;
+        this.reader = reader;
+        this.commands = commands;
         this.submissions = submissions;
     }
 
@@ -47,10 +45,9 @@ class Firings {
         return schedule.withNextRun(Cron.parse(schedule.cron(), schedule.zone()).next(now));
     }
 
-    /** It asks the writer, whose clock is the store's. */
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     Uni<Void> fireDue() {
-        return writer.change(ledger -> ledger.tables().schedules().due(ledger.now()))
+        return reader.read(tables -> tables.schedules().due(tables.now()))
                 .invoke(due -> due.stream().filter(underWay::add).forEach(this::begin))
                 .replaceWithVoid()
                 .onFailure(Refusal.class)
@@ -74,7 +71,8 @@ class Firings {
     private Uni<Boolean> fire(WholeSchedule whole) {
         StoredSchedule seen = whole.schedule();
         return Uni.createFrom()
-                .deferred(() -> queue.admit(new Due(seen, whole.readWork(submissions))))
+                .item(() -> whole.readWork(submissions))
+                .chain(work -> commands.run(new Fire<>(work, commit -> fireIfDue(commit, seen, work))))
                 .onFailure(failure ->
                         failure instanceof Refusal refusal && !refusal.reason().isPassing())
                 .recoverWithUni(broken -> passOver(seen, String.valueOf(broken.getMessage())));
@@ -82,57 +80,41 @@ class Firings {
 
     private Uni<Boolean> passOver(StoredSchedule seen, String error) {
         LOG.warnf("Schedule %s submitted nothing: %s", seen.name(), error);
-        return writer.change(ledger -> {
-            stillDue(ledger, seen)
-                    .ifPresent(due -> moveOn(ledger, due.withLast(new Firing(ledger.now(), null, null, error))));
+        return commands.run(new EditSchedules<>(commit -> {
+            stillDue(commit, seen)
+                    .ifPresent(due -> moveOn(commit, due.withLast(new Firing(commit.now(), null, null, error))));
             return false;
-        });
+        }));
     }
 
     /** The schedule as it stands, unless it was fired, edited, paused or deleted since it was seen. */
-    private static Optional<StoredSchedule> stillDue(Ledger ledger, StoredSchedule seen) {
+    private static Optional<StoredSchedule> stillDue(Commit commit, StoredSchedule seen) {
         Instant due = seen.nextRunAt();
-        return due == null || due.isAfter(ledger.now())
+        return due == null || due.isAfter(commit.now())
                 ? Optional.empty()
-                : ledger.tables().schedules().find(seen.name()).filter(current -> due.equals(current.nextRunAt()));
+                : commit.stored().schedules().find(seen.name()).filter(current -> due.equals(current.nextRunAt()));
     }
 
-    private static void moveOn(Ledger ledger, StoredSchedule schedule) {
-        ledger.tables().schedules().update(advanced(schedule, ledger.now()));
+    private static void moveOn(Commit commit, StoredSchedule schedule) {
+        commit.stored().schedules().update(advanced(schedule, commit.now()));
     }
 
-    private static boolean isUnfinished(Ledger ledger, @Nullable Firing last) {
+    private static boolean isUnfinished(Commit commit, @Nullable Firing last) {
         if (last != null && last.job() != null) {
-            return ledger.job(last.job()).filter(job -> !job.state().isFinal()).isPresent();
+            return commit.job(last.job()).filter(job -> !job.state().isFinal()).isPresent();
         }
         return last != null
                 && last.batch() != null
-                && ledger.batch(last.batch())
+                && commit.batch(last.batch())
                         .filter(batch -> !batch.isFinished())
                         .isPresent();
     }
 
-    /** A firing in the producers' line. Its answer says whether it submitted anything. */
-    private record Due(StoredSchedule seen, ScheduledWork work) implements Entry<Boolean> {
-        @Override
-        public Demand demand() {
-            return work.demand();
-        }
-
-        @Override
-        public Optional<Boolean> withoutRoom(Ledger ledger) {
-            Optional<StoredSchedule> due = stillDue(ledger, seen);
-            if (due.isPresent() && !isUnfinished(ledger, due.get().last())) {
-                return Optional.empty();
-            }
-            due.ifPresent(skipped -> moveOn(ledger, skipped));
-            return Optional.of(false);
-        }
-
-        @Override
-        public Boolean enter(Ledger ledger) {
-            moveOn(ledger, work.fire(ledger, stillDue(ledger, seen).orElseThrow()));
-            return true;
-        }
+    /** Says whether it submitted anything. */
+    private static boolean fireIfDue(Commit commit, StoredSchedule seen, ScheduledWork work) {
+        Optional<StoredSchedule> due = stillDue(commit, seen);
+        boolean fires = due.isPresent() && !isUnfinished(commit, due.get().last());
+        due.ifPresent(schedule -> moveOn(commit, fires ? schedule.withLast(work.fire(commit)) : schedule));
+        return fires;
     }
 }

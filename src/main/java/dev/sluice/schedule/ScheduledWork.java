@@ -1,41 +1,59 @@
 package dev.sluice.schedule;
 
+import dev.sluice.engine.state.Commit;
+import dev.sluice.engine.state.Demand;
+import dev.sluice.engine.state.Intake;
 import dev.sluice.job.NewBatch;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Refusal;
-import dev.sluice.queue.ledger.Demand;
-import dev.sluice.queue.ledger.Ledger;
 import dev.sluice.queue.request.Submissions;
+import dev.sluice.store.Locks;
 import dev.sluice.store.StoredSchedule;
-import dev.sluice.store.StoredSchedule.Firing;
-import java.util.function.Function;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** What a schedule submits, ready to be stored. */
-record ScheduledWork(Demand demand, Function<Ledger, Firing> store) {
+record ScheduledWork(NewBatch batch, boolean isBatch) {
+
     /** Refuses work that could never run. */
     static ScheduledWork read(Submissions submissions, boolean isBatch, byte[] json) {
         try {
-            return isBatch ? of(submissions.batch(json, null)) : of(submissions.job(json, null));
+            return new ScheduledWork(
+                    isBatch ? submissions.batch(json, null) : new NewBatch(List.of(submissions.job(json, null)), null),
+                    isBatch);
         } catch (Refusal refusal) {
             throw refusal.at(isBatch ? "batch" : "job");
         }
     }
 
-    /** Stores the work, and gives the schedule with that as its last firing. */
-    StoredSchedule fire(Ledger ledger, StoredSchedule schedule) {
-        return schedule.withLast(store.apply(ledger));
+    /** Its queues, and the list of schedules. */
+    Set<String> locks() {
+        Set<String> locks = new HashSet<>(Intake.queuesOf(batch.jobs()));
+        locks.add(Locks.SCHEDULES);
+        return locks;
     }
 
-    private static ScheduledWork of(NewJob job) {
-        return new ScheduledWork(
-                Demand.of(job.spec()),
-                ledger -> new Firing(ledger.now(), ledger.add(job).id(), null, null));
+    long bytes() {
+        return NewJob.bytes(batch.jobs());
     }
 
-    private static ScheduledWork of(NewBatch batch) {
-        return new ScheduledWork(
-                Demand.of(batch),
-                ledger ->
-                        new Firing(ledger.now(), null, ledger.add(batch).get(0).batch(), null));
+    void expect(Commit commit) {
+        commit.intake().expect(batch.jobs());
+    }
+
+    /** Refuses work whose type or queue is unknown, and says what room it needs. */
+    Demand demand(Commit commit) {
+        return commit.intake().check(batch.jobs(), isBatch ? "batch: jobs" : null);
+    }
+
+    /** Stores the work once there is room, and gives the firing. */
+    StoredSchedule.Firing fire(Commit commit) {
+        commit.room().require(demand(commit));
+        return isBatch
+                ? new StoredSchedule.Firing(
+                        commit.now(), null, commit.intake().add(batch).batch().id(), null)
+                : new StoredSchedule.Firing(
+                        commit.now(), commit.intake().add(batch.jobs().get(0)).id(), null, null);
     }
 }

@@ -2,14 +2,11 @@ package dev.sluice.schedule;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.engine.state.Commit;
 import dev.sluice.job.Names;
 import dev.sluice.job.Refusal;
-import dev.sluice.queue.Entry;
-import dev.sluice.queue.WorkQueue;
-import dev.sluice.queue.ledger.Demand;
-import dev.sluice.queue.ledger.Ledger;
-import dev.sluice.queue.ledger.Reader;
-import dev.sluice.queue.ledger.Writer;
+import dev.sluice.queue.Commands;
+import dev.sluice.queue.Reader;
 import dev.sluice.queue.request.Paging;
 import dev.sluice.queue.request.Submissions;
 import dev.sluice.queue.view.Page;
@@ -18,8 +15,8 @@ import dev.sluice.store.StoredSchedule.Firing;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** What can be done with schedules. Their work can be large, so it is parsed on the worker pool. */
 @Singleton
@@ -27,14 +24,12 @@ public class Schedules {
     public static final String DEFAULT_ZONE = "UTC";
 
     private final Reader reader;
-    private final Writer writer;
-    private final WorkQueue queue;
+    private final Commands commands;
     private final Submissions submissions;
 
-    Schedules(Reader reader, Writer writer, WorkQueue queue, Submissions submissions) {
+    Schedules(Reader reader, Commands commands, Submissions submissions) {
         this.reader = reader;
-        this.writer = writer;
-        this.queue = queue;
+        this.commands = commands;
         this.submissions = submissions;
     }
 
@@ -53,20 +48,20 @@ public class Schedules {
     }
 
     public Uni<ScheduleView> setPaused(String name, boolean paused) {
-        return writer.change(ledger -> {
-            StoredSchedule schedule = WholeSchedule.row(ledger.tables(), name);
+        return edit(commit -> {
+            StoredSchedule schedule = WholeSchedule.row(commit.stored(), name);
             if (paused != schedule.isPaused()) {
-                schedule = paused ? schedule.withNextRun(null) : Firings.advanced(schedule, ledger.now());
-                ledger.tables().schedules().update(schedule);
+                schedule = paused ? schedule.withNextRun(null) : Firings.advanced(schedule, commit.now());
+                commit.stored().schedules().update(schedule);
             }
             return ScheduleView.summary(schedule);
         });
     }
 
     public Uni<Void> delete(String name) {
-        return writer.change(ledger -> {
-                    StoredSchedule schedule = WholeSchedule.row(ledger.tables(), name);
-                    ledger.tables().schedules().delete(name);
+        return edit(commit -> {
+                    StoredSchedule schedule = WholeSchedule.row(commit.stored(), name);
+                    commit.stored().schedules().delete(name);
                     return schedule;
                 })
                 .replaceWithVoid();
@@ -74,7 +69,14 @@ public class Schedules {
 
     /** Submits the work now, admitted like any submit, even if the schedule is paused. Its next firing stays. */
     public Uni<Firing> run(String name) {
-        return read(name).chain(whole -> queue.admit(new RunNow(name, whole.readWork(submissions))));
+        return read(name)
+                .map(whole -> whole.readWork(submissions))
+                .chain(work -> commands.run(new Fire<>(work, commit -> {
+                    StoredSchedule schedule = WholeSchedule.row(commit.stored(), name);
+                    Firing firing = work.fire(commit);
+                    commit.stored().schedules().update(schedule.withLast(firing));
+                    return firing;
+                })));
     }
 
     Uni<WholeSchedule> read(String name) {
@@ -87,41 +89,27 @@ public class Schedules {
         Cron cron = Cron.parse(expression, zone);
         byte[] work = request.work();
         boolean isBatch = request.batch() != null;
-        Demand demand = ScheduledWork.read(submissions, isBatch, work).demand();
-        return writer.change(ledger -> {
-            ledger.room().checkCanEverFit(demand);
-            Optional<StoredSchedule> old = ledger.tables().schedules().find(name);
+        ScheduledWork checked = ScheduledWork.read(submissions, isBatch, work);
+        return edit(commit -> {
+            commit.lock(checked.locks());
+            commit.room().checkCanEverFit(checked.demand(commit));
+            Optional<StoredSchedule> old = commit.stored().schedules().find(name);
             boolean paused = requireNonNullElse(
                     request.paused(), old.filter(StoredSchedule::isPaused).isPresent());
             StoredSchedule schedule = new StoredSchedule(
-                    old.map(StoredSchedule::seq).orElseGet(ledger::nextSeq),
+                    old.map(StoredSchedule::seq).orElseGet(commit::nextSeq),
                     name,
                     expression,
                     zone,
                     isBatch,
-                    paused ? null : cron.next(ledger.now()),
+                    paused ? null : cron.next(commit.now()),
                     old.map(StoredSchedule::last).orElse(null));
-            ledger.tables().schedules().save(schedule, work);
+            commit.stored().schedules().save(schedule, work);
             return new WholeSchedule(schedule, work);
         });
     }
 
-    private record RunNow(String name, ScheduledWork work) implements Entry<Firing> {
-        @Override
-        public Demand demand() {
-            return work.demand();
-        }
-
-        @Override
-        public Optional<Firing> withoutRoom(Ledger ledger) {
-            return Optional.empty();
-        }
-
-        @Override
-        public Firing enter(Ledger ledger) {
-            StoredSchedule fired = work.fire(ledger, WholeSchedule.row(ledger.tables(), name));
-            ledger.tables().schedules().update(fired);
-            return Objects.requireNonNull(fired.last());
-        }
+    private <T> Uni<T> edit(Function<Commit, T> edit) {
+        return commands.run(new EditSchedules<>(edit));
     }
 }

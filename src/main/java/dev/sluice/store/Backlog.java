@@ -1,28 +1,55 @@
 package dev.sluice.store;
 
 import dev.sluice.job.Job;
-import dev.sluice.job.JobSpec;
-import dev.sluice.job.Lane;
+import dev.sluice.job.State;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
-/** The jobs that wait. Every call costs what it returns: none walks history, future jobs or a key's whole backlog. */
+/**
+ * The jobs that wait. Every call costs what it returns: none walks history, future jobs, a key's whole backlog, or keys
+ * that may start nothing. As with {@link Table#find}, questions travel together. A map asks for so many of each.
+ */
 public interface Backlog {
 
-    /** The {@linkplain JobSpec#turn turns} that have queued jobs, in the store's order, beginning at {@code from}. */
-    List<String> turns(String queue, Lane lane, String from, int limit);
+    record ReadyLine(LineId id, long turn) {
+        /** The order in which lines are served. */
+        public static final Comparator<ReadyLine> FIRST = Comparator.<ReadyLine>comparingInt(
+                        line -> -line.id.priority())
+                .thenComparingLong(ReadyLine::turn)
+                .thenComparing(line -> line.id.key().key());
+    }
 
-    /** The first queued jobs of each of these turns. Those of one turn come by {@code runAt}, then by age. */
-    List<Job> heads(String queue, Lane lane, Collection<String> turns, int each);
+    /** A {@code unique} name in its queue. */
+    record Unique(String queue, String name) {}
 
-    /** The queued job with the earliest {@code runAt}. */
-    Optional<Job> oldest(String queue);
+    /** The first ready lines. */
+    Supplier<List<ReadyLine>> ready(Map<QueuePool, Integer> wanted);
 
-    /** The scheduled jobs whose time has come, earliest first. */
-    List<Job> due(Instant now, int limit);
+    /** The first queued jobs of lines, by {@code runAt} and then by age. They come in no order. */
+    Supplier<List<Job>> heads(Map<LineId, Integer> wanted);
 
-    /** The time of the earliest scheduled job. */
-    Optional<Instant> nextDue();
+    /** The oldest jobs of keys that are in this state. They come in no order. */
+    Supplier<List<Job>> oldest(Map<StoredKey.Id, Integer> wanted, State state);
+
+    /** The unfinished jobs that have these names. */
+    Supplier<List<Job>> named(Collection<Unique> names);
+
+    /** Every queue that is not paused and has a ready line, with that line's pool. */
+    Supplier<List<QueuePool>> startable();
+
+    /** The earliest {@code wakeAt} of any job or key. */
+    Supplier<Optional<Instant>> nextWake();
+
+    /** The jobs whose {@code wakeAt} has come, earliest first. */
+    Supplier<List<Job>> dueJobs(Instant now, int limit);
+
+    Supplier<List<StoredKey>> dueKeys(Instant now, int limit);
+
+    /** Of each of these queues that has one, the queued job with the earliest {@code runAt}. */
+    List<Job> longestWaiting(Collection<String> queues);
 }

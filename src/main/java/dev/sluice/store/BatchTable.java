@@ -1,23 +1,22 @@
 package dev.sluice.store;
 
 import dev.sluice.job.Batch;
+import dev.sluice.job.Ids;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
-/** Batches, without their members. */
-public interface BatchTable {
-
-    /** The batches with these ids, in no order. Unknown ids are left out. */
-    List<Batch> find(Collection<String> ids);
+/** Batches by sequence number, without their members. */
+public interface BatchTable extends Table<Long, Batch> {
 
     /** The newest batches whose sequence number is below {@code before}, newest first. */
     List<Batch> list(long before, int limit);
 
-    /** The batches that finished before the cut-off, with or without a member that did not succeed; oldest first. */
-    List<Batch> finishedBefore(boolean allSucceeded, Instant cutoff, int limit);
+    /** Of each queue, the first batches that finished before its cut-off, with or without a member that did not succeed. */
+    List<Batch> finishedBefore(boolean allSucceeded, Map<String, Instant> cutoffs, int each);
 
-    void save(Collection<Batch> batches);
-
-    void delete(Batch batch);
+    default Optional<Batch> byId(String id) {
+        return get(Ids.seq(id)).filter(batch -> batch.id().equals(id));
+    }
 }

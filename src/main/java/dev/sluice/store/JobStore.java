@@ -7,10 +7,10 @@ import java.util.function.Function;
 public interface JobStore extends AutoCloseable {
 
     /**
-     * Runs {@code work} as the only writer of any replica, and commits it whole or not at all. It is called by one
-     * thread at a time.
+     * Runs {@code work} with at least these locks, and commits it whole or not at all. It is called by one thread at a
+     * time.
      */
-    <T> T write(Function<Transaction, T> work);
+    <T> T write(Locks locks, Function<Transaction, T> work);
 
     /** Reads what is committed, from any thread. All of {@code work} sees the store as it stood at one moment. */
     <T> T read(Function<Tables, T> work);

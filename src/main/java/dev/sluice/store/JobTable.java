@@ -1,33 +1,31 @@
 package dev.sluice.store;
 
+import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.State;
-import dev.sluice.job.Token;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
-/** Jobs, without their payloads. */
-public interface JobTable {
-
-    /** The jobs with these ids, in no order. Unknown ids are left out. */
-    List<Job> find(Collection<String> ids);
+/** Jobs by sequence number, without their payloads. */
+public interface JobTable extends Table<Long, Job> {
 
     /** The newest jobs that match and whose sequence number is below {@code before}, newest first. */
     List<Job> list(JobFilter filter, long before, int limit);
 
-    /** The jobs outside any batch that ended in this state before the cut-off, oldest first. */
-    List<Job> finishedBefore(State state, Instant cutoff, int limit);
+    /** Of each queue, the first jobs outside any batch that ended in this state before the queue's cut-off. */
+    List<Job> finishedBefore(State state, Map<String, Instant> cutoffs, int each);
 
-    /** The claims that this replica holds. */
-    List<Token> heldBy(String replica);
+    /** Running jobs that a replica other than this one has claimed, and whose replica has no lease at this time. */
+    List<Job> abandoned(String replica, Instant now, int limit);
 
-    /** The running jobs of other replicas that have no lease at this time. */
-    List<Job> abandoned(String replica, Instant now);
+    /** How many jobs each worker runs in each queue. */
+    List<Running> runningByWorker();
 
-    void insert(Collection<Job> jobs);
+    record Running(String worker, String queue, long jobs) {}
 
-    void update(Collection<Job> jobs);
-
-    void delete(Collection<Job> jobs);
+    default Optional<Job> byId(String id) {
+        return get(Ids.seq(id)).filter(job -> job.id().equals(id));
+    }
 }

@@ -1,9 +1,12 @@
 package dev.sluice.store;
 
-/** A hint from one replica to the others. It may be lost or repeated. */
-public enum News {
-    /** There may be new work, new room, or a finished job. */
-    CHANGED,
-    /** As well as that, a running job may have been taken from its worker. */
-    REVOKED
-}
+import java.util.Set;
+
+/**
+ * A hint from one replica to the others. It may be lost or repeated.
+ *
+ * @param changed the queues in which there may be new room, or a finished job
+ * @param startable where jobs could start that the sender has nobody for
+ * @param revoked whether a running job was taken from whoever runs it
+ */
+public record News(Set<String> changed, Set<QueuePool> startable, boolean revoked) {}

@@ -1,9 +1,17 @@
 package dev.sluice.store;
 
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What an idempotency key made.
  *
  * @param fingerprint a digest of the request that first used the key
  * @param target the id of the job or batch
+ * @param expiresAt when the key is free again; null for as long as the target is kept
  */
-public record Receipt(String key, String fingerprint, String target) {}
+public record Receipt(
+        String key,
+        String fingerprint,
+        String target,
+        @Nullable Instant expiresAt) {}

@@ -1,14 +1,9 @@
 package dev.sluice.store;
 
 import java.util.Collection;
-import java.util.Optional;
 
-/** The idempotency keys that have been used. */
-public interface ReceiptTable {
-
-    Optional<Receipt> find(String key);
-
-    void insert(Receipt receipt);
+/** The idempotency keys that have been used. No lock covers them: a write of one that exists is a {@link ConflictException}. */
+public interface ReceiptTable extends Table<String, Receipt> {
 
     /** Frees the keys that made these jobs or batches. */
     void deleteFor(Collection<String> targets);

@@ -9,6 +9,6 @@ public interface Replicas {
     /** Keeps all the claims of a replica for this long from now, by the store's clock. */
     void renew(String replica, Duration lease);
 
-    /** Passes on what others announce. Since news can be lost, it also says {@link News#REVOKED} every second. */
+    /** Passes on what others announce. Since news can be lost, it also says "revoked" every second. */
     void listen(Consumer<News> listener);
 }

@@ -1,6 +1,8 @@
 package dev.sluice.store;
 
 import dev.sluice.job.QueueLimits;
+import dev.sluice.job.QueueOptions;
+import dev.sluice.job.QueueSettings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,17 +11,31 @@ import org.jspecify.annotations.Nullable;
  * @param limits null until they are first set, so that the queue follows the service's settings
  * @param nextStartNanos when its rate allows the next start, in nanoseconds since 1970
  */
-public record StoredQueue(long seq, String name, @Nullable QueueLimits limits, boolean paused, long nextStartNanos) {
+public record StoredQueue(
+        long seq,
+        String name,
+        @Nullable QueueLimits limits,
+        QueueOptions options,
+        boolean paused,
+        long nextStartNanos) {
 
-    public QueueLimits limitsOr(QueueLimits defaults) {
-        return limits == null ? defaults : limits;
+    /** The queue that always exists, as it is until it has a row. */
+    public static final StoredQueue DEFAULT = new StoredQueue(0, "default", null, QueueOptions.NONE, false, 0);
+
+    /** The queue of this name, given its row or that it has none. */
+    public static @Nullable StoredQueue orDefault(String name, @Nullable StoredQueue row) {
+        return row == null && name.equals(DEFAULT.name) ? DEFAULT : row;
+    }
+
+    public QueueSettings settings(QueueLimits defaults) {
+        return new QueueSettings(limits == null ? defaults : limits, options, paused);
     }
 
     public StoredQueue withPaused(boolean value) {
-        return new StoredQueue(seq, name, limits, value, nextStartNanos);
+        return new StoredQueue(seq, name, limits, options, value, nextStartNanos);
     }
 
     public StoredQueue withNextStart(long nanos) {
-        return new StoredQueue(seq, name, limits, paused, nanos);
+        return new StoredQueue(seq, name, limits, options, paused, nanos);
     }
 }

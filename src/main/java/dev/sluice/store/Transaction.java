@@ -1,14 +1,15 @@
 package dev.sluice.store;
 
-import java.time.Instant;
-
-/** The tables, held by the one writer. */
+/** The tables, with some {@link Locks} held. */
 public interface Transaction extends Tables {
 
-    /** The store's clock when the transaction began, so that replicas need not agree on the time. */
-    Instant now();
+    /** Whether no other writer can hold this name. */
+    boolean holds(String name);
 
-    /** The next sequence number, for a job or a batch. */
+    /** Says that so many more sequence numbers will be asked for, so that they come with the next read. */
+    void expectSeqs(int count);
+
+    /** The next sequence number. Those drawn under one lock rise. */
     long nextSeq();
 
     /** How many more bytes the store will hold; negative when it is over its bound. */

@@ -1,17 +1,16 @@
 package dev.sluice.worker;
 
 import dev.sluice.job.Counts;
+import dev.sluice.job.JobSpec;
 import dev.sluice.queue.WorkQueue;
-import dev.sluice.queue.claim.Claims;
-import dev.sluice.queue.claim.HeldClaims;
-import dev.sluice.queue.claim.Slots;
-import dev.sluice.queue.claim.Tasks;
-import dev.sluice.queue.ledger.LedgerRules;
-import dev.sluice.queue.ledger.QueueBook;
+import dev.sluice.queue.lane.Slots;
+import dev.sluice.queue.lane.Tasks;
 import dev.sluice.settings.Settings;
 import dev.sluice.store.JobStore;
+import dev.sluice.store.StoredQueue;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import org.jboss.logging.Logger;
@@ -29,24 +28,23 @@ class Drain {
     private static final Duration LAST_WORDS = Duration.ofMillis(1300);
 
     private final WorkQueue queue;
-    private final Claims claims;
+    private final Claiming claims;
     private final HeldClaims held;
     private final Tasks tasks;
     private final Slots slots;
     private final Executions executions;
     private final JobStore store;
-    private final LedgerRules rules;
+
     private final Duration patience;
 
     Drain(
             WorkQueue queue,
-            Claims claims,
+            Claiming claims,
             HeldClaims held,
             Tasks tasks,
             Slots slots,
             Executions executions,
             JobStore store,
-            LedgerRules rules,
             Settings settings) {
         this.queue = queue;
         this.claims = claims;
@@ -55,7 +53,7 @@ class Drain {
         this.slots = slots;
         this.executions = executions;
         this.store = store;
-        this.rules = rules;
+
         patience = settings.drain();
     }
 
@@ -93,14 +91,22 @@ class Drain {
         return slots.isIdle() && held.isEmpty();
     }
 
-    private long inMemory(boolean unpausedOnly, ToLongFunction<Counts> which) {
+    private long inMemory(boolean runnableOnly, ToLongFunction<Counts> which) {
         if (store.isDurable()) {
             return 0;
         }
-        QueueBook book = store.read(tables -> new QueueBook(tables.queues(), rules.defaults()));
-        return book.all().stream()
-                .mapToLong(each -> unpausedOnly && each.paused() ? 0 : which.applyAsLong(book.counts(each.name())))
-                .sum();
+        return store.read(tables -> {
+            Map<String, StoredQueue> queues = tables.queues().all();
+            return tables.counts().all().entrySet().stream()
+                    .filter(queue -> !(runnableOnly
+                            && queues.getOrDefault(queue.getKey(), StoredQueue.DEFAULT)
+                                    .paused()))
+                    .flatMap(queue -> queue.getValue().entrySet().stream())
+                    .filter(kind ->
+                            !(runnableOnly && JobSpec.isWorkers(kind.getKey().pool())))
+                    .mapToLong(kind -> which.applyAsLong(kind.getValue()))
+                    .sum();
+        });
     }
 
     private static void await(Duration limit, BooleanSupplier condition) throws InterruptedException {

@@ -1,18 +1,21 @@
 package dev.sluice.worker;
 
+import dev.sluice.job.Errors;
 import dev.sluice.job.JobContext;
 import dev.sluice.job.JobFailure;
 import dev.sluice.job.Lane;
 import dev.sluice.job.Progress;
-import dev.sluice.job.Times;
-import dev.sluice.queue.claim.Work;
+import dev.sluice.job.QueueOptions;
+import dev.sluice.queue.lane.Work;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
 import io.vertx.core.Context;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,7 @@ final class Execution implements JobContext {
     private volatile Cancellable thread = NOTHING;
     private volatile Cancellable subscription = NOTHING;
     private volatile @Nullable Progress progress;
+    private volatile Supplier<? extends @Nullable Object> partial = () -> null;
 
     Execution(Work work, Lanes lanes, Context loop, Consumer<Execution> onEnd) {
         this.work = work;
@@ -46,7 +50,7 @@ final class Execution implements JobContext {
     }
 
     void start() {
-        work.whenRevoked(() -> handBack("it was cancelled or taken over"));
+        work.whenRevoked(this::revoked);
         try {
             thread = lanes.start(work.lane(), loop, this::run);
         } catch (RuntimeException | Error noThread) {
@@ -80,6 +84,31 @@ final class Execution implements JobContext {
     @Override
     public @Nullable String traceparent() {
         return work.traceparent();
+    }
+
+    @Override
+    public @Nullable String tracestate() {
+        return work.tracestate();
+    }
+
+    @Override
+    public QueueOptions.@Nullable Outbound outbound() {
+        return work.outbound();
+    }
+
+    @Override
+    public @Nullable String claim() {
+        return work.claim();
+    }
+
+    @Override
+    public void completeLater(Duration within) {
+        work.completeLater(within);
+    }
+
+    @Override
+    public void keepOnAbort(Supplier<? extends @Nullable Object> soFar) {
+        partial = soFar;
     }
 
     @Override
@@ -132,14 +161,25 @@ final class Execution implements JobContext {
     }
 
     private void timeOut() {
-        abort(() -> work.failed(JobFailure.retryable("timed out after " + Times.text(work.timeout())), progress));
+        abort(() -> {
+            JobFailure late = JobFailure.retryable(Errors.timedOut(work.timeout()));
+            Object soFar = partial.get();
+            work.failed(soFar == null ? late : late.withResult(soFar), progress);
+        });
+    }
+
+    private void revoked() {
+        abort(() -> {
+            Optional.ofNullable(partial.get()).ifPresent(work::cancelledWith);
+            work.handBack("it was cancelled or taken over");
+        });
     }
 
     private void fail(Throwable failure) {
         end(() -> work.failed(failure, progress));
     }
 
-    /** Ends it from outside. The caller may be the writer, and what a handler does on cancel is not to run there. */
+    /** Ends it from outside. The caller may be the engine, and what a handler does on cancel is not to run there. */
     private void abort(Runnable report) {
         if (over.compareAndSet(false, true)) {
             loop.runOnContext(ignored -> {
@@ -165,6 +205,9 @@ final class Execution implements JobContext {
         try {
             deadline.cancel();
             report.run();
+        } catch (RuntimeException | Error fault) {
+            // Without an outcome the job would stay running for as long as this process lives.
+            work.failed(fault, null);
         } finally {
             onEnd.accept(this);
         }

@@ -1,7 +1,7 @@
 package dev.sluice.worker;
 
-import dev.sluice.queue.claim.Slots;
-import dev.sluice.queue.claim.Work;
+import dev.sluice.queue.lane.Slots;
+import dev.sluice.queue.lane.Work;
 import jakarta.inject.Singleton;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

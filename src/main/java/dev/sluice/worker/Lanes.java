@@ -1,7 +1,7 @@
 package dev.sluice.worker;
 
 import dev.sluice.job.Lane;
-import dev.sluice.queue.claim.Slots;
+import dev.sluice.queue.lane.Slots;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;

@@ -1,7 +1,6 @@
 package dev.sluice.worker;
 
-import dev.sluice.queue.claim.HeldClaims;
-import dev.sluice.queue.claim.Recovery;
+import dev.sluice.engine.state.Environment;
 import dev.sluice.settings.Settings;
 import dev.sluice.store.JobStore;
 import dev.sluice.store.Replicas;
@@ -41,10 +40,10 @@ class Lease {
     /** Renewals in a row that succeeded; guarded by this. */
     private int steadyRenewals;
 
-    Lease(JobStore store, Recovery recovery, HeldClaims claims, Settings settings) {
+    Lease(JobStore store, Recovery recovery, Environment environment, Settings settings) {
         this.store = store;
         this.recovery = recovery;
-        replica = claims.replica();
+        replica = environment.replica();
         length = settings.lease();
         needed = store.replicas().isPresent();
     }
@@ -89,10 +88,7 @@ class Lease {
         // A process that was frozen can get here before the check does.
         check();
         heldUntil = asked + length.toNanos() - length.toNanos() / CHECKS_PER_LEASE;
-        if (lapsed) {
-            lapsed = false;
-            recovery.compareClaims();
-        }
+        lapsed = false;
         // After an outage every lease has run out. The others get more than half a lease to renew theirs.
         if (++steadyRenewals > RENEWALS_PER_LEASE / 2 + 1) {
             recovery.recoverAbandoned();

@@ -1,8 +1,8 @@
 package dev.sluice.worker;
 
-import dev.sluice.queue.claim.Handover;
-import dev.sluice.queue.claim.Work;
-import dev.sluice.queue.ledger.Pulse;
+import dev.sluice.engine.Pulse;
+import dev.sluice.queue.lane.Handover;
+import dev.sluice.queue.lane.Work;
 import jakarta.inject.Singleton;
 import org.eclipse.microprofile.context.ManagedExecutor;
 import org.jboss.logging.Logger;

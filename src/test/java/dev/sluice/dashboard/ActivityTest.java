@@ -3,7 +3,7 @@ package dev.sluice.dashboard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.dashboard.view.Chart;
-import dev.sluice.queue.ledger.QueueObserver.Ending;
+import dev.sluice.queue.observe.QueueObserver.Ending;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;

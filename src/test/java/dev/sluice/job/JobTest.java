@@ -3,6 +3,7 @@ package dev.sluice.job;
 import static dev.sluice.job.Samples.PASSING_FAILURE;
 import static dev.sluice.job.Samples.PERMANENT_FAILURE;
 import static dev.sluice.job.Samples.REPLICA;
+import static dev.sluice.job.Samples.SECRET;
 import static dev.sluice.job.Samples.START;
 import static dev.sluice.job.Samples.SUCCESS;
 import static dev.sluice.job.Samples.at;
@@ -32,6 +33,7 @@ class JobTest {
     @ParameterizedTest
     @CsvSource({
         // from, then what each of due, claim, success, cancel and retry leads to
+        "BLOCKED, illegal, illegal, illegal, cancelled, refused",
         "SCHEDULED, queued, illegal, illegal, cancelled, queued",
         "QUEUED, illegal, running, illegal, cancelled, refused",
         "RUNNING, illegal, illegal, succeeded, cancelled, refused",
@@ -44,7 +46,7 @@ class JobTest {
 
         assertThat(Stream.<Supplier<Job>>of(
                                 job::due,
-                                () -> job.claimed(REPLICA, START),
+                                () -> job.claimed(REPLICA, SECRET, START),
                                 () -> ended(job, SUCCESS, START),
                                 () -> job.cancelled(START),
                                 () -> job.retried(START))
@@ -55,8 +57,8 @@ class JobTest {
     @Test
     void failureIsRetriedUntilTheAttemptsAreSpent() {
         Job first = ended(RUNNING, PASSING_FAILURE, at(1));
-        Job second = ended(first.due().claimed(REPLICA, at(2)), PASSING_FAILURE, at(3));
-        Job third = ended(second.due().claimed(REPLICA, at(4)), PASSING_FAILURE, at(5));
+        Job second = ended(first.due().claimed(REPLICA, SECRET, at(2)), PASSING_FAILURE, at(3));
+        Job third = ended(second.due().claimed(REPLICA, SECRET, at(4)), PASSING_FAILURE, at(5));
 
         assertThat(first.runAt()).isBetween(at(4_001), at(6_001));
         assertThat(second.runAt()).isBetween(at(8_003), at(12_003));
@@ -64,9 +66,9 @@ class JobTest {
         assertThat(third.finishedAt()).isEqualTo(at(5));
         assertThat(third.attempts())
                 .containsExactly(
-                        new Attempt(1, START, at(1), "try again"),
-                        new Attempt(2, at(2), at(3), "try again"),
-                        new Attempt(3, at(4), at(5), "try again"));
+                        new Attempt(1, START, at(1), "try again", null, SECRET, ClaimStatus.LOST),
+                        new Attempt(2, at(2), at(3), "try again", null, SECRET, ClaimStatus.LOST),
+                        new Attempt(3, at(4), at(5), "try again", null, SECRET, ClaimStatus.LOST));
     }
 
     @Test
@@ -79,7 +81,7 @@ class JobTest {
 
     @Test
     void successClearsTheErrorOfAnEarlierAttempt() {
-        Job second = ended(RUNNING, PASSING_FAILURE, START).due().claimed(REPLICA, START);
+        Job second = ended(RUNNING, PASSING_FAILURE, START).due().claimed(REPLICA, SECRET, START);
 
         assertThat(second.error()).isEqualTo("try again");
         assertThat(ended(second, SUCCESS, START).error()).isNull();
@@ -90,9 +92,9 @@ class JobTest {
         Job lost = RUNNING;
         Job handedBack = RUNNING;
         for (int i = 0; i < 2; i++) {
-            lost = ended(lost, new Outcome.Lost(), at(9)).claimed(REPLICA, at(9));
+            lost = ended(lost, new Outcome.Lost(), at(9)).claimed(REPLICA, SECRET, at(9));
             handedBack =
-                    ended(handedBack, new Outcome.HandedBack("shutdown"), at(9)).claimed(REPLICA, at(9));
+                    ended(handedBack, new Outcome.HandedBack("shutdown"), at(9)).claimed(REPLICA, SECRET, at(9));
         }
 
         assertThat(ended(lost, new Outcome.Lost(), at(9)).state()).isEqualTo(State.FAILED);
@@ -102,20 +104,21 @@ class JobTest {
 
     @Test
     void reopenedJobGetsAllItsAttemptsButNeverAnOldToken() {
-        Job again = RUNNING.cancelled(START).retried(at(1)).claimed(REPLICA, at(1));
+        Job again = RUNNING.cancelled(START).retried(at(1)).claimed(REPLICA, SECRET, at(1));
 
         assertThat(again.spent()).isOne();
         assertThat(again.token().attempt()).isEqualTo(2);
-        assertThat(again.isRunningUnder(RUNNING.token())).isFalse();
-        assertThat(RUNNING.cancelled(START).isRunningUnder(RUNNING.token())).isFalse();
-        assertThat(again.isRunningUnder(again.token())).isTrue();
+        assertThat(again.statusOf(RUNNING.token())).isEqualTo(ClaimStatus.CANCELLED);
+        assertThat(RUNNING.cancelled(START).statusOf(RUNNING.token())).isEqualTo(ClaimStatus.CANCELLED);
+        assertThat(again.statusOf(again.token())).isEqualTo(ClaimStatus.HELD);
     }
 
     @Test
     void secondCancelChangesNothing() {
         Job cancelled = RUNNING.cancelled(at(1));
 
-        assertThat(cancelled.attempts()).containsExactly(new Attempt(1, START, at(1), "cancelled"));
+        assertThat(cancelled.attempts())
+                .containsExactly(new Attempt(1, START, at(1), "cancelled", null, SECRET, ClaimStatus.CANCELLED));
         assertThat(cancelled.cancelled(at(2))).isEqualTo(cancelled);
     }
 
@@ -123,7 +126,7 @@ class JobTest {
     void historyIsBoundedWhileAttemptNumbersGoOnRising() {
         Job job = RUNNING;
         for (int i = 0; i < Limits.ATTEMPTS + 4; i++) {
-            job = ended(job, new Outcome.HandedBack("shutdown"), START).claimed(REPLICA, START);
+            job = ended(job, new Outcome.HandedBack("shutdown"), START).claimed(REPLICA, SECRET, START);
         }
 
         assertThat(job.attempts()).hasSize(Limits.ATTEMPTS).first().returns(6, Attempt::number);
@@ -137,8 +140,7 @@ class JobTest {
     }
 
     private static String errorOf(String message) {
-        return ended(RUNNING, new Outcome.Failed(message, true, null, null), START)
-                .error();
+        return ended(RUNNING, Outcome.Failed.forGood(message), START).error();
     }
 
     private static String leadsTo(Supplier<Job> move) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.job.Lane;
 import dev.sluice.job.Limits;
-import dev.sluice.queue.claim.Slots;
+import dev.sluice.queue.lane.Slots;
 import dev.sluice.worker.FaultyHandler.Fault;
 import io.quarkus.test.junit.QuarkusTest;
 import io.quarkus.test.junit.TestProfile;

@@ -13,7 +13,7 @@ import dev.sluice.job.JobFailure;
 import dev.sluice.job.Lane;
 import dev.sluice.job.Task;
 import dev.sluice.queue.WorkQueue;
-import dev.sluice.queue.claim.Slots;
+import dev.sluice.queue.lane.Slots;
 import io.quarkus.test.junit.QuarkusTest;
 import io.quarkus.test.junit.TestProfile;
 import io.smallrye.mutiny.Uni;

@@ -34,7 +34,7 @@ public record JobDetail(
                 JobRow.of(job, now),
                 job.error(),
                 job.batch(),
-                job.callback(),
+                job.callback() == null ? null : job.callback().toString(),
                 job.timeout(),
                 retry.attempts() == 1
                         ? "1 attempt"

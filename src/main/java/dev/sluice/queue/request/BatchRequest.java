@@ -2,7 +2,6 @@ package dev.sluice.queue.request;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.job.Json;
-import dev.sluice.job.Masks;
 import dev.sluice.job.RawJson;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.ArrayList;
@@ -20,7 +19,7 @@ public record BatchRequest(
         @Schema(type = SchemaType.ARRAY, implementation = JobRequest.class) @Nullable
         List<@Nullable RawJson> jobs,
 
-        @Nullable String callback) {
+        @Schema(implementation = Object.class) @Nullable RawJson callback) {
 
     /** The request as a read may show it. */
     public BatchRequest masked() {
@@ -29,6 +28,6 @@ public record BatchRequest(
             hidden.add(Json.write(Json.read(Objects.requireNonNull(job).bytes(), JobRequest.class)
                     .masked()));
         }
-        return new BatchRequest(hidden, callback == null ? null : Masks.urls(callback));
+        return new BatchRequest(hidden, CallbackJobs.masked(callback));
     }
 }

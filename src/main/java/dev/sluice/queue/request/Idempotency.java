@@ -3,7 +3,6 @@ package dev.sluice.queue.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.job.Names;
-import dev.sluice.job.Refusal;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
@@ -24,12 +23,6 @@ public record Idempotency(String key, String fingerprint) {
         digest.update((target + "\n").getBytes(UTF_8));
         return new Idempotency(
                 Names.key("Idempotency-Key", key), Base64.getEncoder().encodeToString(digest.digest(body)));
-    }
-
-    public Refusal reused() {
-        return new Refusal(
-                Refusal.Reason.KEY_REUSED,
-                "this Idempotency-Key was used for another request; send the same path, query and body, or a new key");
     }
 
     private static MessageDigest sha256() {

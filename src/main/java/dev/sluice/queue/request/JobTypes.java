@@ -2,7 +2,6 @@ package dev.sluice.queue.request;
 
 import dev.sluice.job.JobHandler;
 import dev.sluice.job.Names;
-import dev.sluice.job.Refusal;
 import io.quarkus.arc.All;
 import io.quarkus.arc.InstanceHandle;
 import io.quarkus.runtime.configuration.ConfigurationException;
@@ -46,12 +45,6 @@ public class JobTypes {
 
     public Optional<JobType<?>> find(String name) {
         return Optional.ofNullable(types.get(name));
-    }
-
-    public JobType<?> named(String name) {
-        return find(name)
-                .orElseThrow(() -> Refusal.invalid(
-                        "unknown type \"" + name + "\"; the known ones are " + String.join(", ", names())));
     }
 
     private static Type inputType(Set<Type> beanTypes) {

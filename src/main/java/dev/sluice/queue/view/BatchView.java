@@ -2,11 +2,12 @@ package dev.sluice.queue.view;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.job.Batch;
+import dev.sluice.job.Callback;
 import dev.sluice.job.Counts;
-import dev.sluice.job.Masks;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Instant;
 import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +24,10 @@ public record BatchView(
         boolean finished,
         Instant createdAt,
         @Nullable Instant finishedAt,
-        @Nullable String callback) {
+        @Schema(implementation = Object.class) @Nullable Callback callback) {
 
     public static BatchView of(Batch batch) {
-        String callback = batch.callback() == null ? null : Masks.urls(batch.callback());
+
         Counts counts = batch.counts();
         return new BatchView(
                 batch.id(),
@@ -36,7 +37,7 @@ public record BatchView(
                 batch.isFinished(),
                 batch.createdAt(),
                 batch.finishedAt(),
-                callback);
+                batch.callback());
     }
 
     public BatchView withJobs(@Nullable List<String> ids) {

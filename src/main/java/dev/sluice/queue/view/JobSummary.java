@@ -1,20 +1,27 @@
 package dev.sluice.queue.view;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.job.Attempt;
+import dev.sluice.job.Callback;
 import dev.sluice.job.Job;
+import dev.sluice.job.JobOptions;
 import dev.sluice.job.JobSpec;
-import dev.sluice.job.Masks;
 import dev.sluice.job.Progress;
 import dev.sluice.job.RetryPolicy;
 import dev.sluice.job.State;
 import dev.sluice.job.Times;
+import dev.sluice.job.Upstream;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** A job without its input and result. */
-@RegisterForReflection(targets = {JobSummary.class, JobSummary.Retry.class, Attempt.class, Progress.class, State.class})
+/** A job without its input and result. Only a step of a workflow has {@code name} and {@code when}. */
+@RegisterForReflection(
+        targets = {JobSummary.class, JobSummary.Retry.class, Attempt.class, Progress.class, State.class, Callback.class
+        })
 public record JobSummary(
         String id,
         String type,
@@ -27,16 +34,26 @@ public record JobSummary(
         @Nullable Instant finishedAt,
         String timeout,
         Retry retry,
-        @Nullable String callback,
+        @Schema(implementation = Object.class) @Nullable Callback callback,
+        int priority,
+        @Nullable String unique,
+        @Nullable Instant expiresAt,
+        Map<String, String> labels,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String name,
+        @JsonInclude(JsonInclude.Include.NON_NULL) Upstream.@Nullable When when,
         @Nullable Progress progress,
         @Nullable String error,
         List<Attempt> attempts) {
 
-    public record Retry(int attempts, String backoff, String maxBackoff) {}
+    public record Retry(int attempts, String backoff, String maxBackoff) {
+        public static Retry of(RetryPolicy retry) {
+            return new Retry(retry.attempts(), Times.text(retry.backoff()), Times.text(retry.maxBackoff()));
+        }
+    }
 
     public static JobSummary of(Job job) {
         JobSpec spec = job.spec();
-        RetryPolicy retry = spec.retry();
+        JobOptions options = spec.options();
         return new JobSummary(
                 job.id(),
                 spec.type(),
@@ -48,8 +65,14 @@ public record JobSummary(
                 job.runAt(),
                 job.finishedAt(),
                 Times.text(spec.timeout()),
-                new Retry(retry.attempts(), Times.text(retry.backoff()), Times.text(retry.maxBackoff())),
-                spec.callback() == null ? null : Masks.urls(spec.callback()),
+                Retry.of(spec.retry()),
+                spec.callback(),
+                options.priority(),
+                options.unique(),
+                options.expiresAt(),
+                options.labels(),
+                options.name(),
+                job.upstream() == null ? null : job.upstream().when(),
                 job.progress(),
                 job.error(),
                 job.attempts());

@@ -2,7 +2,10 @@ package dev.sluice.queue.view;
 
 import dev.sluice.job.Counts;
 import dev.sluice.job.QueueLimits;
+import dev.sluice.job.QueueOptions;
+import dev.sluice.job.QueueSettings;
 import dev.sluice.job.Times;
+import dev.sluice.queue.request.QueueRequest;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -23,12 +26,18 @@ public record QueueView(
         int keyConcurrency,
         @Nullable Integer keyCapacity,
         @Nullable BigDecimal rate,
+        QueueOptions.Order order,
+        @Nullable BigDecimal keyRate,
+        QueueRequest.@Nullable Breaker breaker,
+        QueueRequest.@Nullable Retention retention,
+        QueueOptions.@Nullable Outbound outbound,
         boolean paused,
         Counts counts,
         @Nullable Instant oldestQueuedAt) {
 
-    public static QueueView of(
-            String name, QueueLimits limits, boolean paused, Counts counts, @Nullable Instant oldestQueuedAt) {
+    public static QueueView of(String name, QueueSettings settings, Counts counts, @Nullable Instant oldestQueuedAt) {
+        QueueLimits limits = settings.limits();
+        QueueOptions options = settings.options();
         return new QueueView(
                 name,
                 limits.capacity(),
@@ -37,9 +46,18 @@ public record QueueView(
                 limits.concurrency(),
                 limits.keyConcurrency(),
                 limits.keyCapacity(),
-                limits.rate() == null ? null : BigDecimal.valueOf(limits.rate()).stripTrailingZeros(),
-                paused,
+                plain(limits.rate()),
+                options.order(),
+                plain(options.keyRate()),
+                QueueRequest.Breaker.of(options.breaker()),
+                QueueRequest.Retention.of(options.retention()),
+                options.outbound(),
+                settings.paused(),
                 counts,
                 oldestQueuedAt);
+    }
+
+    static @Nullable BigDecimal plain(@Nullable Double rate) {
+        return rate == null ? null : BigDecimal.valueOf(rate).stripTrailingZeros();
     }
 }

@@ -1,82 +1,117 @@
 package dev.sluice.store.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.job.Job;
-import dev.sluice.job.Lane;
 import dev.sluice.job.State;
 import dev.sluice.store.Backlog;
+import dev.sluice.store.LineId;
+import dev.sluice.store.QueuePool;
+import dev.sluice.store.StoredKey;
+import dev.sluice.store.StoredQueue;
+import dev.sluice.store.Tables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-final class MemoryBacklog implements Backlog {
-    private record Line(String queue, Lane lane) {}
+record MemoryBacklog(MemoryJobs jobs, MemoryKeys keys, Tables tables) implements Backlog {
 
-    private final Map<Line, NavigableMap<Place, Job>> byTurn = new HashMap<>();
-    private final NavigableMap<Place, Job> byQueue = new TreeMap<>();
-    private final NavigableMap<Place, Job> scheduled = new TreeMap<>();
-    private final Journal journal;
-
-    MemoryBacklog(Journal journal) {
-        this.journal = journal;
-    }
-
-    /** Puts {@code entry}, which is the job or null, in each place that the job has in its present state. */
-    void index(Job job, @Nullable Job entry) {
-        if (job.state() == State.SCHEDULED) {
-            journal.set(scheduled, Place.of("", job.runAt(), job.seq()), entry);
-        } else if (job.state() == State.QUEUED) {
-            String queue = job.spec().queue();
-            journal.set(line(queue, job.spec().lane()), Place.of(job.spec().turn(), job.runAt(), job.seq()), entry);
-            journal.set(byQueue, Place.of(queue, job.runAt(), job.seq()), entry);
-        }
+    @Override
+    public Supplier<List<ReadyLine>> ready(Map<QueuePool, Integer> wanted) {
+        return each(
+                wanted,
+                pool -> Index.lazily(keys.byReadyLine
+                                .range(pool.queue(), pool.pool())
+                                .entrySet())
+                        .map(entry -> new ReadyLine(
+                                new LineId(entry.getValue().id(), pool.pool(), -(Integer)
+                                        entry.getKey().get(2)),
+                                (Long) entry.getKey().get(3))));
     }
 
     @Override
-    public List<String> turns(String queue, Lane lane, String from, int limit) {
-        NavigableMap<Place, Job> line = line(queue, lane);
-        List<String> turns = new ArrayList<>();
-        Place next = line.ceilingKey(Place.first(from));
-        while (next != null && turns.size() < limit) {
-            turns.add(next.name());
-            next = line.higherKey(Place.last(next.name()));
-        }
-        return turns;
+    public Supplier<List<Job>> heads(Map<LineId, Integer> wanted) {
+        return each(
+                wanted,
+                line -> jobs.byLine.stream(line.key().queue(), line.key().key(), line.pool(), line.priority()));
     }
 
     @Override
-    public List<Job> heads(String queue, Lane lane, Collection<String> turns, int each) {
-        List<Job> heads = new ArrayList<>();
-        for (String turn : turns) {
-            heads.addAll(Ranges.first(line(queue, lane).subMap(Place.first(turn), Place.last(turn)), each));
-        }
-        return heads;
+    public Supplier<List<Job>> oldest(Map<StoredKey.Id, Integer> wanted, State state) {
+        return each(wanted, key -> jobs.byKey.stream(key.queue(), key.key(), state));
     }
 
     @Override
-    public Optional<Job> oldest(String queue) {
-        return Ranges.first(byQueue.subMap(Place.first(queue), Place.last(queue)), 1).stream()
-                .findFirst();
+    public Supplier<List<Job>> named(Collection<Unique> names) {
+        return answer(names.stream()
+                .flatMap(unique -> jobs.byUnique.stream(unique.queue(), unique.name()))
+                .toList());
     }
 
     @Override
-    public List<Job> due(Instant now, int limit) {
-        return Ranges.first(scheduled.headMap(Place.of("", now, Long.MAX_VALUE)), limit);
+    public Supplier<List<QueuePool>> startable() {
+        Set<QueuePool> pools = new LinkedHashSet<>();
+        tables.counts()
+                .all()
+                .forEach((queue, kinds) ->
+                        kinds.keySet().forEach(kind -> pools.add(new QueuePool(queue, kind.pool()))));
+        return answer(pools.stream()
+                .filter(pool ->
+                        !keys.byReadyLine.range(pool.queue(), pool.pool()).isEmpty())
+                .filter(pool -> tables.queues()
+                        .get(pool.queue())
+                        .filter(StoredQueue::paused)
+                        .isEmpty())
+                .toList());
     }
 
     @Override
-    public Optional<Instant> nextDue() {
-        return Optional.ofNullable(scheduled.firstEntry())
-                .map(first -> first.getValue().runAt());
+    public Supplier<Optional<Instant>> nextWake() {
+        return answer(Stream.concat(
+                        jobs.byWake.stream().limit(1).map(job -> requireNonNull(job.wakeAt())),
+                        keys.byWake.stream().limit(1).map(key -> requireNonNull(key.wakeAt())))
+                .min(Comparator.naturalOrder()));
     }
 
-    private NavigableMap<Place, Job> line(String queue, Lane lane) {
-        return byTurn.computeIfAbsent(new Line(queue, lane), absent -> new TreeMap<>());
+    @Override
+    public Supplier<List<Job>> dueJobs(Instant now, int limit) {
+        return answer(jobs.byWake.stream()
+                .takeWhile(job -> !now.isBefore(requireNonNull(job.wakeAt())))
+                .limit(limit)
+                .toList());
+    }
+
+    @Override
+    public Supplier<List<StoredKey>> dueKeys(Instant now, int limit) {
+        return answer(keys.byWake.stream()
+                .takeWhile(key -> !now.isBefore(requireNonNull(key.wakeAt())))
+                .limit(limit)
+                .toList());
+    }
+
+    @Override
+    public List<Job> longestWaiting(Collection<String> queues) {
+        return queues.stream()
+                .flatMap(queue -> jobs.byWait.stream(queue).limit(1))
+                .toList();
+    }
+
+    private static <K, T> Supplier<List<T>> each(Map<K, Integer> wanted, Function<K, Stream<T>> range) {
+        List<T> found = new ArrayList<>();
+        wanted.forEach((key, limit) -> range.apply(key).limit(limit).forEach(found::add));
+        return answer(found);
+    }
+
+    private static <T> Supplier<T> answer(T value) {
+        return () -> value;
     }
 }

@@ -1,147 +1,131 @@
 package dev.sluice.store.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.job.Attempt;
-import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
 import dev.sluice.job.State;
-import dev.sluice.job.Token;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.JobTable;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.EnumMap;
-import java.util.LinkedHashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-final class MemoryJobs implements JobTable {
-    // What the heap spends on a job's records and index entries, and on each attempt.
+final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
+    // What the heap spends on a job's records and index entries, on each attempt, and on each label or edge.
     private static final int JOB_BYTES = 800;
     private static final int ATTEMPT_BYTES = 100;
+    private static final int ENTRY_BYTES = 150;
 
-    private final NavigableMap<Long, Job> all = new TreeMap<>();
-    private final Map<State, NavigableMap<Long, Job>> byState = new EnumMap<>(State.class);
-    private final NavigableMap<Place, Job> byKey = new TreeMap<>();
-    private final NavigableMap<Place, Job> byBatch = new TreeMap<>();
-    private final NavigableMap<Place, Job> byFinish = new TreeMap<>();
-    private final Journal journal;
-    private final MemoryBacklog backlog;
+    final Index<Job> byLine = add(Index.of(
+            job -> job.state() == State.QUEUED,
+            job -> List.of(
+                    job.spec().queue(),
+                    job.spec().keyOrNone(),
+                    job.spec().pool(),
+                    job.spec().options().priority(),
+                    job.runAt(),
+                    job.seq())));
+    final Index<Job> byWait = add(Index.of(
+            job -> job.state() == State.QUEUED, job -> List.of(job.spec().queue(), job.runAt(), job.seq())));
+    final Index<Job> byWake =
+            add(Index.of(job -> job.wakeAt() != null, job -> List.of(requireNonNull(job.wakeAt()), job.seq())));
+    final Index<Job> byKey = add(Index.of(
+            job -> job.spec().key() != null && !job.state().isFinal(),
+            job -> List.of(job.spec().queue(), job.spec().keyOrNone(), job.state(), job.seq())));
+    final Index<Job> byUnique = add(Index.of(
+            job -> job.spec().options().unique() != null && !job.state().isFinal(),
+            job -> List.of(
+                    job.spec().queue(), requireNonNull(job.spec().options().unique()), job.seq())));
 
-    MemoryJobs(Journal journal, MemoryBacklog backlog) {
-        this.journal = journal;
-        this.backlog = backlog;
-    }
+    private final Index<Job> byState = add(Index.of(job -> true, job -> List.of(job.state(), job.seq())));
+    private final Index<Job> byBatch =
+            add(Index.of(job -> job.batch() != null, job -> List.of(requireNonNull(job.batch()), job.seq())));
+    private final Index<Job> byFinish = add(Index.of(
+            job -> job.finishedAt() != null && job.batch() == null,
+            job -> List.of(job.spec().queue(), job.state(), requireNonNull(job.finishedAt()), job.seq())));
+    private final Index<Job> byLabel = add(Index.ofEach(job -> job.spec().options().labels().entrySet().stream()
+            .map(label -> List.<Object>of(label.getKey(), label.getValue(), job.seq()))
+            .toList()));
 
-    @Override
-    public List<Job> find(Collection<String> ids) {
-        List<Job> found = new ArrayList<>();
-        for (String id : new LinkedHashSet<>(ids)) {
-            Job job = all.get(Ids.seq(id));
-            if (job != null && job.id().equals(id)) {
-                found.add(job);
-            }
-        }
-        return found;
+    MemoryJobs(Journal journal) {
+        super(journal, MemoryJobs::weight);
     }
 
     @Override
     public List<Job> list(JobFilter filter, long before, int limit) {
         List<Job> found = new ArrayList<>();
-        for (Job job : candidates(filter, before).descendingMap().values()) {
-            if (filter.matches(job) && found.add(job) && found.size() == limit) {
-                break;
-            }
-        }
+        ranges(filter, before)
+                .forEach(range -> range.filter(filter::matches).limit(limit).forEach(found::add));
+        return found.stream()
+                .sorted(Comparator.comparingLong(Job::seq).reversed())
+                .limit(limit)
+                .toList();
+    }
+
+    @Override
+    public List<Job> finishedBefore(State state, Map<String, Instant> cutoffs, int each) {
+        List<Job> found = new ArrayList<>();
+        cutoffs.forEach((queue, cutoff) -> byFinish.stream(queue, state)
+                .limit(each)
+                .takeWhile(job -> requireNonNull(job.finishedAt()).isBefore(cutoff))
+                .forEach(found::add));
         return found;
     }
 
     @Override
-    public List<Job> finishedBefore(State state, Instant cutoff, int limit) {
-        return Ranges.first(byFinish.subMap(Place.first(state.label()), Place.of(state.label(), cutoff, 0)), limit);
-    }
-
-    @Override
-    public List<Token> heldBy(String replica) {
-        return in(State.RUNNING).values().stream()
-                .filter(job -> replica.equals(job.owner()))
-                .map(Job::token)
+    public List<Job> abandoned(String replica, Instant now, int limit) {
+        return byState.stream(State.RUNNING)
+                .filter(job -> job.lease() == null
+                        && !requireNonNull(job.owner()).name().equals(replica))
+                .limit(limit)
                 .toList();
     }
 
     @Override
-    public List<Job> abandoned(String replica, Instant now) {
-        return in(State.RUNNING).values().stream()
-                .filter(job -> !replica.equals(job.owner()))
+    public List<Running> runningByWorker() {
+        return byState.stream(State.RUNNING)
+                .filter(job -> JobSpec.isWorkers(job.spec().pool()))
+                .collect(Collectors.groupingBy(
+                        job -> Map.entry(
+                                requireNonNull(job.owner()).name(), job.spec().queue()),
+                        Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(each -> new Running(each.getKey().getKey(), each.getKey().getValue(), each.getValue()))
                 .toList();
     }
 
-    @Override
-    public void insert(Collection<Job> jobs) {
-        update(jobs);
-    }
-
-    @Override
-    public void update(Collection<Job> jobs) {
-        jobs.forEach(job -> replace(job, job));
-    }
-
-    @Override
-    public void delete(Collection<Job> jobs) {
-        jobs.forEach(job -> replace(job, null));
-    }
-
-    private NavigableMap<?, Job> candidates(JobFilter filter, long before) {
-        if (filter.batch() != null) {
-            return byBatch.subMap(Place.first(filter.batch()), true, new Place(filter.batch(), 0, before), false);
+    private List<Stream<Job>> ranges(JobFilter filter, long before) {
+        if (!filter.labels().isEmpty()) {
+            Map.Entry<String, String> label = filter.labels().get(0);
+            return List.of(byLabel.downFrom(before, label.getKey(), label.getValue()));
         }
-        if (filter.key() != null) {
-            return byKey.subMap(Place.first(filter.key()), true, new Place(filter.key(), 0, before), false);
-        }
-        return (filter.state() == null ? all : in(filter.state())).headMap(before, false);
-    }
-
-    private void replace(Job job, @Nullable Job entry) {
-        long seq = job.seq();
-        Job before = all.get(seq);
-        if (before != null) {
-            indexByState(before, null);
-        }
-        if (entry != null) {
-            indexByState(entry, entry);
-        }
-        journal.set(all, seq, entry, MemoryJobs::weight);
-        if (job.spec().key() != null) {
-            journal.set(byKey, new Place(job.spec().key(), 0, seq), entry);
-        }
-        if (job.batch() != null) {
-            journal.set(byBatch, new Place(job.batch(), 0, seq), entry);
-        }
-    }
-
-    private void indexByState(Job job, @Nullable Job entry) {
-        journal.set(in(job.state()), job.seq(), entry);
-        backlog.index(job, entry);
-        if (job.finishedAt() != null && job.batch() == null) {
-            journal.set(byFinish, Place.of(job.state().label(), job.finishedAt(), job.seq()), entry);
-        }
-    }
-
-    private NavigableMap<Long, Job> in(State state) {
-        return byState.computeIfAbsent(state, absent -> new TreeMap<>());
+        return filter.batch() != null
+                ? List.of(byBatch.downFrom(before, filter.batch()))
+                : filter.states().stream()
+                        .map(state -> byState.downFrom(before, state))
+                        .toList();
     }
 
     private static long weight(Job job) {
+        JobSpec spec = job.spec();
         long bytes = (long) JOB_BYTES
-                + length(job.spec().callback())
-                + length(job.spec().key());
+                + length(spec.callback() == null ? null : spec.callback().text())
+                + length(spec.key());
         for (Attempt attempt : job.attempts()) {
             bytes += ATTEMPT_BYTES + length(attempt.error());
         }
-        return bytes;
+        for (Map.Entry<String, String> label : spec.options().labels().entrySet()) {
+            bytes += ENTRY_BYTES + length(label.getKey()) + length(label.getValue());
+        }
+        return bytes + (long) ENTRY_BYTES * spec.options().next().size();
     }
 
     private static int length(@Nullable String text) {

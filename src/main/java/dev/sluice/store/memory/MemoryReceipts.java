@@ -3,44 +3,20 @@ package dev.sluice.store.memory;
 import dev.sluice.store.Receipt;
 import dev.sluice.store.ReceiptTable;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
+import java.util.List;
 
-final class MemoryReceipts implements ReceiptTable {
-    private static final int RECEIPT_BYTES = 250;
+final class MemoryReceipts extends MemoryTable<String, Receipt> implements ReceiptTable {
+    private static final int RECEIPT_BYTES = 400;
 
-    private final Map<String, Receipt> byKey = new HashMap<>();
-    private final Map<String, Receipt> byTarget = new HashMap<>();
-    private final Journal journal;
+    private final Index<Receipt> byTarget =
+            add(Index.of(receipt -> true, receipt -> List.of(receipt.target(), receipt.key())));
 
     MemoryReceipts(Journal journal) {
-        this.journal = journal;
-    }
-
-    @Override
-    public Optional<Receipt> find(String key) {
-        return Optional.ofNullable(byKey.get(key));
-    }
-
-    @Override
-    public void insert(Receipt receipt) {
-        journal.set(byKey, receipt.key(), receipt, MemoryReceipts::weight);
-        journal.set(byTarget, receipt.target(), receipt);
+        super(journal, receipt -> (long) RECEIPT_BYTES + receipt.key().length());
     }
 
     @Override
     public void deleteFor(Collection<String> targets) {
-        for (String target : targets) {
-            Receipt receipt = byTarget.get(target);
-            if (receipt != null) {
-                journal.set(byKey, receipt.key(), null, MemoryReceipts::weight);
-                journal.set(byTarget, target, null);
-            }
-        }
-    }
-
-    private static long weight(Receipt receipt) {
-        return (long) RECEIPT_BYTES + receipt.key().length();
+        targets.forEach(target -> byTarget.stream(target).toList().forEach(receipt -> set(receipt.key(), null)));
     }
 }

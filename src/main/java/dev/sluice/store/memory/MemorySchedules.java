@@ -1,66 +1,65 @@
 package dev.sluice.store.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.store.ScheduleTable;
 import dev.sluice.store.StoredSchedule;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 final class MemorySchedules implements ScheduleTable {
-    private final Map<String, StoredSchedule> schedules = new HashMap<>();
-    private final Map<String, byte[]> works = new HashMap<>();
-    private final Journal journal;
+    private final MemoryTable<String, StoredSchedule> schedules;
+    private final MemoryTable<String, byte[]> works;
+    private final Index<StoredSchedule> bySeq;
+    private final Index<StoredSchedule> byDue;
 
     MemorySchedules(Journal journal) {
-        this.journal = journal;
+        schedules = new MemoryTable<>(journal);
+        works = new MemoryTable<>(journal, work -> work.length);
+        bySeq = schedules.add(Index.of(schedule -> true, schedule -> List.of(schedule.seq())));
+        byDue = schedules.add(Index.of(
+                schedule -> !schedule.isPaused(),
+                schedule -> List.of(requireNonNull(schedule.nextRunAt()), schedule.seq())));
     }
 
     @Override
     public Optional<StoredSchedule> find(String name) {
-        return Optional.ofNullable(schedules.get(name));
+        return schedules.get(name);
     }
 
     @Override
     public List<StoredSchedule> list(long before, int limit) {
-        return schedules.values().stream()
-                .filter(schedule -> schedule.seq() < before)
-                .sorted(Comparator.comparingLong(StoredSchedule::seq).reversed())
-                .limit(limit)
-                .toList();
+        return bySeq.downFrom(before).limit(limit).toList();
     }
 
     @Override
     public List<String> due(Instant now) {
-        return schedules.values().stream()
-                .filter(schedule ->
-                        schedule.nextRunAt() != null && !schedule.nextRunAt().isAfter(now))
-                .sorted(Comparator.comparing(StoredSchedule::nextRunAt).thenComparingLong(StoredSchedule::seq))
+        return byDue.stream()
+                .takeWhile(schedule -> !now.isBefore(requireNonNull(schedule.nextRunAt())))
                 .map(StoredSchedule::name)
                 .toList();
     }
 
     @Override
     public Optional<byte[]> work(String name) {
-        return Optional.ofNullable(works.get(name));
+        return works.get(name);
     }
 
     @Override
     public void save(StoredSchedule schedule, byte[] work) {
+        works.set(schedule.name(), work);
         update(schedule);
-        journal.set(works, schedule.name(), work, bytes -> bytes.length);
     }
 
     @Override
     public void update(StoredSchedule schedule) {
-        journal.set(schedules, schedule.name(), schedule);
+        schedules.set(schedule.name(), schedule);
     }
 
     @Override
     public void delete(String name) {
-        journal.set(schedules, name, null);
-        journal.set(works, name, null, bytes -> bytes.length);
+        schedules.set(name, null);
+        works.set(name, null);
     }
 }

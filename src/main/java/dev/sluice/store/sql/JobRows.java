@@ -1,169 +1,203 @@
 package dev.sluice.store.sql;
 
-import static dev.sluice.store.sql.Session.values;
+import static dev.sluice.store.sql.Layout.number;
+import static dev.sluice.store.sql.Layout.text;
+import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.job.Attempt;
+import dev.sluice.job.Callback;
+import dev.sluice.job.ClaimStatus;
 import dev.sluice.job.Job;
+import dev.sluice.job.JobOptions;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.Json;
+import dev.sluice.job.Lease;
+import dev.sluice.job.Owner;
 import dev.sluice.job.Progress;
 import dev.sluice.job.RetryPolicy;
 import dev.sluice.job.State;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
+import dev.sluice.job.Token;
+import dev.sluice.job.Upstream;
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** How a job is laid out in the table {@code jobs}. */
+/** How a job is laid out in the table {@code jobs}. A row that is damaged is read as far as it can be, and says so. */
 final class JobRows {
-    static final String COLUMNS = """
-            jobs.id, type, lane, queue, turn, timeout, max_attempts, backoff, max_backoff, callback, traceparent, bytes,
-            batch, created_at, state, run_at, finished_at, spent, attempts, owner, progress_done, progress_total, error
-            """;
+    static final Statements<Long, Job> SQL = new Statements<>(new Layout<Long, Job>(
+            "jobs",
+            List.of(number("seq", seq -> seq)),
+            Row::number,
+            List.of(
+                    text("id", Job::id),
+                    text("type", job -> job.spec().type()),
+                    text("pool", job -> job.spec().pool()),
+                    text("queue", job -> job.spec().queue()),
+                    text("key", job -> job.spec().keyOrNone()),
+                    number("timeout", job -> job.spec().timeout()),
+                    number("max_attempts", job -> job.spec().retry().attempts()),
+                    number("backoff", job -> job.spec().retry().backoff()),
+                    number("max_backoff", job -> job.spec().retry().maxBackoff()),
+                    text(
+                            "callback",
+                            job -> job.spec().callback() == null
+                                    ? null
+                                    : job.spec().callback().text()),
+                    text("traceparent", job -> job.spec().traceparent()),
+                    number("bytes", job -> job.spec().bytes()),
+                    number("priority", job -> job.spec().options().priority()),
+                    text("unique_name", job -> job.spec().options().unique()),
+                    text("options", job -> Options.json(job.spec().options())),
+                    text("batch", Job::batch),
+                    number("created_at", Job::createdAt)),
+            List.of(
+                    text("state", job -> job.state().label()),
+                    number("run_at", Job::runAt),
+                    number("finished_at", Job::finishedAt),
+                    number("spent", Job::spent),
+                    text("attempts", job -> AttemptsJson.write(job.attempts())),
+                    text(
+                            "owner",
+                            job -> job.owner() == null ? null : job.owner().name()),
+                    text("lease", job -> job.lease() == null ? null : leaseText(job.lease())),
+                    number(
+                            "progress_done",
+                            job -> job.progress() == null
+                                    ? null
+                                    : job.progress().done()),
+                    number(
+                            "progress_total",
+                            job -> job.progress() == null
+                                    ? null
+                                    : job.progress().total()),
+                    text("error", Job::error),
+                    text(
+                            "upstream",
+                            job -> job.upstream() == null
+                                    ? null
+                                    : Json.write(job.upstream()).toString()),
+                    number("wake_at", Job::wakeAt)),
+            (seq, row) -> new JobRows().read(row)));
 
-    static final String SELECT = "SELECT " + COLUMNS + "FROM jobs ";
+    /** The options that no query looks at. */
+    @RegisterForReflection
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    record Options(
+            @Nullable Instant expiresAt,
+            @Nullable Map<String, String> labels,
+            @Nullable String tracestate,
+            @Nullable String name,
+            @Nullable List<Long> next) {
 
-    static final String INSERT = """
-            INSERT INTO jobs (
-                id, type, lane, queue, turn, timeout, max_attempts, backoff, max_backoff, callback, traceparent, bytes,
-                batch, created_at, state, run_at, finished_at, spent, attempts, owner, progress_done, progress_total,
-                error, seq)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""";
+        private static final Options NONE = new Options(null, Map.of(), null, null, List.of());
 
-    static final String UPDATE = """
-            UPDATE jobs SET state = ?, run_at = ?, finished_at = ?, spent = ?, attempts = ?, owner = ?,
-                progress_done = ?, progress_total = ?, error = ?
-            WHERE seq = ?""";
+        static @Nullable String json(JobOptions all) {
+            Options some = new Options(all.expiresAt(), all.labels(), all.tracestate(), all.name(), all.next());
+            return some.equals(NONE) ? null : Json.write(some).toString();
+        }
 
-    /** Does to a stored job what {@link #UPDATE} does. */
-    static final String UPSERT = INSERT + " " + """
-            ON CONFLICT (seq) DO UPDATE SET state = excluded.state, run_at = excluded.run_at,
-                finished_at = excluded.finished_at, spent = excluded.spent, attempts = excluded.attempts,
-                owner = excluded.owner, progress_done = excluded.progress_done,
-                progress_total = excluded.progress_total, error = excluded.error""";
+        JobOptions with(int priority, @Nullable String unique) {
+            JobOptions all = new JobOptions(
+                    priority,
+                    unique,
+                    expiresAt,
+                    requireNonNullElse(labels, Map.of()),
+                    tracestate,
+                    name,
+                    requireNonNullElse(next, List.of()),
+                    null);
+            return all.equals(JobOptions.NONE) ? JobOptions.NONE : all;
+        }
+    }
+
+    private @Nullable String damage;
 
     private JobRows() {}
 
-    static Job read(Row row) throws SQLException {
-        return new Job(
+    static Job job(Row row) throws SQLException {
+        return SQL.layout.value(row);
+    }
+
+    private Job read(Row row) throws SQLException {
+        String id = row.text();
+        JobSpec spec = new JobSpec(
                 row.text(),
-                new JobSpec(
-                        row.text(),
-                        row.lane(),
-                        row.text(),
-                        key(row.text()),
-                        row.duration(),
-                        new RetryPolicy(row.integer(), row.duration(), row.duration()),
-                        row.textOrNull(),
-                        row.textOrNull(),
-                        row.integer()),
+                row.text(),
+                row.text(),
+                key(row.text()),
+                row.duration(),
+                new RetryPolicy(row.integer(), row.duration(), row.duration()),
+                Callback.ofNullable(row.textOrNull()),
                 row.textOrNull(),
-                row.time(),
-                State.of(row.text()),
-                row.time(),
-                row.timeOrNull(),
                 row.integer(),
-                attempts(row.textOrNull()),
-                row.textOrNull(),
-                progress(row.numberOrNull(), row.number()),
-                row.textOrNull());
-    }
-
-    static @Nullable Object[] inserted(Job job) {
-        JobSpec spec = job.spec();
-        RetryPolicy retry = spec.retry();
-        @Nullable
-        Object[] fixed = values(
-                job.id(),
-                spec.type(),
-                spec.lane().label(),
-                spec.queue(),
-                spec.turn(),
-                spec.timeout(),
-                retry.attempts(),
-                retry.backoff(),
-                retry.maxBackoff(),
-                spec.callback(),
-                spec.traceparent(),
-                spec.bytes(),
-                job.batch(),
-                job.createdAt());
-        @Nullable Object[] changing = updated(job);
-        @Nullable Object[] all = Arrays.copyOf(fixed, fixed.length + changing.length);
-        System.arraycopy(changing, 0, all, fixed.length, changing.length);
-        return all;
-    }
-
-    static @Nullable Object[] updated(Job job) {
-        Progress progress = job.progress();
-        return values(
-                job.state().label(),
-                job.runAt(),
-                job.finishedAt(),
-                job.spent(),
-                json(job.attempts()),
-                job.owner(),
-                progress == null ? null : progress.done(),
-                progress == null ? null : progress.total(),
-                job.error(),
-                job.seq());
-    }
-
-    /** Reads {@code [[number, started, ended or 0, error or null], ...]}. */
-    static List<Attempt> attempts(@Nullable String json) {
-        if (json == null) {
-            return List.of();
+                options(row.integer(), row.textOrNull(), row.textOrNull()));
+        String batch = row.textOrNull();
+        Instant createdAt = row.time();
+        State state = requireNonNullElse(parse("state", row.text(), State::of), State.FAILED);
+        Instant runAt = row.time();
+        Instant finishedAt = row.timeOrNull();
+        int spent = row.integer();
+        List<Attempt> attempts = requireNonNullElse(parse("attempts", row.textOrNull(), AttemptsJson::read), List.of());
+        if (state == State.RUNNING && attempts.isEmpty()) {
+            attempts = List.of(
+                    new Attempt(Math.max(spent, 1), runAt, null, null, null, Token.NO_SECRET, ClaimStatus.HELD));
         }
-        try (JsonParser in = Json.MAPPER.createParser(json)) {
-            List<Attempt> attempts = new ArrayList<>();
-            in.nextToken();
-            while (in.nextToken() == JsonToken.START_ARRAY) {
-                int number = in.nextIntValue(0);
-                Instant started = Instant.ofEpochMilli(in.nextLongValue(0));
-                long ended = in.nextLongValue(0);
-                attempts.add(new Attempt(
-                        number, started, ended == 0 ? null : Instant.ofEpochMilli(ended), in.nextTextValue()));
-                in.nextToken();
-            }
-            return attempts;
-        } catch (IOException damaged) {
-            throw new UncheckedIOException(damaged);
-        }
+        String owner = row.textOrNull();
+        Lease lease = parse("lease", row.textOrNull(), JobRows::lease);
+        Progress progress = progress(row.numberOrNull(), row.number());
+        String error = row.textOrNull();
+        Upstream upstream = parse("upstream", row.textOrNull(), json -> Row.json(json, Upstream.class));
+        return new Job(
+                id,
+                damage == null ? spec : spec.with(spec.options().damaged(damage)),
+                batch,
+                createdAt,
+                state,
+                runAt,
+                finishedAt,
+                spent,
+                attempts,
+                owner == null ? null : new Owner(owner, lease),
+                progress,
+                error,
+                upstream);
     }
 
-    private static @Nullable String json(List<Attempt> attempts) {
-        if (attempts.isEmpty()) {
+    private JobOptions options(int priority, @Nullable String unique, @Nullable String json) {
+        return requireNonNullElse(parse("options", json, text -> Row.json(text, Options.class)), Options.NONE)
+                .with(priority, unique);
+    }
+
+    private <T> @Nullable T parse(String column, @Nullable String text, Function<String, T> parser) {
+        try {
+            return text == null ? null : parser.apply(text);
+        } catch (RuntimeException unreadable) {
+            damage = "its row in the store is damaged: the column " + column + " cannot be read";
             return null;
         }
-        StringWriter json = new StringWriter();
-        try (JsonGenerator out = Json.MAPPER.createGenerator(json)) {
-            out.writeStartArray();
-            for (Attempt attempt : attempts) {
-                out.writeStartArray();
-                out.writeNumber(attempt.number());
-                out.writeNumber(attempt.startedAt().toEpochMilli());
-                out.writeNumber(
-                        attempt.endedAt() == null ? 0 : attempt.endedAt().toEpochMilli());
-                out.writeString(attempt.error());
-                out.writeEndArray();
-            }
-            out.writeEndArray();
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        return json.toString();
     }
 
-    private static @Nullable String key(String turn) {
-        return turn.equals(JobSpec.KEYLESS) ? null : turn;
+    private static String leaseText(Lease lease) {
+        return lease.length().toMillis() + " " + lease.until().toEpochMilli() + " "
+                + lease.deadline().toEpochMilli();
+    }
+
+    private static Lease lease(String text) {
+        String[] parts = text.split(" ", -1);
+        return new Lease(
+                Duration.ofMillis(Long.parseLong(parts[0])),
+                Instant.ofEpochMilli(Long.parseLong(parts[1])),
+                Instant.ofEpochMilli(Long.parseLong(parts[2])));
+    }
+
+    private static @Nullable String key(String stored) {
+        return stored.equals(JobSpec.KEYLESS) ? null : stored;
     }
 
     private static @Nullable Progress progress(@Nullable Long done, long total) {

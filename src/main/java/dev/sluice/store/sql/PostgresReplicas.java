@@ -4,6 +4,7 @@ import dev.sluice.store.News;
 import dev.sluice.store.Replicas;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -17,25 +18,30 @@ import org.postgresql.PGNotification;
 final class PostgresReplicas implements Replicas {
     private static final Logger LOG = Logger.getLogger(PostgresReplicas.class);
     private static final int POLL_MILLIS = 1000;
+    private static final int SENDER_CHARS = 36;
+    private static final News ANYTHING = new News(Set.of(), Set.of(), true);
 
     /** Begins this process's own news, which it need not hear. */
-    private final String sender = UUID.randomUUID() + " ";
+    private final String sender = UUID.randomUUID().toString();
 
-    private final Supplier<Session> sessions;
+    private final Supplier<PostgresSession> sessions;
     private volatile boolean closed;
 
-    PostgresReplicas(Supplier<Session> sessions) {
+    PostgresReplicas(Supplier<PostgresSession> sessions) {
         this.sessions = sessions;
     }
 
     @Override
     public void renew(String replica, Duration lease) {
-        try (Session session = sessions.get()) {
+        PostgresSession session = sessions.get();
+        SqlStore.borrowing(session, () -> {
+            session.update("BEGIN ISOLATION LEVEL READ COMMITTED");
             session.update("""
-                    WITH forgotten AS (DELETE FROM leases WHERE id <> ? AND until < %1$s - 86400000)
-                    INSERT INTO leases (id, until) VALUES (?, %1$s + ?)
+                    WITH forgotten AS (DELETE FROM replicas WHERE id <> ? AND until < %1$s - 86400000)
+                    INSERT INTO replicas (id, until) VALUES (?, %1$s + ?)
                     ON CONFLICT (id) DO UPDATE SET until = excluded.until""".formatted(Postgres.NOW), replica, replica, lease);
-        }
+            return replica;
+        });
     }
 
     @Override
@@ -46,7 +52,7 @@ final class PostgresReplicas implements Replicas {
     }
 
     void announce(Session session, News news) {
-        session.query("SELECT pg_notify('sluice', ?)", row -> true, sender + news.name());
+        session.ask("SELECT pg_notify('sluice', ?)", row -> true, sender + NewsText.write(news));
     }
 
     void close() {
@@ -58,31 +64,32 @@ final class PostgresReplicas implements Replicas {
             try {
                 listenUntilBroken(listener);
             } catch (SQLException | RuntimeException outage) {
-                // The writer reports outages. Meanwhile the poll goes on.
+                // The engine reports outages. Meanwhile the poll goes on.
                 LOG.debug("not listening to other replicas", outage);
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
-                listener.accept(News.REVOKED);
+                listener.accept(ANYTHING);
             }
         }
     }
 
     private void listenUntilBroken(Consumer<News> listener) throws SQLException {
-        Session session = sessions.get();
+        PostgresSession session = sessions.get();
         try {
             session.update("LISTEN sluice");
+            session.send();
             PGConnection connection = session.connection().unwrap(PGConnection.class);
             long polledAt = System.nanoTime();
             while (!closed) {
                 for (PGNotification heard : connection.getNotifications(POLL_MILLIS)) {
                     String text = heard.getParameter();
-                    if (!text.startsWith(sender)) {
-                        listener.accept(text.endsWith(News.REVOKED.name()) ? News.REVOKED : News.CHANGED);
+                    if (!text.startsWith(sender) && text.length() >= SENDER_CHARS) {
+                        listener.accept(NewsText.read(text.substring(SENDER_CHARS)));
                     }
                 }
                 if (System.nanoTime() - polledAt >= TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS)) {
                     polledAt = System.nanoTime();
                     evictFrozenWriter(session);
-                    listener.accept(News.REVOKED);
+                    listener.accept(ANYTHING);
                 }
             }
         } finally {
@@ -92,8 +99,8 @@ final class PostgresReplicas implements Replicas {
 
     /**
      * The server ends a session that idles in a transaction, but not one whose client froze halfway through sending a
-     * statement or reading its rows, and that one would keep the writers' lock. This query also shows that the
-     * listener's own connection is alive.
+     * statement or reading its rows, and that one would keep its locks. This query also shows that the listener's own
+     * connection is alive.
      */
     private static void evictFrozenWriter(Session session) {
         session.query("""

@@ -1,16 +1,22 @@
 package dev.sluice.store.sql;
 
 import dev.sluice.job.Counts;
-import dev.sluice.job.Lane;
+import dev.sluice.job.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Locale;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a result, read from left to right: each call takes the next column. */
 final class Row {
+    interface Reader<T> {
+        T read(Row row) throws SQLException;
+    }
+
     private final ResultSet rows;
     private int column;
 
@@ -73,12 +79,39 @@ final class Row {
         return Duration.ofMillis(number());
     }
 
-    Lane lane() throws SQLException {
-        return Lane.valueOf(text().toUpperCase(Locale.ROOT));
+    @Nullable
+    Duration durationOrNull() throws SQLException {
+        Long millis = numberOrNull();
+        return millis == null ? null : Duration.ofMillis(millis);
     }
 
-    /** Takes six columns, one for each state. */
+    @Nullable
+    Integer integerOrNull() throws SQLException {
+        Long value = numberOrNull();
+        return value == null ? null : value.intValue();
+    }
+
+    /** Names with commas between them, which no name can hold. */
+    List<String> names() throws SQLException {
+        String names = text();
+        return names.isEmpty() ? List.of() : List.of(names.split(",", -1));
+    }
+
+    <T> T jsonOr(T absent, Class<T> type) throws SQLException {
+        String json = textOrNull();
+        return json == null ? absent : json(json, type);
+    }
+
+    /** Takes a column for each state. */
     Counts counts() throws SQLException {
-        return new Counts(number(), number(), number(), number(), number(), number());
+        return new Counts(number(), number(), number(), number(), number(), number(), number());
+    }
+
+    static <T> T json(String json, Class<T> type) {
+        try {
+            return Json.MAPPER.readValue(json, type);
+        } catch (IOException damaged) {
+            throw new UncheckedIOException(damaged);
+        }
     }
 }

@@ -1,42 +1,33 @@
 package dev.sluice.store.sql;
 
-import dev.sluice.job.Json;
+import dev.sluice.store.Locks;
 import dev.sluice.store.StoreUnavailableException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A borrowed connection with its prepared statements, for one thread. Times and durations are bound as milliseconds,
- * and a collection as a JSON array.
+ * A borrowed connection, for one thread. A statement may be held back until an answer is wanted, but all run in the
+ * order that they were given. Times and durations are bound as milliseconds.
  */
-final class Session implements AutoCloseable {
-
-    interface Reader<T> {
-        T read(Row row) throws SQLException;
-    }
-
-    private final Map<String, PreparedStatement> statements = new HashMap<>();
+abstract class Session {
     private final Connection pooled;
+
     /** The driver's own connection: the pool's wrapper tracks every result set until the connection is given back. */
     private final Connection connection;
 
-    private final Dialect dialect;
-
-    Session(DataSource pool, Dialect dialect) {
-        this.dialect = dialect;
+    Session(DataSource pool) {
         try {
             pooled = pool.getConnection();
             connection = pooled.unwrap(Connection.class);
@@ -45,78 +36,73 @@ final class Session implements AutoCloseable {
         }
     }
 
-    Dialect dialect() {
-        return dialect;
+    /** Begins a transaction in which every query sees the same commits, and gives its time. */
+    abstract Supplier<Instant> beginRead();
+
+    abstract Writing beginWrite(Locks locks);
+
+    abstract void commit();
+
+    abstract void rollBack();
+
+    abstract <T> Supplier<List<T>> ask(String sql, Row.Reader<T> reader, @Nullable Object... parameters);
+
+    /** Runs a query once for each set of parameters, none of them null, and joins the answers. */
+    abstract <T> Supplier<List<T>> askEach(String sql, Row.Reader<T> reader, List<@Nullable Object[]> parameters);
+
+    abstract void update(String sql, @Nullable Object... parameters);
+
+    /** @param onConflict what follows the rows in the statement */
+    abstract void insertEach(Statements<?, ?> table, List<@Nullable Object[]> rows, String onConflict);
+
+    abstract <K, V> void updateEach(Statements<K, V> table, List<Map.Entry<K, V>> rows);
+
+    abstract void deleteEach(String table, String where, List<@Nullable Object[]> parameters);
+
+    /** Follows a table's name where the planner, which has no statistics, might choose a worse index. */
+    abstract String using(String index);
+
+    /** Tests whether a column contains a parameter's text. */
+    abstract String contains(String column);
+
+    abstract RuntimeException translate(SQLException failure);
+
+    /** What this session remembers of a table. Only a writer that no other process shares a store with can. */
+    <K, V> @Nullable Map<K, Optional<V>> cache(String table) {
+        return null;
     }
 
-    Connection connection() {
-        return connection;
+    final <T> List<T> query(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {
+        return ask(sql, reader, parameters).get();
     }
 
-    <T> List<T> query(String sql, Reader<T> reader, @Nullable Object... parameters) {
-        try (ResultSet rows = bound(sql, parameters).executeQuery()) {
-            List<T> values = new ArrayList<>();
-            while (rows.next()) {
-                values.add(reader.read(new Row(rows)));
-            }
-            return values;
-        } catch (SQLException failure) {
-            throw translate(failure);
-        }
-    }
-
-    <T> Optional<T> first(String sql, Reader<T> reader, @Nullable Object... parameters) {
+    final <T> Optional<T> first(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {
         return query(sql, reader, parameters).stream().findFirst();
     }
 
-    <K, V> Map<K, V> map(String sql, Reader<Map.Entry<K, V>> reader, @Nullable Object... parameters) {
-        Map<K, V> map = new HashMap<>();
-        query(sql, reader, parameters).forEach(entry -> map.put(entry.getKey(), entry.getValue()));
-        return map;
+    final Connection connection() {
+        return connection;
     }
 
-    void update(String sql, @Nullable Object... parameters) {
-        try {
-            bound(sql, parameters).executeUpdate();
-        } catch (SQLException failure) {
-            throw translate(failure);
-        }
+    final Connection pooled() {
+        return pooled;
     }
 
-    /** Runs a statement once for each item, in one exchange with the database. */
-    <T> void updateEach(String sql, Collection<T> items, Function<T, @Nullable Object[]> parameters) {
-        if (items.isEmpty()) {
-            return;
-        }
-        try {
-            for (T item : items) {
-                bound(sql, parameters.apply(item)).addBatch();
-            }
-            prepared(sql).executeBatch();
-        } catch (SQLException failure) {
-            throw translate(failure);
-        }
-    }
+    /** Leaves the connection as it was lent. */
+    void reset() throws SQLException {}
 
-    /** From now on statements wait for {@link #commit}. */
-    void useTransactions() {
+    /** The connection has no transaction open. */
+    final void giveBack() {
         try {
-            pooled.setAutoCommit(false);
-        } catch (SQLException failure) {
-            throw translate(failure);
-        }
-    }
-
-    void commit() {
-        try {
-            connection.commit();
-        } catch (SQLException failure) {
-            throw translate(failure);
+            reset();
+            pooled.close();
+        } catch (SQLException broken) {
+            discard();
         }
     }
 
     /** Ends the connection itself, which rolls back whatever it has open. The pool makes a new one. */
-    void discard() {
+    final void discard() {
         try (pooled) {
             connection.close();
         } catch (SQLException alreadyBroken) {
@@ -124,57 +110,28 @@ final class Session implements AutoCloseable {
         }
     }
 
-    /** Gives the connection back, and rolls back whatever it has open. */
-    @Override
-    public void close() {
-        try (pooled) {
-            for (PreparedStatement statement : statements.values()) {
-                statement.close();
-            }
-            if (!connection.getAutoCommit()) {
-                connection.rollback();
-                pooled.setAutoCommit(true);
-            }
-        } catch (SQLException failure) {
-            throw translate(failure);
-        }
-    }
-
     static @Nullable Object[] values(@Nullable Object... parameters) {
         return parameters;
     }
 
-    private PreparedStatement prepared(String sql) throws SQLException {
-        PreparedStatement statement = statements.get(sql);
-        if (statement == null) {
-            statement = connection.prepareStatement(sql);
-            statements.put(sql, statement);
-        }
-        return statement;
+    static <T> List<@Nullable Object[]> each(Collection<T> items, Function<T, @Nullable Object[]> parameters) {
+        List<@Nullable Object[]> all = new ArrayList<>(items.size());
+        items.forEach(item -> all.add(parameters.apply(item)));
+        return all;
     }
 
-    private PreparedStatement bound(String sql, @Nullable Object[] parameters) throws SQLException {
-        PreparedStatement statement = prepared(sql);
-        for (int i = 0; i < parameters.length; i++) {
-            statement.setObject(i + 1, storable(parameters[i]));
+    static <T> void readAll(ResultSet rows, Row.Reader<T> reader, List<T> into) throws SQLException {
+        try (rows) {
+            while (rows.next()) {
+                into.add(reader.read(new Row(rows)));
+            }
         }
-        return statement;
     }
 
-    private static @Nullable Object storable(@Nullable Object value) {
+    static @Nullable Object storable(@Nullable Object value) {
         if (value instanceof Instant time) {
             return time.toEpochMilli();
-        } else if (value instanceof Duration duration) {
-            return duration.toMillis();
-        } else if (value instanceof Collection<?> items) {
-            return Json.write(items).toString();
         }
-        return value;
-    }
-
-    private RuntimeException translate(SQLException failure) {
-        return dialect.isStatementFault(failure)
-                ? new IllegalStateException("the database refused a statement", failure)
-                : new StoreUnavailableException(failure);
+        return value instanceof Duration duration ? (Object) duration.toMillis() : value;
     }
 }

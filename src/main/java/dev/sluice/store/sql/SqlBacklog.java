@@ -1,64 +1,104 @@
 package dev.sluice.store.sql;
 
-import static dev.sluice.store.sql.JobRows.SELECT;
+import static dev.sluice.store.sql.Session.each;
+import static dev.sluice.store.sql.Session.values;
 
 import dev.sluice.job.Job;
-import dev.sluice.job.Lane;
+import dev.sluice.job.State;
 import dev.sluice.store.Backlog;
+import dev.sluice.store.LineId;
+import dev.sluice.store.QueuePool;
+import dev.sluice.store.StoredKey;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 record SqlBacklog(Session session) implements Backlog {
 
-    /** Jumps from turn to turn in the index, where DISTINCT would read every queued job. */
     @Override
-    public List<String> turns(String queue, Lane lane, String from, int limit) {
-        String sql = """
-                WITH RECURSIVE step (found) AS (
-                    SELECT (SELECT turn FROM jobs
-                            WHERE state = 'queued' AND queue = ? AND lane = ? AND turn >= ? ORDER BY turn LIMIT 1)
-                    UNION ALL
-                    SELECT (SELECT turn FROM jobs
-                            WHERE state = 'queued' AND queue = ? AND lane = ? AND turn > found ORDER BY turn LIMIT 1)
-                    FROM step WHERE found IS NOT NULL)
-                SELECT found FROM step WHERE found IS NOT NULL LIMIT ?""";
-        return session.query(sql, Row::text, queue, lane.label(), from, queue, lane.label(), limit);
+    public Supplier<List<ReadyLine>> ready(Map<QueuePool, Integer> wanted) {
+        return session.askEach(
+                SqlKeys.READY.select + "WHERE queue = ? AND pool = ? ORDER BY rank, turn, key LIMIT ?",
+                SqlKeys.READY.layout::value,
+                each(
+                        wanted.entrySet(),
+                        page -> values(page.getKey().queue(), page.getKey().pool(), page.getValue())));
     }
 
     @Override
-    public List<Job> heads(String queue, Lane lane, Collection<String> turns, int each) {
-        String head = """
-                SELECT seq FROM jobs WHERE state = 'queued' AND queue = ? AND lane = ? AND turn = turn.value
-                ORDER BY run_at, seq LIMIT ?""";
-        String sql = "SELECT " + JobRows.COLUMNS + session.dialect().jobsForEachTurn(head);
-        List<Job> heads = session.query(sql, JobRows::read, turns, queue, lane.label(), each);
-        heads.sort(Comparator.comparing(Job::runAt).thenComparingLong(Job::seq));
-        return heads;
+    public Supplier<List<Job>> heads(Map<LineId, Integer> wanted) {
+        return session.askEach(jobs("jobs_by_line") + """
+                WHERE state = 'queued' AND queue = ? AND key = ? AND pool = ? AND priority = ?
+                ORDER BY run_at, seq LIMIT ?""", JobRows::job, each(wanted.entrySet(), head -> {
+            LineId line = head.getKey();
+            return values(line.key().queue(), line.key().key(), line.pool(), line.priority(), head.getValue());
+        }));
+    }
+
+    /** The queue is asked for as a range, so that no other index gives the order. */
+    @Override
+    public Supplier<List<Job>> oldest(Map<StoredKey.Id, Integer> wanted, State state) {
+        return session.askEach(jobs("jobs_by_key") + """
+                WHERE key <> '' AND key = ? AND state = ? AND queue >= ? AND queue <= ? ORDER BY queue, seq LIMIT ?""", JobRows::job, each(wanted.entrySet(), head -> {
+            StoredKey.Id key = head.getKey();
+            return values(key.key(), state.label(), key.queue(), key.queue(), head.getValue());
+        }));
     }
 
     @Override
-    public Optional<Job> oldest(String queue) {
-        String from = SELECT + session.dialect().using("jobs_by_wait");
-        return session.first(
-                from + "WHERE state = 'queued' AND queue = ? ORDER BY run_at LIMIT 1", JobRows::read, queue);
+    public Supplier<List<Job>> named(Collection<Unique> names) {
+        return session.askEach(
+                jobs("jobs_by_unique")
+                        + "WHERE finished_at IS NULL AND unique_name IS NOT NULL AND queue = ? AND unique_name = ?",
+                JobRows::job,
+                each(names, unique -> values(unique.queue(), unique.name())));
     }
 
     @Override
-    public List<Job> due(Instant now, int limit) {
-        String from = SELECT + session.dialect().using("jobs_by_due");
-        return session.query(
-                from + "WHERE state = 'scheduled' AND run_at <= ? ORDER BY run_at, seq LIMIT ?",
-                JobRows::read,
+    public Supplier<List<QueuePool>> startable() {
+        return session.ask("""
+                SELECT queue, pool FROM counts WHERE queued > 0
+                    AND EXISTS (SELECT 1 FROM ready WHERE queue = counts.queue AND pool = counts.pool LIMIT 1 OFFSET 0)
+                    AND NOT EXISTS (SELECT 1 FROM queues WHERE name = counts.queue AND paused LIMIT 1 OFFSET 0)""", row -> new QueuePool(row.text(), row.text()));
+    }
+
+    @Override
+    public Supplier<Optional<Instant>> nextWake() {
+        Supplier<List<Optional<Instant>>> next = session.ask("""
+                SELECT min(first) FROM (
+                    SELECT min(wake_at) AS first FROM jobs WHERE wake_at IS NOT NULL
+                    UNION ALL SELECT min(wake_at) FROM keys WHERE wake_at IS NOT NULL) AS either""", row -> Optional.ofNullable(row.timeOrNull()));
+        return () -> next.get().get(0);
+    }
+
+    @Override
+    public Supplier<List<Job>> dueJobs(Instant now, int limit) {
+        return session.ask(
+                jobs("jobs_by_wake") + "WHERE wake_at <= ? ORDER BY wake_at, seq LIMIT ?", JobRows::job, now, limit);
+    }
+
+    @Override
+    public Supplier<List<StoredKey>> dueKeys(Instant now, int limit) {
+        return session.ask(
+                SqlKeys.SQL.select + "WHERE wake_at <= ? ORDER BY wake_at LIMIT ?",
+                SqlKeys.SQL.layout::value,
                 now,
                 limit);
     }
 
     @Override
-    public Optional<Instant> nextDue() {
-        String from = "SELECT run_at FROM jobs " + session.dialect().using("jobs_by_due");
-        return session.first(from + "WHERE state = 'scheduled' ORDER BY run_at LIMIT 1", Row::time);
+    public List<Job> longestWaiting(Collection<String> queues) {
+        return session.askEach(
+                        jobs("jobs_by_wait") + "WHERE state = 'queued' AND queue = ? ORDER BY run_at LIMIT 1",
+                        JobRows::job,
+                        each(queues, queue -> values(queue)))
+                .get();
+    }
+
+    private String jobs(String index) {
+        return JobRows.SQL.select + session.using(index);
     }
 }

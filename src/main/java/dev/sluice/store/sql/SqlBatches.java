@@ -1,81 +1,82 @@
 package dev.sluice.store.sql;
 
-import static dev.sluice.store.sql.Session.values;
+import static dev.sluice.store.sql.Layout.flag;
+import static dev.sluice.store.sql.Layout.number;
+import static dev.sluice.store.sql.Layout.text;
 
 import dev.sluice.job.Batch;
+import dev.sluice.job.Callback;
 import dev.sluice.job.Counts;
-import dev.sluice.job.Ids;
 import dev.sluice.store.BatchTable;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-record SqlBatches(Session session) implements BatchTable {
-    private static final String SELECT = """
-            SELECT id, created_at, finished_at, callback, scheduled, queued, running, succeeded, failed, cancelled
-            FROM batches
-            """;
+final class SqlBatches extends SqlTable<Long, Batch> implements BatchTable {
+    private static final Statements<Long, Batch> SQL = new Statements<>(new Layout<Long, Batch>(
+            "batches",
+            List.of(number("seq", seq -> seq)),
+            Row::number,
+            List.of(
+                    text("id", Batch::id),
+                    number("created_at", Batch::createdAt),
+                    text(
+                            "callback",
+                            batch -> batch.callback() == null
+                                    ? null
+                                    : batch.callback().text()),
+                    text("queue", batch -> batch.queues().get(0))),
+            Layout.counts(
+                    Batch::counts,
+                    List.of(
+                            number("finished_at", Batch::finishedAt),
+                            text(
+                                    "other_queues",
+                                    batch -> String.join(
+                                            ",",
+                                            batch.queues()
+                                                    .subList(1, batch.queues().size()))),
+                            number("edges", Batch::edges),
+                            flag("all_succeeded", Batch::allSucceeded))),
+            (seq, row) -> batch(row)));
 
-    @Override
-    public List<Batch> find(Collection<String> ids) {
-        Set<String> wanted = new HashSet<>(ids);
-        List<Long> seqs = ids.stream().map(Ids::seq).toList();
-        return session.query(SELECT + "WHERE seq " + session.dialect().inNumbers(), SqlBatches::read, seqs).stream()
-                .filter(batch -> wanted.contains(batch.id()))
-                .toList();
+    SqlBatches(Session session) {
+        super(session, SQL, Use.HOT);
     }
 
     @Override
     public List<Batch> list(long before, int limit) {
-        return session.query(SELECT + "WHERE seq < ? ORDER BY seq DESC LIMIT ?", SqlBatches::read, before, limit);
+        return session.query(SQL.select + "WHERE seq < ? ORDER BY seq DESC LIMIT ?", SQL.layout::value, before, limit);
     }
 
     @Override
-    public List<Batch> finishedBefore(boolean allSucceeded, Instant cutoff, int limit) {
-        return session.query(
-                SELECT + "WHERE all_succeeded = ? AND finished_at < ? ORDER BY finished_at, seq LIMIT ?",
-                SqlBatches::read,
-                allSucceeded,
-                cutoff,
-                limit);
+    public List<Batch> finishedBefore(boolean allSucceeded, Map<String, Instant> cutoffs, int each) {
+        return session.askEach(
+                        SQL.select
+                                + "WHERE queue = ? AND all_succeeded = ? AND finished_at < ? ORDER BY finished_at LIMIT ?",
+                        SQL.layout::value,
+                        Session.each(
+                                cutoffs.entrySet(),
+                                cut -> Session.values(cut.getKey(), allSucceeded, cut.getValue(), each)))
+                .get();
     }
 
     @Override
-    public void save(Collection<Batch> batches) {
-        session.updateEach("""
-                INSERT INTO batches (seq, id, created_at, finished_at, all_succeeded, callback,
-                    scheduled, queued, running, succeeded, failed, cancelled)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT (seq) DO UPDATE SET
-                    finished_at = excluded.finished_at, all_succeeded = excluded.all_succeeded,
-                    scheduled = excluded.scheduled, queued = excluded.queued, running = excluded.running,
-                    succeeded = excluded.succeeded, failed = excluded.failed, cancelled = excluded.cancelled""", batches, batch -> {
-            Counts jobs = batch.counts();
-            return values(
-                    batch.seq(),
-                    batch.id(),
-                    batch.createdAt(),
-                    batch.finishedAt(),
-                    batch.allSucceeded(),
-                    batch.callback(),
-                    jobs.scheduled(),
-                    jobs.queued(),
-                    jobs.running(),
-                    jobs.succeeded(),
-                    jobs.failed(),
-                    jobs.cancelled());
-        });
+    boolean isWorthKeeping(@Nullable Batch batch) {
+        return batch != null && !batch.isFinished();
     }
 
-    @Override
-    public void delete(Batch batch) {
-        session.update("DELETE FROM batches WHERE seq = ?", batch.seq());
-    }
-
-    private static Batch read(Row row) throws SQLException {
-        return new Batch(row.text(), row.time(), row.timeOrNull(), row.textOrNull(), row.counts());
+    private static Batch batch(Row row) throws SQLException {
+        String id = row.text();
+        Instant createdAt = row.time();
+        Callback callback = Callback.ofNullable(row.textOrNull());
+        List<String> queues = new ArrayList<>(List.of(row.text()));
+        Counts counts = row.counts();
+        Instant finishedAt = row.timeOrNull();
+        queues.addAll(row.names());
+        return new Batch(id, createdAt, finishedAt, callback, counts, queues, row.integer());
     }
 }

@@ -1,87 +1,88 @@
 package dev.sluice.store.sql;
 
-import static dev.sluice.store.sql.JobRows.SELECT;
+import static dev.sluice.store.sql.Layout.number;
+import static dev.sluice.store.sql.Layout.text;
+import static dev.sluice.store.sql.Session.each;
 import static dev.sluice.store.sql.Session.values;
 
-import dev.sluice.job.Attempt;
-import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.State;
-import dev.sluice.job.Token;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.JobTable;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-record SqlJobs(Session session) implements JobTable {
+final class SqlJobs extends SqlTable<Long, Job> implements JobTable {
+    private record Label(String name, String value, long job) {}
 
-    @Override
-    public List<Job> find(Collection<String> ids) {
-        Set<String> wanted = new HashSet<>(ids);
-        return bySeq(ids.stream().map(Ids::seq).toList()).stream()
-                .filter(job -> wanted.contains(job.id()))
-                .toList();
+    private static final Statements<Label, Label> LABELS = new Statements<>(Layout.<Label>ofKeys(
+            "labels",
+            List.of(text("name", Label::name), text("value", Label::value), number("job", Label::job)),
+            row -> new Label(row.text(), row.text(), row.number())));
+
+    SqlJobs(Session session) {
+        super(session, JobRows.SQL, Use.HOT);
     }
 
     @Override
     public List<Job> list(JobFilter filter, long before, int limit) {
-        return bySeq(new JobSearch(session, filter, before, limit).newest()).stream()
+        return load(new JobSearch(session, filter, before, limit).newest()).get().values().stream()
                 .sorted(Comparator.comparingLong(Job::seq).reversed())
                 .toList();
     }
 
     @Override
-    public List<Job> finishedBefore(State state, Instant cutoff, int limit) {
+    public List<Job> finishedBefore(State state, Map<String, Instant> cutoffs, int most) {
+        String sql = JobRows.SQL.select + session.using("jobs_by_finish") + """
+                WHERE finished_at IS NOT NULL AND batch IS NULL AND queue = ? AND state = ? AND finished_at < ?
+                ORDER BY finished_at LIMIT ?""";
+        return session.askEach(
+                        sql,
+                        JobRows::job,
+                        each(cutoffs.entrySet(), cut -> values(cut.getKey(), state.label(), cut.getValue(), most)))
+                .get();
+    }
+
+    @Override
+    public List<Job> abandoned(String replica, Instant now, int limit) {
+        return session.query(JobRows.SQL.select + """
+                WHERE state = 'running' AND lease IS NULL AND owner <> ?
+                    AND owner NOT IN (SELECT id FROM replicas WHERE until >= ?) LIMIT ?""", JobRows::job, replica, now, limit);
+    }
+
+    @Override
+    public List<Running> runningByWorker() {
         return session.query(
-                SELECT + session.dialect().using("jobs_by_finish") + """
-                WHERE finished_at IS NOT NULL AND batch IS NULL AND state = ? AND finished_at < ?
-                ORDER BY finished_at, seq LIMIT ?""", JobRows::read, state.label(), cutoff, limit);
+                "SELECT owner, queue, count(*) FROM jobs WHERE state = 'running' AND pool LIKE '@%' GROUP BY owner, queue",
+                row -> new Running(row.text(), row.text(), row.number()));
     }
 
     @Override
-    public List<Token> heldBy(String replica) {
-        return session.query(
-                "SELECT id, attempts FROM jobs WHERE state = 'running' AND owner = ?",
-                row -> {
-                    String id = row.text();
-                    List<Attempt> attempts = JobRows.attempts(row.text());
-                    return new Token(id, attempts.get(attempts.size() - 1).number());
-                },
-                replica);
+    void store(List<Change<Long, Job>> changes) {
+        super.store(changes);
+        derive(LABELS, changes, SqlJobs::labels);
     }
 
     @Override
-    public List<Job> abandoned(String replica, Instant now) {
-        return session.query(SELECT + """
-                WHERE state = 'running' AND owner <> ? AND owner NOT IN (SELECT id FROM leases WHERE until >= ?)""", JobRows::read, replica, now);
+    boolean keepsFixedColumns(Job before, Job after) {
+        return before.spec().equals(after.spec());
     }
 
+    /** So that an outcome need not read its job back. */
     @Override
-    public void insert(Collection<Job> jobs) {
-        session.updateEach(JobRows.INSERT, jobs, JobRows::inserted);
+    boolean isWorthKeeping(@Nullable Job job) {
+        return job != null && job.state() == State.RUNNING;
     }
 
-    @Override
-    public void update(Collection<Job> jobs) {
-        if (session.dialect().joinsInserts()) {
-            session.updateEach(JobRows.UPSERT, jobs, JobRows::inserted);
-        } else {
-            session.updateEach(JobRows.UPDATE, jobs, JobRows::updated);
-        }
-    }
-
-    @Override
-    public void delete(Collection<Job> jobs) {
-        session.updateEach("DELETE FROM jobs WHERE seq = ?", jobs, job -> values(job.seq()));
-    }
-
-    private List<Job> bySeq(List<Long> seqs) {
-        return seqs.isEmpty()
+    private static List<Label> labels(Job job) {
+        Map<String, String> labels = job.spec().options().labels();
+        return labels.isEmpty()
                 ? List.of()
-                : session.query(SELECT + "WHERE seq " + session.dialect().inNumbers(), JobRows::read, seqs);
+                : labels.entrySet().stream()
+                        .map(label -> new Label(label.getKey(), label.getValue(), job.seq()))
+                        .toList();
     }
 }

@@ -1,31 +1,31 @@
 package dev.sluice.store.sql;
 
+import static dev.sluice.store.sql.Layout.number;
+import static dev.sluice.store.sql.Layout.text;
+
 import dev.sluice.store.Receipt;
 import dev.sluice.store.ReceiptTable;
 import java.util.Collection;
-import java.util.Optional;
+import java.util.List;
 
-record SqlReceipts(Session session) implements ReceiptTable {
+final class SqlReceipts extends SqlTable<String, Receipt> implements ReceiptTable {
+    private static final Statements<String, Receipt> SQL = new Statements<>(new Layout<String, Receipt>(
+            "receipts",
+            List.of(text("idempotency_key", key -> key)),
+            Row::text,
+            List.of(),
+            List.of(
+                    text("fingerprint", Receipt::fingerprint),
+                    text("target", Receipt::target),
+                    number("expires_at", Receipt::expiresAt)),
+            (key, row) -> new Receipt(key, row.text(), row.text(), row.timeOrNull())));
 
-    @Override
-    public Optional<Receipt> find(String key) {
-        return session.first(
-                "SELECT fingerprint, target FROM receipts WHERE idempotency_key = ?",
-                row -> new Receipt(key, row.text(), row.text()),
-                key);
-    }
-
-    @Override
-    public void insert(Receipt receipt) {
-        session.update(
-                "INSERT INTO receipts (idempotency_key, fingerprint, target) VALUES (?, ?, ?)",
-                receipt.key(),
-                receipt.fingerprint(),
-                receipt.target());
+    SqlReceipts(Session session) {
+        super(session, SQL, Use.READ_FIRST);
     }
 
     @Override
     public void deleteFor(Collection<String> targets) {
-        session.update("DELETE FROM receipts WHERE target " + session.dialect().inTexts(), targets);
+        session.deleteEach("receipts", "target = ?", Session.each(targets, target -> Session.values(target)));
     }
 }

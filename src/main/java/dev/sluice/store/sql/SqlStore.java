@@ -1,14 +1,17 @@
 package dev.sluice.store.sql;
 
 import dev.sluice.store.JobStore;
+import dev.sluice.store.Locks;
 import dev.sluice.store.Replicas;
 import dev.sluice.store.Tables;
 import dev.sluice.store.Transaction;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -18,38 +21,37 @@ import org.jspecify.annotations.Nullable;
 
 /** The store on a SQL database. The writer keeps one connection; each read borrows another, so none waits for it. */
 public final class SqlStore implements JobStore {
-    private final DataSource pool;
-    private final Dialect dialect;
+    private final Database database;
     /** Guarded by this. */
     private @Nullable Session writer;
 
-    private SqlStore(DataSource pool, Dialect dialect) {
-        this.pool = pool;
-        this.dialect = dialect;
+    private SqlStore(Database database) {
+        this.database = database;
     }
 
     /** Opens the database in a data folder. The pool must not have connected yet. */
     public static SqlStore sqlite(Path folder, DataSource pool, Flyway migrations) {
-        Sqlite dialect = new Sqlite(DataFolder.lock(folder));
-        return open(pool, dialect, migrations, "the database in " + folder + " (sluice.data-dir)");
+        return open(
+                new Sqlite(pool, DataFolder.lock(folder)),
+                migrations,
+                "the database in " + folder + " (sluice.data-dir)");
     }
 
     public static SqlStore postgres(DataSource pool, Flyway migrations) {
-        return open(pool, new Postgres(pool), migrations, "the database at sluice.postgres.url");
+        return open(new Postgres(pool), migrations, "the database at sluice.postgres.url");
     }
 
-    private static SqlStore open(DataSource pool, Dialect dialect, Flyway migrations, String database) {
+    private static SqlStore open(Database database, Flyway migrations, String name) {
         try {
             migrations.migrate();
-            return new SqlStore(pool, dialect);
+            return new SqlStore(database);
         } catch (FlywayException failure) {
             boolean newer = failure instanceof FlywayValidateException && isNewer(migrations);
-            dialect.close();
+            database.close();
             throw new ConfigurationException(
                     newer
-                            ? database
-                                    + " was written by a newer version of Sluice; run that version, or restore a backup"
-                            : "cannot open " + database + ": " + reason(failure));
+                            ? name + " was written by a newer version of Sluice; run that version, or restore a backup"
+                            : "cannot open " + name + ": " + reason(failure));
         }
     }
 
@@ -64,34 +66,56 @@ public final class SqlStore implements JobStore {
     }
 
     @Override
-    public synchronized <T> T write(Function<Transaction, T> work) {
-        Session session = writer != null ? writer : new Session(pool, dialect);
+    public synchronized <T> T write(Locks locks, Function<Transaction, T> work) {
+        Session session = writer != null ? writer : database.connect();
+        writer = null;
         try {
-            if (writer == null) {
-                dialect.prepareWriter(session);
-                session.useTransactions();
-                writer = session;
-            }
-            dialect.tidy(session);
-            SqlTransaction transaction = new SqlTransaction(session);
-            T answer = work.apply(transaction);
-            transaction.commit();
+            Writing writing = session.beginWrite(locks);
+            T answer = work.apply(new SqlTransaction(session, writing));
+            writing.finish();
+            session.commit();
+            writer = session;
             return answer;
         } catch (RuntimeException | Error failure) {
-            // A rollback could itself hang or fail, and would leave half-filled batches in the statements.
-            writer = null;
-            session.discard();
+            writer = rolledBack(session, failure) ? session : null;
             throw failure;
         }
     }
 
     @Override
     public <T> T read(Function<Tables, T> work) {
-        try (Session session = new Session(pool, dialect)) {
-            session.useTransactions();
-            dialect.prepareReader(session);
-            return work.apply(new SqlTables(session));
+        Session session = database.connect();
+        return borrowing(session, () -> work.apply(new SqlTables(session, session.beginRead())));
+    }
+
+    /** Commits the transaction that {@code work} begins, and gives the connection back whatever happens. */
+    static <T> T borrowing(Session session, Supplier<T> work) {
+        T answer;
+        try {
+            answer = work.get();
+            session.commit();
+        } catch (RuntimeException | Error failure) {
+            if (rolledBack(session, failure)) {
+                session.giveBack();
+            }
+            throw failure;
         }
+        session.giveBack();
+        return answer;
+    }
+
+    /** After a failure of the database's, a rollback could itself hang or fail, so the connection is ended. */
+    private static boolean rolledBack(Session session, Throwable failure) {
+        try {
+            if (failure instanceof RuntimeException && !(failure.getCause() instanceof SQLException)) {
+                session.rollBack();
+                return true;
+            }
+        } catch (RuntimeException broken) {
+            failure.addSuppressed(broken);
+        }
+        session.discard();
+        return false;
     }
 
     @Override
@@ -101,7 +125,7 @@ public final class SqlStore implements JobStore {
 
     @Override
     public Optional<Replicas> replicas() {
-        return dialect.replicas();
+        return database.replicas();
     }
 
     @Override
@@ -110,6 +134,6 @@ public final class SqlStore implements JobStore {
             writer.discard();
             writer = null;
         }
-        dialect.close();
+        database.close();
     }
 }

@@ -1,20 +1,39 @@
 package dev.sluice.store.sql;
 
+import dev.sluice.job.Counts;
+import dev.sluice.job.Payload;
+import dev.sluice.job.RawJson;
 import dev.sluice.store.Backlog;
 import dev.sluice.store.BatchTable;
+import dev.sluice.store.EdgeTable;
 import dev.sluice.store.JobTable;
-import dev.sluice.store.PayloadTable;
+import dev.sluice.store.KeyTable;
+import dev.sluice.store.Kind;
 import dev.sluice.store.QueueTable;
 import dev.sluice.store.ReceiptTable;
 import dev.sluice.store.ScheduleTable;
+import dev.sluice.store.StoredType;
+import dev.sluice.store.StoredWorker;
+import dev.sluice.store.Table;
 import dev.sluice.store.Tables;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 
-/** The tables as one session sees them. */
+/** The tables, through one session. */
 class SqlTables implements Tables {
-    final Session session;
+    private final Session session;
+    private final Supplier<Instant> now;
 
-    SqlTables(Session session) {
+    SqlTables(Session session, Supplier<Instant> now) {
         this.session = session;
+        this.now = now;
+    }
+
+    @Override
+    public Instant now() {
+        return now.get();
     }
 
     @Override
@@ -28,13 +47,48 @@ class SqlTables implements Tables {
     }
 
     @Override
-    public PayloadTable payloads() {
-        return new SqlPayloads(session);
+    public Table<Long, Payload> payloads() {
+        return new SqlTable<>(session, PlainTables.PAYLOADS, SqlTable.Use.BLIND);
+    }
+
+    @Override
+    public Optional<RawJson> input(long job) {
+        return session.first("SELECT input FROM payloads WHERE job = ?", row -> new RawJson(row.bytes()), job);
+    }
+
+    @Override
+    public Table<Long, RawJson> results() {
+        return new SqlTable<>(session, PlainTables.RESULTS, SqlTable.Use.BLIND);
+    }
+
+    @Override
+    public Table<Long, RawJson> checkpoints() {
+        return new SqlTable<>(session, PlainTables.CHECKPOINTS, SqlTable.Use.BLIND);
+    }
+
+    @Override
+    public Table<Long, RawJson> stacks() {
+        return new SqlTable<>(session, PlainTables.STACKS, SqlTable.Use.BLIND);
+    }
+
+    @Override
+    public EdgeTable edges() {
+        return new SqlEdges(session);
     }
 
     @Override
     public QueueTable queues() {
         return new SqlQueues(session);
+    }
+
+    @Override
+    public Table<String, Map<Kind, Counts>> counts() {
+        return new SqlCounts(session);
+    }
+
+    @Override
+    public KeyTable keys() {
+        return new SqlKeys(session);
     }
 
     @Override
@@ -50,5 +104,15 @@ class SqlTables implements Tables {
     @Override
     public ScheduleTable schedules() {
         return new SqlSchedules(session);
+    }
+
+    @Override
+    public Table<String, StoredType> types() {
+        return new SqlTable<>(session, PlainTables.TYPES, SqlTable.Use.HOT);
+    }
+
+    @Override
+    public Table<String, StoredWorker> workers() {
+        return new SqlTable<>(session, PlainTables.WORKERS, SqlTable.Use.READ_FIRST);
     }
 }

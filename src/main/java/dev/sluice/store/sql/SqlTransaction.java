@@ -2,31 +2,29 @@ package dev.sluice.store.sql;
 
 import dev.sluice.store.News;
 import dev.sluice.store.Transaction;
-import java.time.Instant;
 
-/** One turn as the only writer, from taking the lock to the commit. */
+/** One turn as a writer, from taking the locks to the commit. */
 final class SqlTransaction extends SqlTables implements Transaction {
-    private final Instant now;
-    /** 0 until a number is asked for. */
-    private long lastSeq;
+    private final Writing writing;
 
-    SqlTransaction(Session session) {
-        super(session);
-        now = session.dialect().begin(session);
+    SqlTransaction(Session session, Writing writing) {
+        super(session, writing::now);
+        this.writing = writing;
     }
 
     @Override
-    public Instant now() {
-        return now;
+    public boolean holds(String name) {
+        return writing.holds(name);
+    }
+
+    @Override
+    public void expectSeqs(int count) {
+        writing.expectSeqs(count);
     }
 
     @Override
     public long nextSeq() {
-        if (lastSeq == 0) {
-            lastSeq =
-                    session.first("SELECT last_seq FROM sequence", Row::number).orElseThrow();
-        }
-        return ++lastSeq;
+        return writing.nextSeq();
     }
 
     @Override
@@ -36,13 +34,6 @@ final class SqlTransaction extends SqlTables implements Transaction {
 
     @Override
     public void announce(News news) {
-        session.dialect().announce(session, news);
-    }
-
-    void commit() {
-        if (lastSeq != 0) {
-            session.update("UPDATE sequence SET last_seq = ?", lastSeq);
-        }
-        session.commit();
+        writing.announce(news);
     }
 }

@@ -1,0 +1,80 @@
+package dev.sluice.api;
+
+import dev.sluice.access.AccessToken;
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
+import dev.sluice.job.Json;
+import dev.sluice.job.QueueScope;
+import dev.sluice.queue.workers.Answers;
+import dev.sluice.queue.workers.ClaimRequest;
+import dev.sluice.queue.workers.Claims;
+import dev.sluice.queue.workers.HeartbeatRequest;
+import dev.sluice.queue.workers.SettleRequest;
+import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+
+@Path("/v1/claims")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Workers")
+public class ClaimsResource {
+    private final Claims claims;
+    private final Bodies bodies;
+
+    ClaimsResource(Claims claims, Bodies bodies) {
+        this.claims = claims;
+        this.bodies = bodies;
+    }
+
+    @POST
+    @Needs(Scope.WORK)
+    @Operation(operationId = "claimJobs", summary = "Settle earlier jobs, and claim more or wait for them")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = ClaimRequest.class)))
+    public Uni<Answers.Round> claim(RoutingContext route) {
+        return bodies.prompt(route.request(), body -> claims.claim(Json.read(body, ClaimRequest.class), scope(route)));
+    }
+
+    @POST
+    @Path("heartbeat")
+    @Needs(Scope.WORK)
+    @Operation(operationId = "heartbeat", summary = "Renew leases, and hear of a cancel")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = HeartbeatRequest.class)))
+    public Uni<Answers.Beats> heartbeat(RoutingContext route) {
+        return bodies.prompt(
+                route.request(), body -> claims.heartbeat(Json.read(body, HeartbeatRequest.class), scope(route)));
+    }
+
+    @POST
+    @Path("settle")
+    @Needs(Scope.WORK)
+    @Operation(operationId = "settle", summary = "Report how attempts ended")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = SettleRequest.class)))
+    public Uni<Answers.Settlement> settle(RoutingContext route) {
+        return bodies.prompt(
+                route.request(), body -> claims.settle(Json.read(body, SettleRequest.class), scope(route)));
+    }
+
+    static QueueScope scope(RoutingContext route) {
+        return QueueScope.of(AccessToken.of(route).queues());
+    }
+}

@@ -1,0 +1,168 @@
+package dev.sluice.engine;
+
+import dev.sluice.engine.claim.Dispatcher;
+import dev.sluice.engine.claim.Round;
+import dev.sluice.engine.state.Commit;
+import dev.sluice.engine.state.Environment;
+import dev.sluice.engine.state.MoreLocks;
+import dev.sluice.job.Job;
+import dev.sluice.job.Limits;
+import dev.sluice.store.ConflictException;
+import dev.sluice.store.JobStore;
+import dev.sluice.store.Locks;
+import dev.sluice.store.News;
+import dev.sluice.store.QueuePool;
+import dev.sluice.store.StoreUnavailableException;
+import dev.sluice.store.Transaction;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commits a group, and gives each fault its class:
+ *
+ * <ul>
+ *   <li>A command that refuses fails alone, and changes nothing.
+ *   <li>A store that is away fails the whole group.
+ *   <li>Any other fault is narrowed down to one command or one queue's deal, and the rest of the group goes on.
+ * </ul>
+ */
+final class Committer {
+    private static final Logger LOG = Logger.getLogger(Committer.class);
+
+    /** After so many tries a group takes every lock, so that it cannot meet new queues for ever. */
+    private static final int TRIES_WITH_FEW_LOCKS = 3;
+
+    private static final int TRIES_AGAINST_CONFLICTS = 8;
+
+    /** Who hears how each part of a group ended. */
+    interface Ends {
+        void committed(Group group, Commit commit, Round round, long beganAt);
+
+        /** @param claimed the jobs that it would have started, which may be running all the same */
+        void unknown(List<Job> claimed);
+
+        void storeAway(List<Pending<?>> commands, StoreUnavailableException outage);
+
+        void refused(Pending<?> command);
+
+        void faulted(Pending<?> command, Throwable fault);
+
+        void faulted(String queue, Throwable fault);
+    }
+
+    private final JobStore store;
+    private final Environment environment;
+    private final Dispatcher dispatcher;
+    private final WaitingRoom waiting;
+    private final Availability availability;
+    private final Timers timers;
+    private final Ends ends;
+    private @Nullable StoreUnavailableException outage;
+
+    Committer(JobStore store, Environment environment, Parts parts, Ends ends) {
+        this.store = store;
+        this.environment = environment;
+        this.ends = ends;
+        dispatcher = parts.dispatcher();
+        waiting = parts.waiting();
+        availability = parts.availability();
+        timers = parts.timers();
+    }
+
+    void commit(Group group) {
+        outage = null;
+        run(group);
+    }
+
+    private void run(Group group) {
+        if (outage != null) {
+            ends.storeAway(group.commands(), outage);
+            return;
+        }
+        Set<String> locks = group.locks();
+        for (int tries = 1; ; tries++) {
+            Round round = dispatcher.round(group.deals());
+            long beganAt = timers.now();
+            Commit commit;
+            try {
+                commit = store.write(
+                        tries > TRIES_WITH_FEW_LOCKS ? Locks.ALL : new Locks(locks),
+                        transaction -> apply(transaction, group, locks, round));
+            } catch (RuntimeException | Error failure) {
+                List<Job> claimed = round.abandon();
+                if (failure instanceof MoreLocks more) {
+                    locks.addAll(more.names());
+                } else if (!(failure instanceof ConflictException) || tries >= TRIES_AGAINST_CONFLICTS) {
+                    ends.unknown(claimed);
+                    failed(group, round, failure);
+                    return;
+                }
+                continue;
+            }
+            ends.committed(group, commit, round, beganAt);
+            return;
+        }
+    }
+
+    private Commit apply(Transaction transaction, Group group, Set<String> locks, Round round) {
+        Commit commit = new Commit(transaction, environment);
+        locks.forEach(commit::expectQueue);
+        group.apply(commit, waiting, timers.now());
+        if (!availability.isUp()) {
+            // On a full disk an empty transaction succeeds, so this one is given something to write.
+            commit.nextSeq();
+        }
+        round.play(commit, group.queues());
+        commit.close();
+        round.review(commit);
+        if (store.replicas().isPresent()) {
+            Set<String> changed = commit.aftermath().changedQueues();
+            Set<QueuePool> startable = dispatcher.news(round, changed);
+            if (!changed.isEmpty() || !startable.isEmpty()) {
+                transaction.announce(
+                        new News(changed, startable, commit.aftermath().isRevoked()));
+            }
+        }
+        return commit;
+    }
+
+    private void failed(Group group, Round round, Throwable failure) {
+        List<Pending<?>> commands = group.commands();
+        if (failure instanceof Group.Spoiled spoiled) {
+            ends.refused(spoiled.by);
+            run(group.with(commands.stream()
+                    .filter(pending -> !pending.equals(spoiled.by))
+                    .toList()));
+        } else if (failure instanceof StoreUnavailableException away
+                && !(away.isTooSlow() && isOneLargeCommand(commands))) {
+            outage = away;
+            ends.storeAway(commands, away);
+        } else if (group.deals() && commands.isEmpty() && group.queues().size() == 1) {
+            ends.faulted(group.queues().iterator().next(), failure);
+        } else if (group.deals()) {
+            Set<String> queues = new LinkedHashSet<>(group.queues());
+            queues.addAll(round.queues());
+            run(new Group(commands, List.of(), false));
+            queues.forEach(queue -> run(new Group(List.of(), List.of(queue), true)));
+        } else if (commands.size() > 1) {
+            run(group.with(commands.subList(0, commands.size() / 2)));
+            run(group.with(commands.subList(commands.size() / 2, commands.size())));
+        } else if (commands.size() == 1) {
+            ends.faulted(commands.get(0), failure);
+        } else {
+            LOG.error("An empty commit failed", failure);
+            outage = new StoreUnavailableException(failure);
+            ends.storeAway(commands, outage);
+        }
+    }
+
+    /** The store would give it up however often it came. A caller can be told to try again, but nobody else. */
+    private static boolean isOneLargeCommand(List<Pending<?>> commands) {
+        return commands.size() == 1
+                && commands.get(0).insistent
+                && commands.get(0).command.bytes() > Limits.MIB;
+    }
+}

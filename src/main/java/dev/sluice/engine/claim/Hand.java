@@ -1,0 +1,41 @@
+package dev.sluice.engine.claim;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** What one claimant is dealt in one commit. */
+final class Hand {
+    final Claimant claimant;
+    final List<Claimed> jobs = new ArrayList<>();
+
+    /** What is left of its room while the deal is planned. */
+    int room;
+
+    private long spareBytes;
+    private int reserved;
+
+    Hand(Claimant claimant) {
+        this.claimant = claimant;
+        room = claimant.room();
+        spareBytes = claimant.spareBytes();
+    }
+
+    /** Sets room aside for a job that was planned for it, unless that has run out. */
+    boolean take(long bytes) {
+        if (spareBytes <= 0 || !claimant.reserve()) {
+            spareBytes = 0;
+            return false;
+        }
+        spareBytes -= bytes;
+        reserved++;
+        return true;
+    }
+
+    /** Gives back the room of all but so many jobs. */
+    void keep(int kept) {
+        if (reserved > kept) {
+            claimant.unreserve(reserved - kept);
+        }
+        reserved = 0;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sluice.engine.command;
+
+import dev.sluice.engine.state.Commit;
+import dev.sluice.engine.state.Unknown;
+import dev.sluice.job.Refusal;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What comes before a poll: it declares the poll's types, and refuses queues that do not exist.
+ *
+ * @param survey whether to look afresh where jobs could start
+ */
+public record OpenClaim(List<String> types, Set<String> queues, boolean survey) implements Command<Boolean> {
+
+    @Override
+    public Collection<String> locks() {
+        return List.of();
+    }
+
+    @Override
+    public void expect(Commit commit) {
+        queues.forEach(commit::expectQueue);
+        declare().expect(commit);
+    }
+
+    @Override
+    public Boolean apply(Commit commit) {
+        for (String queue : queues) {
+            if (!commit.hasQueue(queue)) {
+                throw Unknown.queue(commit.stored(), queue, Refusal.Reason.INVALID);
+            }
+        }
+        if (survey) {
+            commit.aftermath().survey();
+        }
+        return declare().apply(commit);
+    }
+
+    private DeclareTypes declare() {
+        return new DeclareTypes(types, null);
+    }
+}

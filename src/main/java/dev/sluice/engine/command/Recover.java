@@ -1,0 +1,32 @@
+package dev.sluice.engine.command;
+
+import dev.sluice.engine.state.Commit;
+import dev.sluice.job.ClaimStatus;
+import dev.sluice.job.Job;
+import dev.sluice.job.Outcome;
+import java.util.Collection;
+import java.util.List;
+
+/** Puts back the jobs of replicas that have died. Says whether there may be more. */
+public record Recover() implements Command<Boolean> {
+    private static final int AT_ONCE = 1000;
+
+    @Override
+    public Collection<String> locks() {
+        return List.of();
+    }
+
+    @Override
+    public Boolean apply(Commit commit) {
+        List<Job> abandoned =
+                commit.stored().jobs().abandoned(commit.environment().replica(), commit.now(), AT_ONCE);
+        commit.adopt(abandoned).forEach(commit::expectEnd);
+        for (Job found : abandoned) {
+            commit.held(found.token()).ifPresent(job -> {
+                commit.aftermath().revoke();
+                commit.moves().end(job, new Outcome.Lost(), ClaimStatus.LOST);
+            });
+        }
+        return abandoned.size() == AT_ONCE;
+    }
+}

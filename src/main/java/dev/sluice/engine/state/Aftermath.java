@@ -1,0 +1,85 @@
+package dev.sluice.engine.state;
+
+import dev.sluice.store.QueuePool;
+import dev.sluice.store.Tables;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What a commit leaves for after it: who is to be told, and when the engine has to look again. */
+public final class Aftermath {
+    private final List<Transition> transitions = new ArrayList<>();
+    private final List<String> finished = new ArrayList<>();
+    private final Set<String> changedQueues = new HashSet<>();
+    private boolean revoked;
+    private boolean lookAhead;
+    private boolean survey;
+    private @Nullable Instant wakeAt;
+    private Supplier<Optional<Instant>> nextWake = Optional::empty;
+    private Supplier<List<QueuePool>> startable = List::of;
+
+    public List<Transition> transitions() {
+        return transitions;
+    }
+
+    /** The ids of the jobs and batches that became final. */
+    public List<String> finished() {
+        return finished;
+    }
+
+    public Set<String> changedQueues() {
+        return changedQueues;
+    }
+
+    /** Whether a running job was taken from whoever runs it. */
+    public boolean isRevoked() {
+        return revoked;
+    }
+
+    public void revoke() {
+        revoked = true;
+    }
+
+    /** Asks the store, with the commit, what falls due next. */
+    public void lookAhead() {
+        lookAhead = true;
+    }
+
+    /** As {@link #lookAhead}, and also where jobs could start. */
+    public void survey() {
+        survey = true;
+    }
+
+    /** When something falls due, as far as this commit knows. */
+    public Optional<Instant> wakeAt() {
+        nextWake.get().ifPresent(this::wakeBy);
+        return Optional.ofNullable(wakeAt);
+    }
+
+    /** What a {@link #survey} found. */
+    public List<QueuePool> startable() {
+        return startable.get();
+    }
+
+    void wakeBy(@Nullable Instant time) {
+        if (time != null && (wakeAt == null || time.isBefore(wakeAt))) {
+            wakeAt = time;
+        }
+    }
+
+    void close(Tables tables, boolean changed) {
+        if (survey) {
+            startable = tables.backlog().startable();
+        }
+        if (survey || lookAhead) {
+            Supplier<Optional<Instant>> next = tables.backlog().nextWake();
+            // A row that is due and that nothing changes must not keep the engine spinning.
+            nextWake = () -> next.get().filter(time -> survey || changed || time.isAfter(tables.now()));
+        }
+    }
+}

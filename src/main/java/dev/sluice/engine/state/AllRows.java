@@ -1,0 +1,127 @@
+package dev.sluice.engine.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.job.Batch;
+import dev.sluice.job.Counts;
+import dev.sluice.job.Job;
+import dev.sluice.job.Payload;
+import dev.sluice.job.RawJson;
+import dev.sluice.store.Backlog.Unique;
+import dev.sluice.store.EdgeTable;
+import dev.sluice.store.Kind;
+import dev.sluice.store.Receipt;
+import dev.sluice.store.StoredKey;
+import dev.sluice.store.StoredQueue;
+import dev.sluice.store.StoredType;
+import dev.sluice.store.StoredWorker;
+import dev.sluice.store.Table;
+import dev.sluice.store.Transaction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** The rows of every table in one commit, which are fetched together and written together. */
+public final class AllRows {
+    private final Transaction transaction;
+    private final List<Rows<?, ?>> tables = new ArrayList<>();
+
+    // These change only through Moves, QueueState and KeyState, which keep them in step.
+    final Rows<Long, Job> jobs;
+    final Rows<Long, Batch> batches;
+    final Rows<String, StoredQueue> queues;
+    final Rows<String, Map<Kind, Counts>> counts;
+    final Rows<StoredKey.Id, StoredKey> keys;
+    final Rows<Unique, List<Job>> named;
+
+    public final Rows<Long, Payload> payloads;
+    public final Rows<Long, RawJson> results;
+    public final Rows<Long, RawJson> checkpoints;
+    final Rows<Long, RawJson> stacks;
+    public final Rows<String, Receipt> receipts;
+    public final Rows<String, StoredType> types;
+    public final Rows<String, StoredWorker> workers;
+
+    final List<EdgeTable.Edge> newEdges = new ArrayList<>();
+    final List<Long> deletedSteps = new ArrayList<>();
+
+    /** The jobs and batches whose idempotency keys go with them. */
+    final List<String> deletedIds = new ArrayList<>();
+
+    private int expectedSeqs;
+    private long changes;
+
+    AllRows(Transaction transaction) {
+        this.transaction = transaction;
+        jobs = of(transaction.jobs());
+        batches = of(transaction.batches());
+        queues = of(transaction.queues());
+        counts = of(transaction.counts());
+        keys = of(transaction.keys());
+        payloads = of(transaction.payloads());
+        results = of(transaction.results());
+        checkpoints = of(transaction.checkpoints());
+        stacks = of(transaction.stacks());
+        receipts = of(transaction.receipts());
+        types = of(transaction.types());
+        workers = of(transaction.workers());
+        named = new Rows<>(this, this::findNamed, never -> {});
+        tables.add(named);
+    }
+
+    /** Rises with every change, so that a command which refuses can be seen to have made none. */
+    public long changes() {
+        return changes;
+    }
+
+    void countChange() {
+        changes++;
+    }
+
+    void expectSeqs(int count) {
+        expectedSeqs += count;
+    }
+
+    void fetch() {
+        drawSeqs();
+        tables.stream().map(Rows::ask).toList().forEach(Runnable::run);
+    }
+
+    long nextSeq() {
+        drawSeqs();
+        return transaction.nextSeq();
+    }
+
+    void flush() {
+        tables.forEach(Rows::flush);
+        transaction.edges().add(newEdges);
+        transaction.edges().deleteFor(deletedSteps);
+        transaction.receipts().deleteFor(deletedIds);
+        newEdges.clear();
+        deletedSteps.clear();
+        deletedIds.clear();
+    }
+
+    private void drawSeqs() {
+        if (expectedSeqs > 0) {
+            transaction.expectSeqs(expectedSeqs);
+            expectedSeqs = 0;
+        }
+    }
+
+    private <K, V> Rows<K, V> of(Table<K, V> table) {
+        Rows<K, V> rows = new Rows<>(this, table::find, table::write);
+        tables.add(rows);
+        return rows;
+    }
+
+    private Supplier<Map<Unique, List<Job>>> findNamed(Collection<Unique> names) {
+        Supplier<List<Job>> found = transaction.backlog().named(names);
+        return () -> found.get().stream()
+                .collect(Collectors.groupingBy(job -> new Unique(
+                        job.spec().queue(), requireNonNull(job.spec().options().unique()))));
+    }
+}

@@ -1,0 +1,219 @@
+package dev.sluice.engine.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.job.Batch;
+import dev.sluice.job.Ids;
+import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
+import dev.sluice.job.Names;
+import dev.sluice.job.NewBatch;
+import dev.sluice.job.NewJob;
+import dev.sluice.job.Policy;
+import dev.sluice.job.Refusal;
+import dev.sluice.job.Upstream;
+import dev.sluice.store.Backlog;
+import dev.sluice.store.EdgeTable;
+import dev.sluice.store.StoredKey;
+import dev.sluice.store.StoredType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Stores new jobs: it gives them their type's defaults, leaves out duplicates, and links the steps of a workflow. */
+public final class Intake {
+    /** More numbers are drawn only once the jobs fit, since a command that waits for room is tried many times. */
+    private static final int SEQS_DRAWN_AHEAD = 100;
+
+    private final Commit commit;
+
+    Intake(Commit commit) {
+        this.commit = commit;
+    }
+
+    public static Set<String> queuesOf(List<NewJob> jobs) {
+        return jobs.stream().map(job -> job.spec().queue()).collect(Collectors.toSet());
+    }
+
+    public void expect(List<NewJob> jobs) {
+        for (NewJob job : jobs) {
+            JobSpec spec = job.spec();
+            commit.expectKey(StoredKey.Id.of(spec));
+            if (JobSpec.isWorkers(spec.pool()) && Names.isName(spec.type())) {
+                commit.rows().types.want(spec.type());
+            }
+            if (spec.options().unique() != null && Names.isName(spec.queue())) {
+                commit.rows()
+                        .named
+                        .want(new Backlog.Unique(spec.queue(), spec.options().unique()));
+            }
+        }
+        commit.rows().expectSeqs(jobs.size() <= SEQS_DRAWN_AHEAD ? jobs.size() : 0);
+    }
+
+    /**
+     * Refuses jobs whose type or queue is unknown, and says what room the others need. It changes nothing.
+     *
+     * @param list the field that holds them, for a refusal; null for a job on its own
+     */
+    public Demand check(List<NewJob> jobs, @Nullable String list) {
+        Demand demand = new Demand();
+        Set<Backlog.Unique> taken = new HashSet<>();
+        for (int i = 0; i < jobs.size(); i++) {
+            NewJob job = jobs.get(i);
+            try {
+                completed(job);
+            } catch (Refusal refusal) {
+                throw list == null ? refusal : refusal.at(list + "[" + i + "]");
+            }
+            commit.queue(job.spec().queue()).require(Refusal.Reason.INVALID);
+            String unique = job.spec().options().unique();
+            if (unique == null
+                    || (duplicated(job).isEmpty()
+                            && taken.add(new Backlog.Unique(job.spec().queue(), unique)))) {
+                demand.add(job.spec(), job.bytes());
+            }
+        }
+        return demand;
+    }
+
+    /** Stores a job that has been checked and has its room. For a duplicate it gives the job that has the name. */
+    public Job add(NewJob job) {
+        return add(List.of(job), null, List.of()).get(0);
+    }
+
+    /** Stores a batch, and gives a job for each that was sent. */
+    public Stored add(NewBatch request) {
+        commit.rows().expectSeqs(1);
+        Batch empty = Batch.empty(
+                newId(), request.callback(), request.jobs().get(0).spec().queue(), commit.now());
+        commit.rows().batches.put(empty.seq(), empty);
+        List<Job> jobs = add(request.jobs(), empty.id(), List.of());
+        Batch batch = commit.batch(empty.id()).orElseThrow();
+        if (batch.isFinished()) {
+            commit.moves().finished(batch, null);
+        }
+        return new Stored(batch, jobs);
+    }
+
+    public record Stored(Batch batch, List<Job> jobs) {}
+
+    /** Stores a running job's children. They join its batch, and the steps that come after it wait for them too. */
+    public void spawn(Job parent, List<NewJob> children) {
+        List<Long> next = parent.spec().options().next();
+        long before = commit.nextSeq();
+        List<Job> spawned = add(
+                        children.stream()
+                                .map(child -> child.with(child.spec().tracedAs(parent.spec())))
+                                .toList(),
+                        parent.batch(),
+                        next)
+                .stream()
+                .filter(child -> child.seq() > before)
+                .toList();
+        commit.moves().workflows().awaitToo(next, spawned);
+    }
+
+    /** @param inherited the steps that come after each of the jobs */
+    private List<Job> add(List<NewJob> jobs, @Nullable String batch, List<Long> inherited) {
+        commit.rows().expectSeqs(jobs.size() > SEQS_DRAWN_AHEAD ? jobs.size() : 0);
+        List<String> ids = jobs.stream().map(job -> newId()).toList();
+        Map<String, List<Long>> next = link(jobs, ids);
+        List<Job> stored = new ArrayList<>(jobs.size());
+        for (int i = 0; i < jobs.size(); i++) {
+            NewJob job = jobs.get(i);
+            JobSpec spec = completed(job);
+            String name = spec.options().name();
+            List<Long> after = name == null ? inherited : next.getOrDefault(name, inherited);
+            Optional<Job> duplicated = duplicated(job);
+            stored.add(
+                    duplicated.isPresent()
+                            ? merge(duplicated.get(), job, spec)
+                            : insert(
+                                    ids.get(i),
+                                    job,
+                                    after.isEmpty()
+                                            ? spec
+                                            : spec.with(spec.options().asStep(name, after)),
+                                    batch));
+        }
+        return stored;
+    }
+
+    /** Stores the edges of a workflow, and gives the steps that come after each name. */
+    private Map<String, List<Long>> link(List<NewJob> jobs, List<String> ids) {
+        Map<String, List<Long>> next = new HashMap<>();
+        Map<String, Long> byName = new HashMap<>();
+        for (int i = 0; i < jobs.size(); i++) {
+            String name = jobs.get(i).spec().options().name();
+            if (name != null) {
+                byName.put(name, Ids.seq(ids.get(i)));
+            }
+        }
+        for (int i = 0; i < jobs.size(); i++) {
+            NewJob.After after = jobs.get(i).after();
+            for (String name : after == null ? List.<String>of() : after.names()) {
+                long step = Ids.seq(ids.get(i));
+                next.computeIfAbsent(name, absent -> new ArrayList<>()).add(step);
+                commit.rows().newEdges.add(new EdgeTable.Edge(step, requireNonNull(byName.get(name)), name));
+            }
+        }
+        return next;
+    }
+
+    private Job insert(String id, NewJob request, JobSpec spec, @Nullable String batch) {
+        NewJob.After after = request.after();
+        Upstream upstream =
+                after == null ? null : Upstream.of(after.when(), after.names().size());
+        Job job = Job.accepted(id, spec, batch, request.due().from(commit.now()), upstream, commit.now());
+        commit.rows().payloads.put(job.seq(), request.payload());
+        commit.grew(request.bytes());
+        commit.moves().add(job);
+        return job;
+    }
+
+    private Job merge(Job holder, NewJob newer, JobSpec spec) {
+        if (!newer.replaces()) {
+            return holder;
+        }
+        commit.rows().payloads.put(holder.seq(), newer.payload());
+        return commit.moves().change(holder, holder.replacedBy(spec, newer.due().from(commit.now()), commit.now()));
+    }
+
+    /** The job that stands in for this one. One that has started cannot take a new input. */
+    private Optional<Job> duplicated(NewJob job) {
+        String unique = job.spec().options().unique();
+        return unique == null
+                ? Optional.empty()
+                : commit.queue(job.spec().queue())
+                        .holderOf(unique)
+                        .filter(holder -> !job.replaces() || holder.attempts().isEmpty());
+    }
+
+    /** Fills in what only the store knows: a declared type's defaults, and the time. */
+    private JobSpec completed(NewJob job) {
+        JobSpec spec = job.spec();
+        if (JobSpec.isWorkers(spec.pool())) {
+            StoredType type = Names.isName(spec.type()) ? commit.rows().types.get(spec.type()) : null;
+            if (type == null) {
+                throw Unknown.type(
+                        commit.stored(), commit.environment().builtInTypes(), spec.type(), Refusal.Reason.INVALID);
+            }
+            spec = type.policy().equals(Policy.NONE)
+                    ? spec
+                    : spec.with(job.policy().over(type.policy()));
+        }
+        NewJob.Moment expires = job.expires();
+        return expires == null ? spec : spec.with(spec.options().withExpiry(expires.from(commit.now())));
+    }
+
+    private String newId() {
+        return Ids.of(commit.nextSeq(), commit.environment().random());
+    }
+}

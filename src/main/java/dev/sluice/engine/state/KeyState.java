@@ -1,0 +1,190 @@
+package dev.sluice.engine.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.engine.rule.Gate;
+import dev.sluice.engine.rule.KeyRules;
+import dev.sluice.job.Counts;
+import dev.sluice.job.Job;
+import dev.sluice.job.State;
+import dev.sluice.store.StoredKey;
+import dev.sluice.store.StoredKey.Control;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One key in one commit. At the end it works out which of its lines are ready, and when time will change that. */
+public final class KeyState {
+    private final Commit commit;
+    private final QueueState queue;
+    private final StoredKey.Id id;
+    private final List<Line> lines = new ArrayList<>(1);
+
+    /** The jobs that this commit has made wait, which a query does not see. */
+    private final Map<Long, Job> arrivals = new LinkedHashMap<>();
+
+    private @Nullable StoredKey stored;
+    private Counts counts;
+    private Control control;
+
+    /** The stored jobs that this commit has moved on, which a query still finds where they were. */
+    private Counts departures = Counts.NONE;
+
+    /** Under an order: its first waiting jobs, once they have been looked up. */
+    private @Nullable List<Job> inOrder;
+
+    KeyState(Commit commit, QueueState queue, StoredKey.Id id, @Nullable StoredKey stored) {
+        this.commit = commit;
+        this.queue = queue;
+        this.id = id;
+        this.stored = stored;
+        StoredKey row = stored != null ? stored : StoredKey.idle(id);
+        counts = row.counts();
+        control = row.control();
+        row.lines()
+                .forEach(line -> lines.add(new Line(this, line.pool(), line.priority(), line.queued(), line.turn())));
+    }
+
+    public StoredKey.Id id() {
+        return id;
+    }
+
+    public Counts counts() {
+        return counts;
+    }
+
+    public KeyRules rules() {
+        return new KeyRules(queue.settings(), id.key(), control);
+    }
+
+    public Gate gate() {
+        return rules().gate(counts.running(), commit.now());
+    }
+
+    public void control(Control changed) {
+        if (!changed.equals(control)) {
+            control = changed;
+            commit.rows().countChange();
+            commit.aftermath().changedQueues().add(id.queue());
+        }
+    }
+
+    public List<Line> lines() {
+        return lines;
+    }
+
+    /** The lines from which a job could start. Under an order that is only the first job's, and only if it is queued. */
+    public List<Line> readyLines() {
+        if (lines.isEmpty() || !gate().isOpen()) {
+            return List.of();
+        }
+        if (!rules().isOrdered()) {
+            return List.copyOf(lines);
+        }
+        List<Job> first = inOrder();
+        return first.isEmpty() || first.get(0).state() != State.QUEUED ? List.of() : List.of(lineOf(first.get(0)));
+    }
+
+    /** How many entries the store has for it among a pool's ready lines. */
+    public long storedReadyLines(String pool) {
+        return stored == null
+                ? 0
+                : stored.lines().stream()
+                        .filter(line -> line.ready() && line.pool().equals(pool))
+                        .count();
+    }
+
+    public List<Job> inOrder() {
+        return requireNonNull(inOrder);
+    }
+
+    boolean lacksOrder() {
+        return inOrder == null && !lines.isEmpty() && rules().isOrdered() && gate().isOpen();
+    }
+
+    void foundInOrder(List<Job> first) {
+        inOrder = first;
+    }
+
+    Collection<Job> arrivals() {
+        return arrivals.values();
+    }
+
+    long departures(State state) {
+        return departures.of(state);
+    }
+
+    /** Adds an unfinished job to its counts; or with -1 takes it out. */
+    void count(Job job, int delta) {
+        State state = job.state();
+        counts = counts.plus(state, delta);
+        inOrder = null;
+        if (state == State.QUEUED) {
+            Line line = lineOf(job);
+            resize(line, line.queued + delta);
+        }
+        if (state == State.QUEUED || state == State.SCHEDULED) {
+            if (delta > 0) {
+                arrivals.put(job.seq(), job);
+            } else if (arrivals.remove(job.seq()) == null) {
+                departures = departures.plus(state, 1);
+            }
+        }
+    }
+
+    /** The line of a job that starts goes to the back. */
+    void starts(Job queued) {
+        lineOf(queued).turn = commit.nextTurn();
+        control(rules().afterStart(commit.now()));
+    }
+
+    void resize(Line line, long queued) {
+        line.queued = queued;
+        if (queued <= 0) {
+            lines.remove(line);
+        }
+    }
+
+    void forget() {
+        control = Control.NONE;
+        stored = null;
+        commit.rows().keys.put(id, null);
+    }
+
+    void close() {
+        StoredKey row = row();
+        if (!Objects.equals(row, stored)) {
+            commit.rows().keys.put(id, row);
+        }
+        commit.aftermath().wakeBy(row == null ? null : row.wakeAt());
+    }
+
+    private @Nullable StoredKey row() {
+        if (counts.unfinished() == 0 && !rules().hasSettings()) {
+            Instant until = rules().mattersUntil(commit.now());
+            return until == null ? null : new StoredKey(id, counts, List.of(), control, until);
+        }
+        List<Line> ready = readyLines();
+        List<StoredKey.Line> all = lines.stream()
+                .map(line ->
+                        new StoredKey.Line(line.pool(), line.priority(), line.queued, line.turn, ready.contains(line)))
+                .toList();
+        return new StoredKey(id, counts, all, control, lines.isEmpty() ? null : gate().until());
+    }
+
+    private Line lineOf(Job job) {
+        for (Line line : lines) {
+            if (line.holds(job.spec())) {
+                return line;
+            }
+        }
+        Line line = new Line(this, job.spec().pool(), job.spec().options().priority(), 0, commit.nextTurn());
+        lines.add(line);
+        return line;
+    }
+}

@@ -1,0 +1,180 @@
+package dev.sluice.engine.state;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.engine.rule.Gate;
+import dev.sluice.engine.rule.Rate;
+import dev.sluice.job.Counts;
+import dev.sluice.job.Job;
+import dev.sluice.job.QueueSettings;
+import dev.sluice.job.Refusal;
+import dev.sluice.store.Backlog;
+import dev.sluice.store.Kind;
+import dev.sluice.store.StoredKey;
+import dev.sluice.store.StoredQueue;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One queue in one commit: its row, its counts, and those of its keys that have been touched. */
+public final class QueueState {
+    private final Commit commit;
+    private final String name;
+    private final Map<Kind, Counts> kinds;
+    private final Map<String, KeyState> keys = new LinkedHashMap<>();
+
+    /** The jobs that this commit has touched, by their unique names, since a query does not see its changes. */
+    private final Map<String, Set<Long>> named = new HashMap<>();
+
+    private @Nullable StoredQueue row;
+    private QueueSettings settings;
+    private Counts counts;
+    private boolean countsChanged;
+
+    QueueState(Commit commit, String name, @Nullable StoredQueue stored, Map<Kind, Counts> kinds) {
+        this.commit = commit;
+        this.name = name;
+        this.kinds = new HashMap<>(kinds);
+        row = StoredQueue.orDefault(name, stored);
+        settings = requireNonNullElse(row, StoredQueue.DEFAULT)
+                .settings(commit.environment().defaults());
+        counts = Counts.sum(kinds.values());
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public boolean exists() {
+        return row != null;
+    }
+
+    /** Its row; if there is none, a refusal for this reason that lists the queues there are. */
+    public StoredQueue require(Refusal.Reason otherwise) {
+        if (row == null) {
+            throw Unknown.queue(commit.stored(), name, otherwise);
+        }
+        return row;
+    }
+
+    public QueueSettings settings() {
+        return settings;
+    }
+
+    public Counts counts() {
+        return counts;
+    }
+
+    public Map<String, Long> queuedByPool() {
+        Map<String, Long> queued = new TreeMap<>();
+        kinds.forEach((kind, jobs) -> {
+            if (jobs.queued() > 0) {
+                queued.merge(kind.pool(), jobs.queued(), Long::sum);
+            }
+        });
+        return queued;
+    }
+
+    public Gate gate() {
+        return Gate.ofQueue(settings, counts.running(), row == null ? 0 : row.nextStartNanos(), commit.now());
+    }
+
+    public KeyState key(String key) {
+        KeyState state = keys.get(key);
+        if (state == null) {
+            StoredKey.Id id = new StoredKey.Id(name, key);
+            state = new KeyState(commit, this, id, commit.rows().keys.get(id));
+            keys.put(key, state);
+        }
+        return state;
+    }
+
+    public Collection<KeyState> touchedKeys() {
+        return keys.values();
+    }
+
+    public void save(StoredQueue changed) {
+        row = changed;
+        settings = changed.settings(commit.environment().defaults());
+        commit.rows().queues.put(name, changed);
+        commit.aftermath().changedQueues().add(name);
+    }
+
+    /** Has every key judged by the new settings, a few at a time. */
+    public void wakeKeys() {
+        commit.flushed().keys().wakeAll(name);
+        commit.aftermath().wakeBy(commit.now());
+    }
+
+    /** It has no unfinished jobs. */
+    public void delete() {
+        row = null;
+        keys.values().forEach(KeyState::forget);
+        commit.rows().queues.put(name, null);
+        commit.flushed().keys().deleteAll(name);
+        commit.aftermath().changedQueues().add(name);
+    }
+
+    void started() {
+        Double rate = settings.limits().rate();
+        if (rate != null && row != null) {
+            save(row.withNextStart(
+                    Rate.of(rate, row.nextStartNanos(), commit.now()).after(1).next()));
+        }
+    }
+
+    /** The newest unfinished job that has a unique name. */
+    Optional<Job> holderOf(String unique) {
+        List<Job> jobs =
+                commit.adopt(requireNonNullElse(commit.rows().named.get(new Backlog.Unique(name, unique)), List.of()));
+        named.getOrDefault(unique, Set.of()).forEach(seq -> commit.job(seq).ifPresent(jobs::add));
+        return jobs.stream().filter(job -> !job.state().isFinal()).max(Comparator.comparingLong(Job::seq));
+    }
+
+    /** Keeps every count in step with a job that comes, changes or goes. */
+    void moved(@Nullable Job before, @Nullable Job after) {
+        if (before != null) {
+            count(before, -1);
+        }
+        if (after != null) {
+            count(after, 1);
+            String unique = after.spec().options().unique();
+            if (unique != null) {
+                named.computeIfAbsent(unique, absent -> new HashSet<>()).add(after.seq());
+            }
+            if (before != null && after.state().isFinal() != before.state().isFinal()) {
+                KeyState key = key(after.spec().keyOrNone());
+                key.control(key.rules().afterMove(after));
+            }
+        }
+        if (!countsChanged) {
+            countsChanged = true;
+            commit.aftermath().changedQueues().add(name);
+        }
+    }
+
+    void close() {
+        keys.values().forEach(KeyState::close);
+        if (countsChanged) {
+            kinds.values().removeIf(jobs -> jobs.total() == 0);
+            commit.rows().counts.put(name, kinds.isEmpty() ? null : Map.copyOf(kinds));
+        }
+    }
+
+    private void count(Job job, int delta) {
+        Kind kind = Kind.of(job.spec());
+        kinds.put(kind, kinds.getOrDefault(kind, Counts.NONE).plus(job.state(), delta));
+        counts = counts.plus(job.state(), delta);
+        if (!job.state().isFinal()) {
+            key(job.spec().keyOrNone()).count(job, delta);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.sluice.engine.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.store.Table;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table's rows as a commit has them. A row is first wanted and later read, and the first read fetches all that
+ * is wanted of every table. Changes gather here until they are written together.
+ */
+public final class Rows<K, V> {
+    private static final class Slot<V> {
+        @Nullable
+        V stored;
+
+        @Nullable
+        V current;
+
+        boolean changed;
+
+        Slot(@Nullable V stored) {
+            this.stored = stored;
+            current = stored;
+        }
+    }
+
+    private final AllRows all;
+    private final Function<Collection<K>, Supplier<Map<K, V>>> find;
+    private final Consumer<List<Table.Change<K, V>>> write;
+    private final Map<K, Slot<V>> slots = new HashMap<>();
+    private final List<K> changed = new ArrayList<>();
+
+    /** With what is to be wanted next, once each is here. */
+    private Map<K, Consumer<V>> wanted = new HashMap<>();
+
+    Rows(AllRows all, Function<Collection<K>, Supplier<Map<K, V>>> find, Consumer<List<Table.Change<K, V>>> write) {
+        this.all = all;
+        this.find = find;
+        this.write = write;
+    }
+
+    public void want(K key) {
+        want(key, nothing -> {});
+    }
+
+    public void want(K key, Consumer<V> then) {
+        Slot<V> slot = slots.get(key);
+        if (slot == null) {
+            wanted.merge(key, then, (first, second) -> first.equals(second) ? first : first.andThen(second));
+        } else if (slot.current != null) {
+            then.accept(slot.current);
+        }
+    }
+
+    public @Nullable V get(K key) {
+        if (!slots.containsKey(key)) {
+            want(key);
+            all.fetch();
+        }
+        return requireNonNull(slots.get(key)).current;
+    }
+
+    /** Takes in a row that a query found, and gives it as this commit has it. */
+    public @Nullable V adopt(K key, V stored) {
+        return slots.computeIfAbsent(key, absent -> new Slot<>(stored)).current;
+    }
+
+    /** Sets a row, or deletes it for null. */
+    public void put(K key, @Nullable V value) {
+        Slot<V> slot = slots.computeIfAbsent(key, absent -> new Slot<>(null));
+        slot.current = value;
+        if (!slot.changed) {
+            slot.changed = true;
+            changed.add(key);
+        }
+        all.countChange();
+    }
+
+    /** Asks for what is wanted, and gives the step that takes the answer in. */
+    Runnable ask() {
+        if (wanted.isEmpty()) {
+            return () -> {};
+        }
+        Map<K, Consumer<V>> asked = wanted;
+        wanted = new HashMap<>();
+        Supplier<Map<K, V>> answer = find.apply(asked.keySet());
+        return () -> {
+            Map<K, V> found = answer.get();
+            asked.forEach((key, then) -> {
+                V value = slots.computeIfAbsent(key, absent -> new Slot<>(found.get(key))).current;
+                if (value != null) {
+                    then.accept(value);
+                }
+            });
+        };
+    }
+
+    void flush() {
+        List<Table.Change<K, V>> changes = new ArrayList<>(changed.size());
+        for (K key : changed) {
+            Slot<V> slot = requireNonNull(slots.get(key));
+            if (slot.stored == null || !slot.stored.equals(slot.current)) {
+                changes.add(new Table.Change<>(key, slot.stored, slot.current));
+            }
+            slot.stored = slot.current;
+            slot.changed = false;
+        }
+        changed.clear();
+        if (!changes.isEmpty()) {
+            write.accept(changes);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.sluice.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the end of a job or a batch is told.
+ *
+ * @param text a URL, or the JSON of an {@code http} job's input without its body
+ */
+public record Callback(String text) {
+
+    public static @Nullable Callback ofNullable(@Nullable String text) {
+        return text == null ? null : new Callback(text);
+    }
+
+    public boolean isUrl() {
+        return !text.startsWith("{");
+    }
+
+    /** As a read shows it, in the form that it was given. */
+    @JsonValue
+    public RawJson masked() {
+        return isUrl() ? Json.write(Masks.urls(text)) : Masks.input(new RawJson(text.getBytes(UTF_8)));
+    }
+
+    /** Masked, for pages and logs. */
+    @Override
+    public String toString() {
+        return isUrl() ? Masks.urls(text) : masked().toString();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.sluice.job;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What most jobs do without.
+ *
+ * @param name its name in its workflow
+ * @param next the sequence numbers of the steps that come after it
+ * @param damage why its row could not be read whole; such a job is never run
+ */
+public record JobOptions(
+        int priority,
+        @Nullable String unique,
+        @Nullable Instant expiresAt,
+        Map<String, String> labels,
+        @Nullable String tracestate,
+        @Nullable String name,
+        List<Long> next,
+        @Nullable String damage) {
+
+    public static final JobOptions NONE = new JobOptions(0, null, null, Map.of(), null, null, List.of(), null);
+
+    public JobOptions withExpiry(@Nullable Instant time) {
+        return new JobOptions(priority, unique, time, labels, tracestate, name, next, damage);
+    }
+
+    public JobOptions withTracestate(@Nullable String state) {
+        return new JobOptions(priority, unique, expiresAt, labels, state, name, next, damage);
+    }
+
+    public JobOptions asStep(@Nullable String called, List<Long> before) {
+        return new JobOptions(priority, unique, expiresAt, labels, tracestate, called, before, damage);
+    }
+
+    public JobOptions damaged(String why) {
+        return new JobOptions(priority, unique, expiresAt, labels, tracestate, name, next, why);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.sluice.job;
+
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * How long a claim from outside holds.
+ *
+ * @param length how much time a heartbeat buys
+ * @param deadline when the attempt times out, whatever the heartbeats
+ */
+public record Lease(Duration length, Instant until, Instant deadline) {
+
+    public static Lease starting(Instant now, Duration length, Duration timeout) {
+        return new Lease(length, now.plus(length), now.plus(timeout));
+    }
+
+    public Lease renewed(Instant now) {
+        return new Lease(length, now.plus(length), deadline);
+    }
+
+    public Instant end() {
+        return until.isBefore(deadline) ? until : deadline;
+    }
+}

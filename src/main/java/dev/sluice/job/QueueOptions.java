@@ -1,0 +1,58 @@
+package dev.sluice.job;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that most queues do without. They are stored as this record's JSON.
+ *
+ * @param keyRate the most starts a second of one key
+ */
+@RegisterForReflection
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record QueueOptions(
+        Order order,
+        @Nullable Double keyRate,
+        @Nullable Breaker breaker,
+        @Nullable Retention retention,
+        @Nullable Outbound outbound) {
+
+    public static final QueueOptions NONE = new QueueOptions(Order.NONE, null, null, null, null);
+
+    public enum Order {
+        NONE,
+        /** A key's jobs run one at a time, in the order accepted. */
+        KEY,
+        /** As {@link #KEY}, and a job that fails for good pauses its key. */
+        STRICT;
+
+        public static Order of(String label) {
+            return switch (label) {
+                case "none" -> NONE;
+                case "key" -> KEY;
+                case "strict" -> STRICT;
+                default -> throw Refusal.invalid("order must be none, key or strict");
+            };
+        }
+
+        @JsonValue
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public record Breaker(int failures, Duration cooldown) {}
+
+    /** A null follows the service's setting. */
+    public record Retention(
+            @Nullable Duration succeeded, @Nullable Duration failed) {}
+
+    /** Where the queue's jobs may call. A null list follows the service's setting. */
+    public record Outbound(
+            @Nullable List<String> deny, @Nullable List<String> allow) {}
+}

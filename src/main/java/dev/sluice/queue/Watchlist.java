@@ -1,0 +1,104 @@
+package dev.sluice.queue;
+
+import dev.sluice.store.Tables;
+import io.smallrye.mutiny.Uni;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** The callers that wait for the end of something. They hold no thread, and their leaving changes nothing. */
+public final class Watchlist<K> {
+    /** A set is changed only inside the map's {@code compute}, or after it has been taken out. */
+    private final Map<K, Set<CompletableFuture<Boolean>>> waiting = new ConcurrentHashMap<>();
+
+    private final AtomicInteger looksWanted = new AtomicInteger();
+    private final Reader reader;
+    private final BiFunction<Tables, List<K>, List<K>> endedAmong;
+    private volatile boolean closed;
+
+    Watchlist(Reader reader, BiFunction<Tables, List<K>, List<K>> endedAmong) {
+        this.reader = reader;
+        this.endedAmong = endedAmong;
+    }
+
+    /**
+     * Gives the first answer if it calls for no wait; else the second, once one of the keys has ended or the wait is over.
+     *
+     * @param wait how long to wait after the first answer
+     */
+    public <T> Uni<T> await(Collection<K> keys, Uni<T> first, Function<T, Duration> wait, Uni<T> second) {
+        return Uni.createFrom().deferred(() -> {
+            // Watching begins before the first answer, or an end between the two would be missed.
+            CompletableFuture<Boolean> over = new CompletableFuture<>();
+            keys.forEach(key -> watch(key, over));
+            return first.chain(answer -> {
+                        long millis = closed ? 0 : wait.apply(answer).toMillis();
+                        return millis == 0
+                                ? Uni.createFrom().item(answer)
+                                : Replies.of(() -> over.completeOnTimeout(true, millis, TimeUnit.MILLISECONDS))
+                                        .chain(() -> second);
+                    })
+                    .onTermination()
+                    .invoke(() -> keys.forEach(key -> unwatch(key, over)));
+        });
+    }
+
+    /** Another replica may have ended something. Many calls while a look is under way make one more look. */
+    void lookAgain() {
+        if (!waiting.isEmpty() && looksWanted.getAndIncrement() == 0) {
+            look();
+        }
+    }
+
+    boolean isEmpty() {
+        return waiting.isEmpty();
+    }
+
+    void release(K key) {
+        Set<CompletableFuture<Boolean>> all = waiting.remove(key);
+        if (all != null) {
+            all.forEach(over -> over.complete(true));
+        }
+    }
+
+    void close() {
+        closed = true;
+        waiting.keySet().forEach(this::release);
+    }
+
+    private void watch(K key, CompletableFuture<Boolean> over) {
+        waiting.compute(key, (same, others) -> {
+            Set<CompletableFuture<Boolean>> all = others == null ? new HashSet<>() : others;
+            all.add(over);
+            return all;
+        });
+    }
+
+    @SuppressWarnings("CollectionUndefinedEquality") // A watcher is known by its identity.
+    private void unwatch(K key, CompletableFuture<Boolean> over) {
+        waiting.computeIfPresent(key, (same, all) -> all.remove(over) && all.isEmpty() ? null : all);
+    }
+
+    private void look() {
+        int served = looksWanted.get();
+        reader.read(tables -> endedAmong.apply(tables, List.copyOf(waiting.keySet())))
+                .onFailure()
+                .recoverWithItem(List.of())
+                .subscribe()
+                .with(ended -> {
+                    ended.forEach(this::release);
+                    if (looksWanted.addAndGet(-served) > 0) {
+                        look();
+                    }
+                });
+    }
+}

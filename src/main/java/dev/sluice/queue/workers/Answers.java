@@ -1,0 +1,100 @@
+package dev.sluice.queue.workers;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sluice.engine.claim.Claimed;
+import dev.sluice.engine.command.Standing;
+import dev.sluice.job.ClaimStatus;
+import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
+import dev.sluice.job.Lease;
+import dev.sluice.job.RawJson;
+import dev.sluice.job.Times;
+import dev.sluice.job.Token;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** What workers are told. */
+@RegisterForReflection
+public final class Answers {
+
+    private Answers() {}
+
+    /** A job with its claim. Its input is not masked. */
+    public record ClaimedJob(
+            String id,
+            String claim,
+            String type,
+            String queue,
+            @Nullable String key,
+            Map<String, String> labels,
+            @Schema(implementation = Object.class) RawJson input,
+            int attempt,
+            @Schema(implementation = Object.class) @Nullable RawJson checkpoint,
+            @Nullable String traceparent,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String tracestate,
+
+            Instant leaseUntil,
+            String timeout,
+            @Nullable String batch,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String name) {
+
+        static ClaimedJob of(Claimed claimed) {
+            Job job = claimed.job();
+            JobSpec spec = job.spec();
+            Token token = job.token();
+            return new ClaimedJob(
+                    job.id(),
+                    token.text(),
+                    spec.type(),
+                    spec.queue(),
+                    spec.key(),
+                    spec.options().labels(),
+                    claimed.payload().input(),
+                    token.attempt(),
+                    claimed.checkpoint(),
+                    spec.traceparent(),
+                    spec.options().tracestate(),
+                    requireNonNull(job.lease()).until(),
+                    Times.text(spec.timeout()),
+                    job.batch(),
+                    spec.options().name());
+        }
+    }
+
+    public record Round(List<ClaimedJob> items, List<Settled> settled) {}
+
+    /** @param status {@code settled}, {@code cancelled} or {@code lost}; or {@code invalid}, with an error */
+    public record Settled(
+            @Nullable String claim,
+            String status,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String error) {}
+
+    public record Settlement(List<Settled> items) {}
+
+    /** @param status {@code held}, {@code cancelled} or {@code lost} */
+    public record Beat(
+            String claim, ClaimStatus status, @Nullable Instant leaseUntil) {
+
+        static Beat of(String claim, Standing standing) {
+            Lease lease = standing.lease();
+            return new Beat(
+                    claim,
+                    standing.status() == ClaimStatus.SETTLED ? ClaimStatus.LOST : standing.status(),
+                    lease == null ? null : lease.until());
+        }
+    }
+
+    public record Beats(List<Beat> items) {}
+}

@@ -1,0 +1,127 @@
+package dev.sluice.queue.workers;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.engine.claim.Poll;
+import dev.sluice.engine.command.DeclareTypes;
+import dev.sluice.engine.command.DeleteType;
+import dev.sluice.engine.command.OpenClaim;
+import dev.sluice.engine.state.Unknown;
+import dev.sluice.job.Names;
+import dev.sluice.job.Policy;
+import dev.sluice.job.Refusal;
+import dev.sluice.queue.Commands;
+import dev.sluice.queue.Reader;
+import dev.sluice.queue.request.JobRequest;
+import dev.sluice.queue.request.JobTypes;
+import dev.sluice.queue.request.Paging;
+import dev.sluice.queue.view.Page;
+import dev.sluice.store.JobStore;
+import io.quarkus.scheduler.Scheduled;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The job types: those that Sluice runs itself, which are read-only, and those that are declared for workers. */
+@Singleton
+public class Types {
+    private record Listed(long place, TypeView view) {}
+
+    /** What claims have declared in this second, so that a busy worker's round stays one commit. */
+    private final Set<List<?>> justDeclared = ConcurrentHashMap.newKeySet();
+
+    private final Reader reader;
+    private final Commands commands;
+    private final JobTypes builtIn;
+    private final boolean shared;
+
+    Types(Reader reader, Commands commands, JobTypes builtIn, JobStore store) {
+        this.reader = reader;
+        this.commands = commands;
+        this.builtIn = builtIn;
+        shared = store.replicas().isPresent();
+    }
+
+    /** The declared ones, newest first, and then the built-in ones. */
+    public Uni<Page<TypeView>> list(Paging paging) {
+        return reader.read(tables -> tables.types().all()).map(declared -> {
+            List<String> names = builtIn.names();
+            List<Listed> all = new ArrayList<>();
+            declared.forEach((name, type) ->
+                    all.add(new Listed(names.size() + type.seq(), TypeView.of(name, false, type.policy()))));
+            names.forEach(name -> all.add(
+                    new Listed(names.size() - names.indexOf(name), builtIn(name).orElseThrow())));
+            all.removeIf(type -> type.place() >= paging.before());
+            all.sort(Comparator.comparingLong(Listed::place).reversed());
+            return paging.page(all, Listed::place, Listed::view);
+        });
+    }
+
+    public Uni<TypeView> get(String name) {
+        return reader.read(tables -> builtIn(name)
+                .or(() -> Optional.of(name)
+                        .filter(Names::isName)
+                        .flatMap(tables.types()::get)
+                        .map(type -> TypeView.of(name, false, type.policy())))
+                .orElseThrow(() -> Unknown.type(tables, builtIn.names(), name, Refusal.Reason.NOT_FOUND)));
+    }
+
+    /** Declares a type, or replaces its defaults. Jobs that are stored already keep theirs. */
+    public Uni<TypeView> put(String name, TypeRequest request) {
+        Policy policy = JobRequest.policy(request.timeout(), request.retry());
+        return commands.run(new DeclareTypes(List.of(declarable(name)), policy))
+                .replaceWith(TypeView.of(name, false, policy));
+    }
+
+    public Uni<Void> delete(String name) {
+        return commands.run(new DeleteType(declarable(name)))
+                .invoke(justDeclared::clear)
+                .replaceWithVoid();
+    }
+
+    /**
+     * Declares the types that a claim names, and refuses it if one is built in or a queue is unknown.
+     *
+     * @param namesQueues whether the claim's queues are its own choice
+     * @param busy whether it brings outcomes
+     */
+    Uni<?> declareFor(Poll.Request claim, boolean namesQueues, boolean busy) {
+        List<?> asked = List.of(claim.types(), claim.queues());
+        if (busy && justDeclared.contains(asked)) {
+            return Uni.createFrom().voidItem();
+        }
+        for (String type : claim.types()) {
+            if (builtIn.find(type).isPresent()) {
+                throw Refusal.invalid(
+                        "the type " + type + " is built in, so Sluice runs it; only declared types can be claimed");
+            }
+        }
+        Set<String> queues = namesQueues ? requireNonNull(claim.queues().names()) : Set.of();
+        // A poll that does not wait must not miss a job whose news is still on its way from another replica.
+        return commands.run(new OpenClaim(
+                        claim.types(), queues, shared && claim.patience().isZero()))
+                .invoke(() -> justDeclared.add(asked));
+    }
+
+    @Scheduled(every = "1s")
+    Uni<Void> forget() {
+        justDeclared.clear();
+        return Uni.createFrom().voidItem();
+    }
+
+    private Optional<TypeView> builtIn(String name) {
+        return builtIn.find(name).map(type -> TypeView.of(name, true, Policy.of(type.handler())));
+    }
+
+    private String declarable(String name) {
+        if (builtIn.find(name).isPresent()) {
+            throw Refusal.wrongState("the type " + name + " is built in, and read-only");
+        }
+        return Names.name("a type's name", name);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.sluice.queue.workers;
+
+import dev.sluice.engine.rule.Gate;
+import dev.sluice.engine.rule.Gate.Hold;
+import dev.sluice.engine.rule.KeyRules;
+import dev.sluice.engine.state.Environment;
+import dev.sluice.job.Counts;
+import dev.sluice.job.Ids;
+import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
+import dev.sluice.job.QueueLimits;
+import dev.sluice.job.Refusal;
+import dev.sluice.job.State;
+import dev.sluice.queue.Queues;
+import dev.sluice.queue.Reader;
+import dev.sluice.store.Kind;
+import dev.sluice.store.StoredKey;
+import dev.sluice.store.StoredQueue;
+import dev.sluice.store.Tables;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Why jobs wait. It asks the rules that a claim asks, so the two cannot disagree. */
+@Singleton
+public class Waits {
+
+    public enum Reason {
+        /** The steps that it comes after. */
+        STEPS,
+        TIME,
+        RETRY,
+        QUEUE_PAUSED,
+        QUEUE_CONCURRENCY,
+        QUEUE_RATE,
+        KEY_PAUSED,
+        /** A job of its key has failed, under strict order. */
+        KEY_FAILED,
+        KEY_BREAKER,
+        KEY_ORDER,
+        KEY_CONCURRENCY,
+        KEY_RATE,
+        NO_WORKER,
+        /** Nothing holds it but the jobs ahead of it, and room in a lane or a worker. */
+        TURN
+    }
+
+    /**
+     * @param until when the reason ends by itself
+     * @param job the failed job, for {@link Reason#KEY_FAILED}
+     */
+    public record Wait(
+            Reason reason,
+            @Nullable Instant until,
+            @Nullable String job) {}
+
+    private final Reader reader;
+    private final QueueLimits defaults;
+
+    Waits(Reader reader, Environment environment) {
+        this.reader = reader;
+        defaults = environment.defaults();
+    }
+
+    /** By id, for those of the jobs that wait. */
+    public Uni<Map<String, Wait>> of(Collection<String> ids) {
+        return reader.read(tables -> {
+            Map<String, Wait> waits = new HashMap<>();
+            Workers.Serving serving = Workers.serving(tables);
+            for (Job job : tables.jobs()
+                    .find(ids.stream().map(Ids::seq).toList())
+                    .get()
+                    .values()) {
+                if (job.state() == State.BLOCKED) {
+                    waits.put(job.id(), new Wait(Reason.STEPS, null, null));
+                } else if (job.state() == State.SCHEDULED) {
+                    waits.put(job.id(), new Wait(job.error() == null ? Reason.TIME : Reason.RETRY, job.runAt(), null));
+                } else if (job.state() == State.QUEUED) {
+                    waits.put(job.id(), ofQueued(tables, job, serving));
+                }
+            }
+            return waits;
+        });
+    }
+
+    private Wait ofQueued(Tables tables, Job job, Workers.Serving serving) {
+        JobSpec spec = job.spec();
+        StoredKey.Id id = StoredKey.Id.of(spec);
+        Supplier<Map<String, Map<Kind, Counts>>> counts = tables.counts().find(List.of(spec.queue()));
+        Supplier<Map<StoredKey.Id, StoredKey>> keys = tables.keys().find(List.of(id));
+        StoredQueue row = Queues.row(tables, spec.queue(), Refusal.Reason.NOT_FOUND);
+        StoredKey key = keys.get().getOrDefault(id, StoredKey.idle(id));
+        KeyRules rules = new KeyRules(row.settings(defaults), id.key(), key.control());
+        long running = Counts.sum(
+                        counts.get().getOrDefault(spec.queue(), Map.of()).values())
+                .running();
+        Gate queueGate = Gate.ofQueue(rules.queue(), running, row.nextStartNanos(), tables.now());
+        Gate keyGate = rules.gate(key.counts().running(), tables.now());
+        if (queueGate.hold() == Hold.PAUSED) {
+            return new Wait(Reason.QUEUE_PAUSED, null, null);
+        } else if (keyGate.hold() != null) {
+            return new Wait(
+                    ofKey(keyGate.hold()),
+                    keyGate.until(),
+                    keyGate.hold() == Hold.FAILED_JOB ? key.control().failedJob() : null);
+        } else if (rules.isOrdered() && isBehindAnother(tables, job)) {
+            return new Wait(Reason.KEY_ORDER, null, null);
+        } else if (JobSpec.isWorkers(spec.pool()) && !serving.serves(spec.type(), spec.queue())) {
+            return new Wait(Reason.NO_WORKER, null, null);
+        }
+        return new Wait(
+                queueGate.isOpen()
+                        ? Reason.TURN
+                        : queueGate.hold() == Hold.RATE ? Reason.QUEUE_RATE : Reason.QUEUE_CONCURRENCY,
+                queueGate.until(),
+                null);
+    }
+
+    private static boolean isBehindAnother(Tables tables, Job job) {
+        return Stream.of(State.QUEUED, State.SCHEDULED)
+                .flatMap(state -> tables.backlog().oldest(Map.of(StoredKey.Id.of(job.spec()), 1), state).get().stream())
+                .anyMatch(first -> first.seq() < job.seq());
+    }
+
+    private static Reason ofKey(Hold hold) {
+        return switch (hold) {
+            case PAUSED -> Reason.KEY_PAUSED;
+            case FAILED_JOB -> Reason.KEY_FAILED;
+            case BREAKER -> Reason.KEY_BREAKER;
+            case ORDER -> Reason.KEY_ORDER;
+            case CONCURRENCY -> Reason.KEY_CONCURRENCY;
+            case RATE -> Reason.KEY_RATE;
+        };
+    }
+}

@@ -1,0 +1,85 @@
+package dev.sluice.store;
+
+import dev.sluice.job.Counts;
+import dev.sluice.job.JobSpec;
+import dev.sluice.job.KeyLimits;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One key of one queue. The jobs without a key have such a row too, under {@link JobSpec#KEYLESS}.
+ *
+ * @param counts of its unfinished jobs
+ * @param wakeAt when the passing of time alone changes what it may start, or lets it be forgotten
+ */
+public record StoredKey(
+        Id id,
+        Counts counts,
+        List<Line> lines,
+        Control control,
+        @Nullable Instant wakeAt) {
+
+    public record Id(String queue, String key) {
+        public static Id of(JobSpec job) {
+            return new Id(job.queue(), job.keyOrNone());
+        }
+    }
+
+    /**
+     * Its queued jobs of one pool and priority. It is stored as this record's JSON.
+     *
+     * @param turn its place among the lines of its priority: the lowest starts a job next, and goes to the back
+     * @param ready whether its first job could start, as far as the key goes. A claim looks at no other lines
+     */
+    @RegisterForReflection(targets = {Line.class, Line[].class})
+    public record Line(String pool, int priority, long queued, long turn, boolean ready) {}
+
+    /**
+     * What holds a key back, beside its running jobs. It is stored as this record's JSON.
+     *
+     * @param failedJob the job whose failure pauses it, under strict order
+     * @param failures retryable failures in a row
+     * @param lastStartNanos the time that its rate gave its latest start, in nanoseconds since 1970
+     */
+    @RegisterForReflection
+    public record Control(
+            KeyLimits limits,
+            boolean paused,
+            @Nullable String failedJob,
+            int failures,
+            @Nullable Instant lastFailure,
+            long lastStartNanos) {
+
+        public static final Control NONE = new Control(KeyLimits.NONE, false, null, 0, null, 0);
+
+        public Control withLimits(KeyLimits own) {
+            return new Control(own, paused, failedJob, failures, lastFailure, lastStartNanos);
+        }
+
+        public Control withPause(boolean byHand, @Nullable String byJob) {
+            return new Control(limits, byHand, byJob, failures, lastFailure, lastStartNanos);
+        }
+
+        public Control withFailures(int inARow, @Nullable Instant latest) {
+            return new Control(limits, paused, failedJob, inARow, latest, lastStartNanos);
+        }
+
+        public Control withLastStart(long nanos) {
+            return new Control(limits, paused, failedJob, failures, lastFailure, nanos);
+        }
+    }
+
+    public static StoredKey idle(Id id) {
+        return new StoredKey(id, Counts.NONE, List.of(), Control.NONE, null);
+    }
+
+    /** Its entries in the index that claims read. */
+    public List<Backlog.ReadyLine> readyLines() {
+        return lines.stream()
+                .filter(Line::ready)
+                .map(line -> new Backlog.ReadyLine(new LineId(id, line.pool(), line.priority()), line.turn()))
+                .toList();
+    }
+}

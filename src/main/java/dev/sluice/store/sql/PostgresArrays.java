@@ -1,0 +1,73 @@
+package dev.sluice.store.sql;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Turns many rows into one array for each column, and statements about one row into statements about those. */
+final class PostgresArrays {
+    /** A query has the same types each time. */
+    private static final Map<String, String> FOR_EACH = new ConcurrentHashMap<>();
+
+    private PostgresArrays() {}
+
+    static List<Layout.Type> typesOf(@Nullable Object[] row) {
+        return Arrays.stream(row)
+                .map(value -> value instanceof String
+                        ? Layout.Type.TEXT
+                        : value instanceof Boolean ? Layout.Type.FLAG : Layout.Type.NUMBER)
+                .toList();
+    }
+
+    static String unnest(List<Layout.Type> types) {
+        StringJoiner arrays = new StringJoiner(", ", "unnest(", ")");
+        types.forEach(type -> arrays.add(
+                switch (type) {
+                    case TEXT -> "?::text[]";
+                    case NUMBER -> "?::bigint[]";
+                    case DECIMAL -> "?::float8[]";
+                    case FLAG -> "?::boolean[]";
+                    case BYTES -> "?::bytea[]";
+                }));
+        return arrays.toString();
+    }
+
+    /** The OFFSET keeps the planner from making a join of it, so that it stays one look-up for each row. */
+    static String forEach(String query, List<Layout.Type> types) {
+        return FOR_EACH.computeIfAbsent(query, absent -> {
+            String[] parts = query.split("\\?", -1);
+            StringBuilder lookUp = new StringBuilder(parts[0]);
+            StringJoiner names = new StringJoiner(", ");
+            for (int i = 1; i < parts.length; i++) {
+                lookUp.append("wanted.p").append(i).append(parts[i]);
+                names.add("p" + i);
+            }
+            return "SELECT found.* FROM %s AS wanted (%s), LATERAL (%s OFFSET 0) AS found"
+                    .formatted(unnest(types), names, lookUp);
+        });
+    }
+
+    static @Nullable Object[] of(List<Layout.Type> types, List<@Nullable Object[]> rows) {
+        @Nullable Object[] arrays = new Object[types.size()];
+        for (int column = 0; column < arrays.length; column++) {
+            @Nullable
+            Object[] array =
+                    switch (types.get(column)) {
+                        case TEXT -> new String[rows.size()];
+                        case NUMBER -> new Long[rows.size()];
+                        case DECIMAL -> new Double[rows.size()];
+                        case FLAG -> new Boolean[rows.size()];
+                        case BYTES -> new byte[rows.size()][];
+                    };
+            for (int row = 0; row < array.length; row++) {
+                Object value = Session.storable(rows.get(row)[column]);
+                array[row] = value instanceof Integer small ? (Object) small.longValue() : value;
+            }
+            arrays[column] = array;
+        }
+        return arrays;
+    }
+}

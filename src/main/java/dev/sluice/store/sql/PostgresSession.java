@@ -1,0 +1,206 @@
+package dev.sluice.store.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.store.ConflictException;
+import dev.sluice.store.Locks;
+import dev.sluice.store.StoreUnavailableException;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection to PostgreSQL. Statements gather until an answer is wanted and then travel together, and the rows of
+ * each travel as arrays, so a round trip carries any amount of work.
+ */
+final class PostgresSession extends Session {
+    /**
+     * Set for each transaction, since a pooler keeps nothing longer. Tables swing between empty and huge faster than
+     * their statistics follow, so the planner is left only the indexes that the queries were written for. A frozen
+     * replica must not keep its locks, nor a snapshot that would hold up vacuum and migrations.
+     */
+    private static final String SETTINGS = """
+            SELECT set_config('idle_in_transaction_session_timeout', ?, true),
+                set_config('lock_timeout', '4s', true), set_config('statement_timeout', '4500ms', true),
+                set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+                set_config('enable_sort', 'off', true), set_config('enable_incremental_sort', 'off', true),
+                set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)""";
+
+    /** The SQLSTATE classes of bad data, a broken constraint, and a value too large. */
+    private static final Set<String> STATEMENT_FAULTS = Set.of("22", "23", "54");
+
+    /** A duplicate key, and a deadlock. */
+    private static final Set<String> CONFLICTS = Set.of("23505", "40P01");
+
+    private static final String TIMED_OUT = "57014";
+
+    /** With more on its way out while more comes back, each side could wait for the other to read. */
+    private static final int MOST_ROWS_BOTH_WAYS = 1_000;
+
+    private interface Answer {
+        void read(ResultSet rows) throws SQLException;
+    }
+
+    private final PostgresReplicas replicas;
+    private final List<String> statements = new ArrayList<>();
+    private final List<@Nullable Object> parameters = new ArrayList<>();
+    private final Deque<Answer> answers = new ArrayDeque<>();
+    private int rowsAsked;
+    private long roundTrips;
+
+    PostgresSession(DataSource pool, PostgresReplicas replicas) {
+        super(pool);
+        this.replicas = replicas;
+    }
+
+    @Override
+    Supplier<Instant> beginRead() {
+        update("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+        ask(SETTINGS, row -> true, "30s");
+        Supplier<List<Instant>> now = ask("SELECT " + Postgres.NOW, Row::time);
+        return () -> now.get().get(0);
+    }
+
+    /** Each statement must see what was committed before its locks were granted, whatever the database's default. */
+    @Override
+    Writing beginWrite(Locks locks) {
+        update("BEGIN ISOLATION LEVEL READ COMMITTED, READ WRITE");
+        ask(SETTINGS, row -> true, "3s");
+        return new PostgresWriting(this, replicas, locks);
+    }
+
+    @Override
+    void commit() {
+        update("COMMIT");
+        send();
+    }
+
+    @Override
+    void rollBack() {
+        forget();
+        update("ROLLBACK");
+        send();
+    }
+
+    @Override
+    <T> Supplier<List<T>> ask(String sql, Row.Reader<T> reader, @Nullable Object... values) {
+        List<T> found = new ArrayList<>();
+        update(sql, values);
+        answers.add(rows -> readAll(rows, reader, found));
+        long travelsIn = roundTrips;
+        return () -> {
+            if (roundTrips == travelsIn) {
+                send();
+            }
+            return found;
+        };
+    }
+
+    @Override
+    <T> Supplier<List<T>> askEach(String sql, Row.Reader<T> reader, List<@Nullable Object[]> rows) {
+        if (rows.isEmpty()) {
+            return List::of;
+        }
+        List<Layout.Type> types = PostgresArrays.typesOf(rows.get(0));
+        Supplier<List<T>> answer = ask(PostgresArrays.forEach(sql, types), reader, arrays(types, rows));
+        rowsAsked += rows.size();
+        return answer;
+    }
+
+    @Override
+    void update(String sql, @Nullable Object... values) {
+        statements.add(sql);
+        Collections.addAll(parameters, values);
+    }
+
+    @Override
+    void insertEach(Statements<?, ?> table, List<@Nullable Object[]> rows, String onConflict) {
+        if (!rows.isEmpty()) {
+            update(
+                    table.insert + "SELECT * FROM " + PostgresArrays.unnest(table.types) + onConflict,
+                    arrays(table.types, rows));
+        }
+    }
+
+    /** As an insert that always conflicts, which leaves the planner no choice. */
+    @Override
+    <K, V> void updateEach(Statements<K, V> table, List<Map.Entry<K, V>> rows) {
+        insertEach(table, each(rows, row -> table.layout.whole(row.getKey(), row.getValue())), table.orUpdate);
+    }
+
+    @Override
+    void deleteEach(String table, String where, List<@Nullable Object[]> rows) {
+        if (!rows.isEmpty()) {
+            List<Layout.Type> types = PostgresArrays.typesOf(rows.get(0));
+            String found = PostgresArrays.forEach("SELECT ctid AS place FROM " + table + " WHERE " + where, types);
+            update("DELETE FROM " + table + " WHERE ctid = ANY (ARRAY(" + found + "))", arrays(types, rows));
+        }
+    }
+
+    @Override
+    String using(String index) {
+        return "";
+    }
+
+    @Override
+    String contains(String column) {
+        return "strpos(" + column + ", ?) > 0";
+    }
+
+    @Override
+    RuntimeException translate(SQLException failure) {
+        String state = requireNonNullElse(failure.getSQLState(), "08000");
+        if (CONFLICTS.contains(state)) {
+            return new ConflictException(failure);
+        }
+        return STATEMENT_FAULTS.contains(state.substring(0, 2))
+                ? new StatementException(failure)
+                : new StoreUnavailableException(failure, state.equals(TIMED_OUT));
+    }
+
+    /** Runs all that has gathered, in one round trip. The driver keeps the statements prepared. */
+    void send() {
+        try (PreparedStatement all = connection().prepareStatement(String.join(";\n", statements))) {
+            for (int i = 0; i < parameters.size(); i++) {
+                all.setObject(i + 1, storable(parameters.get(i)));
+            }
+            for (boolean hasRows = all.execute(); !answers.isEmpty(); hasRows = all.getMoreResults()) {
+                if (hasRows) {
+                    answers.remove().read(all.getResultSet());
+                } else if (all.getUpdateCount() < 0) {
+                    throw new IllegalStateException("a query gave no answer");
+                }
+            }
+        } catch (SQLException failure) {
+            throw translate(failure);
+        } finally {
+            forget();
+        }
+    }
+
+    private @Nullable Object[] arrays(List<Layout.Type> types, List<@Nullable Object[]> rows) {
+        if (rowsAsked > 0 && rowsAsked + rows.size() > MOST_ROWS_BOTH_WAYS) {
+            send();
+        }
+        return PostgresArrays.of(types, rows);
+    }
+
+    private void forget() {
+        statements.clear();
+        parameters.clear();
+        answers.clear();
+        rowsAsked = 0;
+        roundTrips++;
+    }
+}

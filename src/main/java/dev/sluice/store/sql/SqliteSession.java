@@ -1,0 +1,235 @@
+package dev.sluice.store.sql;
+
+import dev.sluice.job.Limits;
+import dev.sluice.store.Locks;
+import dev.sluice.store.News;
+import dev.sluice.store.StoreUnavailableException;
+import java.io.File;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteErrorCode;
+
+/** A connection to SQLite, which is in this process: every statement runs at once. */
+final class SqliteSession extends Session {
+    private static final long LONGEST_LOG = 64L * Limits.MIB;
+    private static final int TRANSACTIONS_BETWEEN_CHECKS = 64;
+    private static final int CACHED_ROWS = 12_000;
+    private static final Set<Integer> STATEMENT_FAULTS = Set.of(
+            SQLiteErrorCode.SQLITE_ERROR.code,
+            SQLiteErrorCode.SQLITE_TOOBIG.code,
+            SQLiteErrorCode.SQLITE_CONSTRAINT.code,
+            SQLiteErrorCode.SQLITE_MISMATCH.code);
+
+    private final Map<String, PreparedStatement> statements = new HashMap<>();
+    private final Map<String, Map<?, ?>> caches = new HashMap<>();
+    private final File log;
+    private long writes;
+
+    SqliteSession(DataSource pool, File log) {
+        super(pool);
+        this.log = log;
+    }
+
+    @Override
+    Supplier<Instant> beginRead() {
+        run(() -> pooled().setAutoCommit(false));
+        Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
+        return () -> now;
+    }
+
+    @Override
+    Writing beginWrite(Locks locks) {
+        if (writes++ == 0) {
+            // The same few pages change in every commit, so a longer log is copied back at about the same cost.
+            query("PRAGMA wal_autocheckpoint = 4000", Row::integer);
+            run(() -> pooled().setAutoCommit(false));
+        }
+        // SQLite restarts its log only at a moment when nobody reads, and steady reads can leave no such moment.
+        if (writes % TRANSACTIONS_BETWEEN_CHECKS == 0 && log.length() > LONGEST_LOG) {
+            query("PRAGMA wal_checkpoint(TRUNCATE)", Row::integer);
+        }
+        return new SoleWriting();
+    }
+
+    @Override
+    void commit() {
+        run(connection()::commit);
+    }
+
+    @Override
+    void rollBack() {
+        caches.clear();
+        run(connection()::rollback);
+    }
+
+    @Override
+    <T> Supplier<List<T>> ask(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {
+        return askEach(sql, reader, Collections.singletonList(parameters));
+    }
+
+    @Override
+    <T> Supplier<List<T>> askEach(String sql, Row.Reader<T> reader, List<@Nullable Object[]> parameters) {
+        List<T> found = new ArrayList<>();
+        run(() -> {
+            for (@Nullable Object[] each : parameters) {
+                readAll(bound(prepared(sql), each).executeQuery(), reader, found);
+            }
+        });
+        return () -> found;
+    }
+
+    @Override
+    void update(String sql, @Nullable Object... parameters) {
+        run(() -> bound(prepared(sql), parameters).executeUpdate());
+    }
+
+    @Override
+    void insertEach(Statements<?, ?> table, List<@Nullable Object[]> rows, String onConflict) {
+        if (!rows.isEmpty()) {
+            runEach(table.insert + "VALUES (?" + ",?".repeat(table.types.size() - 1) + ")" + onConflict, rows);
+        }
+    }
+
+    @Override
+    <K, V> void updateEach(Statements<K, V> table, List<Map.Entry<K, V>> rows) {
+        if (!rows.isEmpty()) {
+            runEach(table.update, each(rows, row -> table.layout.changes(row.getKey(), row.getValue())));
+        }
+    }
+
+    @Override
+    void deleteEach(String table, String where, List<@Nullable Object[]> parameters) {
+        if (!parameters.isEmpty()) {
+            runEach("DELETE FROM " + table + " WHERE " + where, parameters);
+        }
+    }
+
+    @Override
+    String using(String index) {
+        return "INDEXED BY " + index + " ";
+    }
+
+    @Override
+    String contains(String column) {
+        return "instr(" + column + ", ?) > 0";
+    }
+
+    @Override
+    RuntimeException translate(SQLException failure) {
+        return STATEMENT_FAULTS.contains(failure.getErrorCode() & 0xff)
+                ? new StatementException(failure)
+                : new StoreUnavailableException(failure);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // A table's name settles its types.
+    <K, V> @Nullable Map<K, Optional<V>> cache(String table) {
+        return writes == 0 ? null : (Map<K, Optional<V>>) caches.computeIfAbsent(table, absent -> latestRows());
+    }
+
+    @Override
+    void reset() throws SQLException {
+        for (PreparedStatement statement : statements.values()) {
+            statement.close();
+        }
+        pooled().setAutoCommit(true);
+    }
+
+    private static Map<Object, Object> latestRows() {
+        return new LinkedHashMap<>(16, 0.75f, true) {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<Object, Object> eldest) {
+                return size() > CACHED_ROWS;
+            }
+        };
+    }
+
+    private void runEach(String sql, List<@Nullable Object[]> rows) {
+        run(() -> {
+            PreparedStatement statement = prepared(sql);
+            for (@Nullable Object[] row : rows) {
+                bound(statement, row).addBatch();
+            }
+            statement.executeBatch();
+        });
+    }
+
+    private PreparedStatement prepared(String sql) throws SQLException {
+        PreparedStatement statement = statements.get(sql);
+        if (statement == null) {
+            statement = connection().prepareStatement(sql);
+            statements.put(sql, statement);
+        }
+        return statement;
+    }
+
+    private static PreparedStatement bound(PreparedStatement statement, @Nullable Object[] parameters)
+            throws SQLException {
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, storable(parameters[i]));
+        }
+        return statement;
+    }
+
+    private interface Step {
+        void run() throws SQLException;
+    }
+
+    private void run(Step step) {
+        try {
+            step.run();
+        } catch (SQLException failure) {
+            throw translate(failure);
+        }
+    }
+
+    private final class SoleWriting implements Writing {
+        private final Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
+
+        /** 0 until a number is asked for. */
+        private long lastSeq;
+
+        @Override
+        public Instant now() {
+            return now;
+        }
+
+        @Override
+        public boolean holds(String name) {
+            return true;
+        }
+
+        @Override
+        public void expectSeqs(int count) {}
+
+        @Override
+        public long nextSeq() {
+            if (lastSeq == 0) {
+                lastSeq = first("SELECT last_seq FROM sequence", Row::number).orElseThrow();
+            }
+            return ++lastSeq;
+        }
+
+        @Override
+        public void announce(News news) {}
+
+        @Override
+        public void finish() {
+            if (lastSeq != 0) {
+                update("UPDATE sequence SET last_seq = ?", lastSeq);
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.sluice.worker;
+
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.command.Recover;
+import dev.sluice.engine.command.Survey;
+import dev.sluice.store.JobStore;
+import jakarta.inject.Singleton;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Puts back the jobs of processes that have died. */
+@Singleton
+class Recovery {
+    private final Engine engine;
+    private final boolean alone;
+
+    Recovery(Engine engine, JobStore store) {
+        this.engine = engine;
+        alone = store.replicas().isEmpty();
+    }
+
+    /** With no replicas, whatever runs at the start was left by a process that died. Says when the first commit is over. */
+    CompletableFuture<?> atStart() {
+        if (alone) {
+            keepRecovering(engine::insist);
+        }
+        return engine.submit(new Survey()).exceptionally(outage -> false);
+    }
+
+    /** For replicas whose lease has run out. In an outage it is dropped, since that ends every lease. */
+    void recoverAbandoned() {
+        keepRecovering(engine::submit);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The next renewal of the lease asks again.
+    private static void keepRecovering(Function<Recover, CompletableFuture<Boolean>> engine) {
+        engine.apply(new Recover()).thenAccept(more -> {
+            if (more) {
+                keepRecovering(engine);
+            }
+        });
+    }
+}

@@ -128,3 +128,11 @@ CREATE INDEX batches_by_finish ON batches (queue, all_succeeded, finished_at) WH
 -- Submits of one unique name can give several keys the same job.
 ALTER TABLE receipts DROP CONSTRAINT receipts_target_key, ADD COLUMN expires_at BIGINT;
 CREATE INDEX receipts_by_target ON receipts (target);
+
+-- A firing changes its schedule's row, and must not copy the work.
+CREATE TABLE scheduled_work (name TEXT COLLATE "C" PRIMARY KEY, work BYTEA NOT NULL);
+INSERT INTO scheduled_work SELECT name, work FROM schedules;
+ALTER TABLE schedules DROP COLUMN work;
+ALTER TABLE schedules ADD COLUMN last_success_at BIGINT;
+ALTER TABLE schedules ADD COLUMN skipped BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE schedules ADD COLUMN last_skipped_at BIGINT;

@@ -140,3 +140,11 @@ CREATE TABLE receipts (
 INSERT INTO receipts SELECT *, NULL FROM old_receipts;
 DROP TABLE old_receipts;
 CREATE INDEX receipts_by_target ON receipts (target);
+
+-- A firing changes its schedule's row, and must not copy the work.
+CREATE TABLE scheduled_work (name TEXT PRIMARY KEY, work BLOB NOT NULL);
+INSERT INTO scheduled_work SELECT name, work FROM schedules;
+ALTER TABLE schedules DROP COLUMN work;
+ALTER TABLE schedules ADD COLUMN last_success_at BIGINT;
+ALTER TABLE schedules ADD COLUMN skipped BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE schedules ADD COLUMN last_skipped_at BIGINT;

@@ -1,6 +1,7 @@
 package dev.sluice.api;
 
 import dev.sluice.job.Limits;
+import dev.sluice.job.NewJob;
 import dev.sluice.job.Refusal;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Reads requests' bodies. JAX-RS would, but it answers a body past the limit with an empty 413, and nothing there keeps
@@ -30,6 +32,11 @@ class Bodies {
 
     private final AtomicLong spareBytes =
             new AtomicLong(Math.max(Limits.UPLOAD_BYTES, Runtime.getRuntime().maxMemory() / 8));
+
+    /** For the jobs that bodies turn into, which cost far more than their bytes when they are small. */
+    private final long jobBudget = Runtime.getRuntime().maxMemory() / 4;
+
+    private final AtomicLong jobBytes = new AtomicLong();
 
     static Refusal tooLarge(int limit) {
         return Refusal.tooLarge(
@@ -58,14 +65,14 @@ class Bodies {
 
     <T> Uni<T> largeJson(HttpServerRequest request, Function<byte[], Uni<T>> use) {
         checkIsJson(request);
-        return large(request, use);
+        return large(request, json -> withinJobBudget(json, use));
     }
 
     /** A body that may be large and seldom is, and so is worth no hop to the worker pool unless it is. */
     <T> Uni<T> prompt(HttpServerRequest request, Function<byte[], Uni<T>> use) {
         checkIsJson(request);
         long length = declaredLength(request);
-        return length > 0 && length <= FREE_BYTES ? read(request, FREE_BYTES, use) : large(request, use);
+        return length > 0 && length <= FREE_BYTES ? read(request, FREE_BYTES, use) : largeJson(request, use);
     }
 
     /** It is used on the worker pool, since parsing or hashing so much would hold up an event loop. */
@@ -86,6 +93,24 @@ class Bodies {
                 .chain(use::apply)
                 .onTermination()
                 .invoke(body::release);
+    }
+
+    /** Every job is a JSON object, so the braces bound their number before any is parsed. One body always fits. */
+    private <T> Uni<T> withinJobBudget(byte[] json, Function<byte[], Uni<T>> use) {
+        long braces = IntStream.range(0, json.length)
+                .filter(at -> json[at] == '{')
+                .limit(Limits.BATCH_JOBS)
+                .count();
+        long cost = Math.max(0, braces * NewJob.OVERHEAD_BYTES - FREE_BYTES);
+        long taken = jobBytes.getAndAdd(cost);
+        return Uni.createFrom()
+                .<T>deferred(() -> cost > 0 && taken > 0 && taken + cost > jobBudget
+                        ? Uni.createFrom()
+                                .failure(Refusal.unavailable(
+                                        "too many jobs are arriving at once for this service's memory; try again"))
+                        : use.apply(json))
+                .onTermination()
+                .invoke(() -> jobBytes.addAndGet(-cost));
     }
 
     private static void checkIsJson(HttpServerRequest request) {

@@ -17,6 +17,7 @@ public final class Limits {
     public static final int ATTEMPTS = 1_000;
     public static final int ERROR_CHARS = 2_000;
     public static final int QUEUES = 10_000;
+    public static final int SCHEDULES = 10_000;
     public static final int TYPES = 1_000;
     public static final int PRIORITY = 10;
     public static final int LABELS = 16;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
@@ -62,8 +63,17 @@ public final class RawJson {
     }
 
     static final class Reader extends JsonDeserializer<RawJson> {
+        private static final int LONGEST_LIST = 10 * Limits.BATCH_JOBS;
+
         @Override
         public RawJson deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+            // A list is refused for its length only once it is read, and millions of tiny values would not get that
+            // far.
+            JsonStreamContext place = parser.getParsingContext();
+            if ((parser.currentToken().isStructStart() ? place.getParent() : place).getCurrentIndex() > LONGEST_LIST) {
+                throw Refusal.tooLarge(
+                        "a list may have at most " + Limits.BATCH_JOBS + " jobs or claims; this one has far more");
+            }
             return cut(parser, (byte[]) context.getAttribute(RawJson.class));
         }
     }

@@ -2,17 +2,23 @@ package dev.sluice.schedule;
 
 import dev.sluice.engine.command.Command;
 import dev.sluice.engine.state.Commit;
+import dev.sluice.job.Names;
 import dev.sluice.store.Locks;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 
-/** A change to the schedules alone. It refuses, if it does, before it writes. */
-record EditSchedules<T>(Function<Commit, T> edit) implements Command<T> {
+/** A change to these schedules, and to nothing else. */
+record EditSchedules<T>(Collection<String> names, Function<Commit, T> edit) implements Command<T> {
 
     @Override
     public Collection<String> locks() {
         return List.of(Locks.SCHEDULES);
+    }
+
+    @Override
+    public void expect(Commit commit) {
+        names.stream().filter(Names::isName).forEach(commit.rows().schedules::want);
     }
 
     @Override

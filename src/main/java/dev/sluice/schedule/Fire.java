@@ -2,11 +2,21 @@ package dev.sluice.schedule;
 
 import dev.sluice.engine.command.Command;
 import dev.sluice.engine.state.Commit;
+import dev.sluice.store.StoredSchedule;
 import java.util.Collection;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Submits a schedule's work, in the producers' line. */
-record Fire<T>(ScheduledWork work, Function<Commit, T> fire) implements Command<T> {
+/**
+ * Submits a schedule's work, in the producers' line. A firing moves {@code nextRunAt} in the commit that stores its work,
+ * so of several replicas that try, the first makes it and the others find nothing due.
+ *
+ * @param seen the schedule as it was when its work was read
+ * @param byHand whether to submit now, due or not, and leave the next firing as it is
+ */
+record Fire(StoredSchedule seen, ScheduledWork work, boolean byHand) implements Command<Fire.Result> {
+
+    /** @param firing null if it submitted nothing */
+    record Result(StoredSchedule.@Nullable Firing firing, boolean skipped) {}
 
     @Override
     public Collection<String> locks() {
@@ -15,12 +25,24 @@ record Fire<T>(ScheduledWork work, Function<Commit, T> fire) implements Command<
 
     @Override
     public void expect(Commit commit) {
+        commit.rows().schedules.want(seen.name());
+        LastRun.idOf(seen).ifPresent(commit::expectJob);
         work.expect(commit);
     }
 
     @Override
-    public T apply(Commit commit) {
-        return fire.apply(commit);
+    public Result apply(Commit commit) {
+        StoredSchedule stored = byHand ? WholeSchedule.row(commit, seen.name()) : Firings.stillDue(commit, seen);
+        if (stored == null) {
+            return new Result(null, false);
+        }
+        LastRun last = LastRun.of(commit, stored);
+        StoredSchedule schedule = last.notedIn(byHand ? stored : Firings.advanced(stored, commit.now()));
+        StoredSchedule.Firing firing = last.unfinished() && !byHand ? null : work.fire(commit);
+        commit.rows()
+                .schedules
+                .put(seen.name(), firing == null ? schedule.skipped(commit.now()) : schedule.withLast(firing));
+        return new Result(firing, firing == null);
     }
 
     @Override

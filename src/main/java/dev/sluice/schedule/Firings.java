@@ -1,40 +1,45 @@
 package dev.sluice.schedule;
 
 import dev.sluice.engine.state.Commit;
+import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.Commands;
 import dev.sluice.queue.Reader;
 import dev.sluice.queue.request.Submissions;
 import dev.sluice.store.StoredSchedule;
 import dev.sluice.store.StoredSchedule.Firing;
+import dev.sluice.store.Tables;
 import io.quarkus.scheduler.Scheduled;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Fires the schedules that are due. Every replica tries; a firing moves {@code nextRunAt} in the commit that stores its
- * work, so the first to write makes it and the others find nothing due.
- */
+/** Fires the schedules that are due: a few at a time, each group after the last one's commit, so that other work gets in between. */
 @Singleton
 class Firings {
     private static final Logger LOG = Logger.getLogger(Firings.class);
+    private static final int AT_ONCE = 100;
+    private static final long BYTES_AT_ONCE = Limits.MIB;
 
     /** The schedules that this replica is firing, which can take as long as a submit waits for room. */
     private final Set<String> underWay = ConcurrentHashMap.newKeySet();
 
-    private final Schedules schedules;
     private final Reader reader;
     private final Commands commands;
     private final Submissions submissions;
 
-    Firings(Schedules schedules, Reader reader, Commands commands, Submissions submissions) {
-        this.schedules = schedules;
+    Firings(Reader reader, Commands commands, Submissions submissions) {
         this.reader = reader;
         this.commands = commands;
         this.submissions = submissions;
@@ -45,76 +50,90 @@ class Firings {
         return schedule.withNextRun(Cron.parse(schedule.cron(), schedule.zone()).next(now));
     }
 
+    /** The schedule as it stands, unless it was fired, edited, paused or deleted since it was seen. */
+    static @Nullable StoredSchedule stillDue(Commit commit, StoredSchedule seen) {
+        Instant due = seen.nextRunAt();
+        StoredSchedule current = commit.rows().schedules.get(seen.name());
+        return current != null && due != null && !due.isAfter(commit.now()) && due.equals(current.nextRunAt())
+                ? current
+                : null;
+    }
+
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     Uni<Void> fireDue() {
-        return reader.read(tables -> tables.schedules().due(tables.now()))
-                .invoke(due -> due.stream().filter(underWay::add).forEach(this::begin))
-                .replaceWithVoid()
+        return reader.read(
+                        tables -> new ConcurrentLinkedQueue<>(tables.schedules().due(tables.now())))
+                .chain(due -> Multi.createBy()
+                        .repeating()
+                        .uni(() -> fireGroup(due))
+                        .whilst(more -> more)
+                        .onItem()
+                        .ignoreAsUni())
                 .onFailure(Refusal.class)
                 .recoverWithNull();
     }
 
-    private void begin(String name) {
-        schedules
-                .read(name)
-                .chain(this::fire)
-                .eventually(() -> underWay.remove(name))
-                .subscribe()
-                .with(fired -> {}, failure -> {
-                    // After a refusal it is deleted, or still due at the next tick.
-                    if (!(failure instanceof Refusal)) {
-                        LOG.errorf(failure, "Schedule %s could not be fired", name);
-                    }
-                });
+    /** Says whether more are due. It waits for a commit, and not for the firings, which may wait for room. */
+    private Uni<Boolean> fireGroup(Queue<String> due) {
+        due.removeIf(underWay::contains);
+        if (due.isEmpty()) {
+            return Uni.createFrom().item(false);
+        }
+        return reader.read(tables -> nextGroup(tables, due))
+                .emitOn(Infrastructure.getDefaultWorkerPool())
+                .invoke(group -> group.forEach(this::begin))
+                .chain(() -> commands.run(new EditSchedules<>(List.of(), commit -> !due.isEmpty())));
     }
 
-    private Uni<Boolean> fire(WholeSchedule whole) {
+    private static List<WholeSchedule> nextGroup(Tables tables, Queue<String> due) {
+        List<WholeSchedule> group = new ArrayList<>();
+        long bytes = 0;
+        while (!due.isEmpty() && group.size() < AT_ONCE && bytes < BYTES_AT_ONCE) {
+            Optional<WholeSchedule> next = WholeSchedule.find(tables, due.remove());
+            next.ifPresent(group::add);
+            bytes += next.map(whole -> whole.work().bytes().length).orElse(0);
+        }
+        return group;
+    }
+
+    private void begin(WholeSchedule whole) {
         StoredSchedule seen = whole.schedule();
-        return Uni.createFrom()
-                .item(() -> whole.readWork(submissions))
-                .chain(work -> commands.run(new Fire<>(work, commit -> fireIfDue(commit, seen, work))))
+        underWay.add(seen.name());
+        Uni.createFrom()
+                .deferred(() -> commands.run(new Fire(seen, whole.readWork(submissions), false)))
+                .map(result -> result.skipped() ? "its last run has not finished" : "")
                 .onFailure(failure ->
                         failure instanceof Refusal refusal && !refusal.reason().isPassing())
-                .recoverWithUni(broken -> passOver(seen, String.valueOf(broken.getMessage())));
+                .recoverWithUni(broken -> passOver(seen, String.valueOf(broken.getMessage())))
+                .eventually(() -> underWay.remove(seen.name()))
+                .subscribe()
+                .with(
+                        whySkipped -> {
+                            if (!whySkipped.isEmpty()) {
+                                LOG.warnf(
+                                        "Schedule %s skipped a firing and submitted nothing: %s",
+                                        seen.name(), whySkipped);
+                            }
+                        },
+                        failure -> {
+                            // After a refusal it is still due at the next tick.
+                            if (!(failure instanceof Refusal)) {
+                                LOG.errorf(failure, "Schedule %s could not be fired", seen.name());
+                            }
+                        });
     }
 
-    private Uni<Boolean> passOver(StoredSchedule seen, String error) {
-        LOG.warnf("Schedule %s submitted nothing: %s", seen.name(), error);
-        return commands.run(new EditSchedules<>(commit -> {
-            stillDue(commit, seen)
-                    .ifPresent(due -> moveOn(commit, due.withLast(new Firing(commit.now(), null, null, error))));
-            return false;
+    /** Gives the error, or nothing if another replica got there first. */
+    private Uni<String> passOver(StoredSchedule seen, String error) {
+        return commands.run(new EditSchedules<>(List.of(seen.name()), commit -> {
+            StoredSchedule due = stillDue(commit, seen);
+            if (due != null) {
+                Instant now = commit.now();
+                commit.rows()
+                        .schedules
+                        .put(seen.name(), advanced(due, now).skipped(now).withLast(new Firing(now, null, null, error)));
+            }
+            return due == null ? "" : error;
         }));
-    }
-
-    /** The schedule as it stands, unless it was fired, edited, paused or deleted since it was seen. */
-    private static Optional<StoredSchedule> stillDue(Commit commit, StoredSchedule seen) {
-        Instant due = seen.nextRunAt();
-        return due == null || due.isAfter(commit.now())
-                ? Optional.empty()
-                : commit.stored().schedules().find(seen.name()).filter(current -> due.equals(current.nextRunAt()));
-    }
-
-    private static void moveOn(Commit commit, StoredSchedule schedule) {
-        commit.stored().schedules().update(advanced(schedule, commit.now()));
-    }
-
-    private static boolean isUnfinished(Commit commit, @Nullable Firing last) {
-        if (last != null && last.job() != null) {
-            return commit.job(last.job()).filter(job -> !job.state().isFinal()).isPresent();
-        }
-        return last != null
-                && last.batch() != null
-                && commit.batch(last.batch())
-                        .filter(batch -> !batch.isFinished())
-                        .isPresent();
-    }
-
-    /** Says whether it submitted anything. */
-    private static boolean fireIfDue(Commit commit, StoredSchedule seen, ScheduledWork work) {
-        Optional<StoredSchedule> due = stillDue(commit, seen);
-        boolean fires = due.isPresent() && !isUnfinished(commit, due.get().last());
-        due.ifPresent(schedule -> moveOn(commit, fires ? schedule.withLast(work.fire(commit)) : schedule));
-        return fires;
     }
 }

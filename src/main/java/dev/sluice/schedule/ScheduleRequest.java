@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A schedule as a caller sends it. The read-only fields of a read are ignored. */
 @RegisterForReflection
-@JsonIgnoreProperties({"name", "nextRunAt", "last"})
+@JsonIgnoreProperties({"name", "nextRunAt", "last", "lastSuccessAt", "skipped", "lastSkippedAt"})
 @Schema(requiredProperties = "cron")
 public record ScheduleRequest(
         @Nullable String cron,

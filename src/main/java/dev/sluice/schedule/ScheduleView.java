@@ -19,6 +19,9 @@ public record ScheduleView(
         boolean paused,
         @Nullable Instant nextRunAt,
         @Nullable Firing last,
+        @Nullable Instant lastSuccessAt,
+        long skipped,
+        @Nullable Instant lastSkippedAt,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable JobRequest job,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BatchRequest batch) {
 
@@ -40,6 +43,9 @@ public record ScheduleView(
                 schedule.isPaused(),
                 schedule.nextRunAt(),
                 schedule.last(),
+                schedule.tally().lastSuccessAt(),
+                schedule.tally().skipped(),
+                schedule.tally().lastSkippedAt(),
                 job,
                 batch);
     }

@@ -1,9 +1,12 @@
 package dev.sluice.schedule;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.engine.state.Commit;
+import dev.sluice.job.Limits;
 import dev.sluice.job.Names;
+import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.Commands;
 import dev.sluice.queue.Reader;
@@ -15,6 +18,7 @@ import dev.sluice.store.StoredSchedule.Firing;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -48,20 +52,21 @@ public class Schedules {
     }
 
     public Uni<ScheduleView> setPaused(String name, boolean paused) {
-        return edit(commit -> {
-            StoredSchedule schedule = WholeSchedule.row(commit.stored(), name);
+        return edit(name, commit -> {
+            StoredSchedule schedule = WholeSchedule.row(commit, name);
             if (paused != schedule.isPaused()) {
                 schedule = paused ? schedule.withNextRun(null) : Firings.advanced(schedule, commit.now());
-                commit.stored().schedules().update(schedule);
+                commit.rows().schedules.put(name, schedule);
             }
             return ScheduleView.summary(schedule);
         });
     }
 
     public Uni<Void> delete(String name) {
-        return edit(commit -> {
-                    StoredSchedule schedule = WholeSchedule.row(commit.stored(), name);
-                    commit.stored().schedules().delete(name);
+        return edit(name, commit -> {
+                    StoredSchedule schedule = WholeSchedule.row(commit, name);
+                    commit.rows().schedules.put(name, null);
+                    commit.rows().scheduledWork.put(name, null);
                     return schedule;
                 })
                 .replaceWithVoid();
@@ -70,17 +75,13 @@ public class Schedules {
     /** Submits the work now, admitted like any submit, even if the schedule is paused. Its next firing stays. */
     public Uni<Firing> run(String name) {
         return read(name)
-                .map(whole -> whole.readWork(submissions))
-                .chain(work -> commands.run(new Fire<>(work, commit -> {
-                    StoredSchedule schedule = WholeSchedule.row(commit.stored(), name);
-                    Firing firing = work.fire(commit);
-                    commit.stored().schedules().update(schedule.withLast(firing));
-                    return firing;
-                })));
+                .chain(whole -> commands.run(new Fire(whole.schedule(), whole.readWork(submissions), true)))
+                .map(fired -> requireNonNull(fired.firing()));
     }
 
-    Uni<WholeSchedule> read(String name) {
-        return reader.read(tables -> WholeSchedule.read(tables, name)).emitOn(Infrastructure.getDefaultWorkerPool());
+    private Uni<WholeSchedule> read(String name) {
+        return reader.read(tables -> WholeSchedule.find(tables, name).orElseThrow(() -> WholeSchedule.unknown(name)))
+                .emitOn(Infrastructure.getDefaultWorkerPool());
     }
 
     private Uni<WholeSchedule> save(String name, ScheduleRequest request) {
@@ -90,10 +91,15 @@ public class Schedules {
         byte[] work = request.work();
         boolean isBatch = request.batch() != null;
         ScheduledWork checked = ScheduledWork.read(submissions, isBatch, work);
-        return edit(commit -> {
+        return edit(name, commit -> {
             commit.lock(checked.locks());
             commit.room().checkCanEverFit(checked.demand(commit));
-            Optional<StoredSchedule> old = commit.stored().schedules().find(name);
+            Optional<StoredSchedule> old =
+                    Optional.ofNullable(commit.rows().schedules.get(name));
+            if (old.isEmpty() && commit.flushed().schedules().size() >= Limits.SCHEDULES) {
+                throw Refusal.tooLarge("there may be " + Limits.SCHEDULES
+                        + " schedules; let one submit a batch, or a job that spawns the rest");
+            }
             boolean paused = requireNonNullElse(
                     request.paused(), old.filter(StoredSchedule::isPaused).isPresent());
             StoredSchedule schedule = new StoredSchedule(
@@ -103,13 +109,15 @@ public class Schedules {
                     zone,
                     isBatch,
                     paused ? null : cron.next(commit.now()),
-                    old.map(StoredSchedule::last).orElse(null));
-            commit.stored().schedules().save(schedule, work);
-            return new WholeSchedule(schedule, work);
+                    old.map(StoredSchedule::last).orElse(null),
+                    old.map(StoredSchedule::tally).orElse(StoredSchedule.Tally.NONE));
+            commit.rows().schedules.put(name, schedule);
+            commit.rows().scheduledWork.put(name, new RawJson(work));
+            return new WholeSchedule(schedule, new RawJson(work));
         });
     }
 
-    private <T> Uni<T> edit(Function<Commit, T> edit) {
-        return commands.run(new EditSchedules<>(edit));
+    private <T> Uni<T> edit(String name, Function<Commit, T> edit) {
+        return commands.run(new EditSchedules<>(List.of(name), edit));
     }
 }

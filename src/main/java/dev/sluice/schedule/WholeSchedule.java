@@ -1,36 +1,47 @@
 package dev.sluice.schedule;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.engine.state.Commit;
 import dev.sluice.job.Names;
+import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.request.Submissions;
 import dev.sluice.store.StoredSchedule;
 import dev.sluice.store.Tables;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A schedule with the JSON of its work, as it leaves the store. */
-@SuppressWarnings("ArrayRecordComponent") // The work is too large to copy, and is never compared.
-record WholeSchedule(StoredSchedule schedule, byte[] work) {
-    static WholeSchedule read(Tables tables, String name) {
-        StoredSchedule schedule = row(tables, name);
-        return new WholeSchedule(schedule, tables.schedules().work(name).orElseThrow(() -> unknown(name)));
+record WholeSchedule(StoredSchedule schedule, RawJson work) {
+
+    static Optional<WholeSchedule> find(Tables tables, String name) {
+        List<String> names = Names.isName(name) ? List.of(name) : List.of();
+        Supplier<Map<String, RawJson>> work = tables.scheduledWork().find(names);
+        return Optional.ofNullable(tables.schedules().find(names).get().get(name))
+                .map(schedule ->
+                        new WholeSchedule(schedule, requireNonNull(work.get().get(name))));
     }
 
-    static StoredSchedule row(Tables tables, String name) {
-        return Optional.of(name)
-                .filter(Names::isName)
-                .flatMap(tables.schedules()::find)
-                .orElseThrow(() -> unknown(name));
+    static StoredSchedule row(Commit commit, String name) {
+        StoredSchedule row = Names.isName(name) ? commit.rows().schedules.get(name) : null;
+        if (row == null) {
+            throw unknown(name);
+        }
+        return row;
+    }
+
+    static Refusal unknown(String name) {
+        return Refusal.notFound("there is no schedule named " + name);
     }
 
     ScheduleView view() {
-        return ScheduleView.whole(schedule, work);
+        return ScheduleView.whole(schedule, work.bytes());
     }
 
     ScheduledWork readWork(Submissions submissions) {
-        return ScheduledWork.read(submissions, schedule.batch(), work);
-    }
-
-    private static Refusal unknown(String name) {
-        return Refusal.notFound("there is no schedule named " + name);
+        return ScheduledWork.read(submissions, schedule.batch(), work.bytes());
     }
 }

@@ -16,7 +16,8 @@ public record StoredSchedule(
         String zone,
         boolean batch,
         @Nullable Instant nextRunAt,
-        @Nullable Firing last) {
+        @Nullable Firing last,
+        Tally tally) {
 
     /** One firing: the job or batch that it made, or why it could make none. */
     public record Firing(
@@ -25,15 +26,37 @@ public record StoredSchedule(
             @Nullable String batch,
             @Nullable String error) {}
 
+    /**
+     * How its firings have gone.
+     *
+     * @param skipped how many submitted nothing
+     */
+    public record Tally(
+            @Nullable Instant lastSuccessAt,
+            long skipped,
+            @Nullable Instant lastSkippedAt) {
+        public static final Tally NONE = new Tally(null, 0, null);
+    }
+
     public boolean isPaused() {
         return nextRunAt == null;
     }
 
     public StoredSchedule withNextRun(@Nullable Instant next) {
-        return new StoredSchedule(seq, name, cron, zone, batch, next, last);
+        return new StoredSchedule(seq, name, cron, zone, batch, next, last, tally);
     }
 
     public StoredSchedule withLast(Firing firing) {
-        return new StoredSchedule(seq, name, cron, zone, batch, nextRunAt, firing);
+        return new StoredSchedule(seq, name, cron, zone, batch, nextRunAt, firing, tally);
+    }
+
+    public StoredSchedule succeeded(Instant at) {
+        return new StoredSchedule(
+                seq, name, cron, zone, batch, nextRunAt, last, new Tally(at, tally.skipped, tally.lastSkippedAt));
+    }
+
+    public StoredSchedule skipped(Instant at) {
+        return new StoredSchedule(
+                seq, name, cron, zone, batch, nextRunAt, last, new Tally(tally.lastSuccessAt, tally.skipped + 1, at));
     }
 }

@@ -43,6 +43,9 @@ public interface Tables {
 
     ScheduleTable schedules();
 
+    /** The JSON of the job or batch that each schedule submits. */
+    Table<String, RawJson> scheduledWork();
+
     Table<String, StoredType> types();
 
     Table<String, StoredWorker> workers();

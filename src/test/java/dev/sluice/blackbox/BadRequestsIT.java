@@ -48,8 +48,8 @@ class BadRequestsIT {
             {"input": {"url": "not a URL"}}                | url
             {"input": {"urll": "x"}}                       | urll
             {"queue": "nowhere"}                           | default
-            {"priority": 1}                                | priority
-            {"priority": 1}                                | timeout
+            {"urgency": 1}                                 | urgency
+            {"urgency": 1}                                 | timeout
             {"key": ""}                                    | key
             {"key": ["a"]}                                 | key
             {"delay": "soon"}                              | delay

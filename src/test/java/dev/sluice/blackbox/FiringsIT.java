@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -135,6 +136,48 @@ class FiringsIT {
         }
 
         @Test
+        void skipsAndTheLastSuccessShowOnTheScheduleInTheMetricsAndInTheLog() {
+            Gate gate = target.hold("/tick");
+            save(service, name, LEAP_DAY, job());
+            makeDue(database, name);
+            target.awaitCalls("/tick", 1);
+            makeDue(database, name);
+            eventually()
+                    .untilAsserted(() -> assertThat(metrics())
+                            .contains("sluice_schedule_skipped_total{schedule=\"" + name + "\"} 1.0"));
+            assertThat(service.get(path).json().get("lastSkippedAt").isTextual())
+                    .isTrue();
+            assertThat(service.get(path).json().get("lastSuccessAt").isNull()).isTrue();
+            assertThat(REPLICAS)
+                    .filteredOn(replica -> replica.log().contains("Schedule " + name + " skipped"))
+                    .hasSize(1);
+
+            gate.open();
+
+            JsonNode finishedAt =
+                    service.awaitFinal(jobs().get(0).get("id").asText()).get("finishedAt");
+            eventually()
+                    .untilAsserted(() -> assertThat(service.get(path).json().get("lastSuccessAt"))
+                            .isEqualTo(finishedAt));
+            double seconds = Instant.parse(finishedAt.asText()).toEpochMilli() / 1000.0;
+            eventually()
+                    .untilAsserted(() -> assertThat(metrics())
+                            .contains("sluice_schedule_last_success_timestamp_seconds{schedule=\"" + name + "\"} "
+                                    + seconds));
+        }
+
+        @Test
+        void moreSchedulesThanOneGroupHoldsEachFireOnce() {
+            service.post("/v1/queues/" + name + "/pause").expect(200);
+            IntStream.range(0, 250).parallel().forEach(i -> save(service, name + "-" + i, LEAP_DAY, job()));
+
+            makeDue(database, name + "-%");
+            letAllThatIsDueFire();
+
+            service.awaitCount(name, "queued", 250);
+        }
+
+        @Test
         void firingWaitsWhileTheQueueIsFullAndHoldsUpNoOther() {
             String blocker = makeDueBehindAFullQueue();
 
@@ -204,6 +247,10 @@ class FiringsIT {
             save(service, marker, LEAP_DAY, httpJob(target.url("/" + marker)));
             makeDue(database, marker);
             target.awaitCalls("/" + marker, 1);
+        }
+
+        private String metrics() {
+            return service.get("/q/metrics").body();
         }
 
         private JsonNode job() {

@@ -13,6 +13,7 @@ import dev.sluice.store.Kind;
 import dev.sluice.store.Receipt;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredQueue;
+import dev.sluice.store.StoredSchedule;
 import dev.sluice.store.StoredType;
 import dev.sluice.store.StoredWorker;
 import dev.sluice.store.Table;
@@ -44,6 +45,8 @@ public final class AllRows {
     public final Rows<String, Receipt> receipts;
     public final Rows<String, StoredType> types;
     public final Rows<String, StoredWorker> workers;
+    public final Rows<String, StoredSchedule> schedules;
+    public final Rows<String, RawJson> scheduledWork;
 
     final List<EdgeTable.Edge> newEdges = new ArrayList<>();
     final List<Long> deletedSteps = new ArrayList<>();
@@ -68,6 +71,8 @@ public final class AllRows {
         receipts = of(transaction.receipts());
         types = of(transaction.types());
         workers = of(transaction.workers());
+        schedules = of(transaction.schedules());
+        scheduledWork = of(transaction.scheduledWork());
         named = new Rows<>(this, this::findNamed, never -> {});
         tables.add(named);
     }

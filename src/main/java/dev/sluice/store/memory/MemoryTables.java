@@ -35,6 +35,7 @@ final class MemoryTables implements Transaction {
     private final BatchTable batches;
     private final ReceiptTable receipts;
     private final ScheduleTable schedules;
+    private final Table<String, RawJson> scheduledWork;
     private final Table<String, StoredType> types;
     private final Table<String, StoredWorker> workers;
     private final Journal journal;
@@ -57,6 +58,7 @@ final class MemoryTables implements Transaction {
         batches = new MemoryBatches(journal);
         receipts = new MemoryReceipts(journal);
         schedules = new MemorySchedules(journal);
+        scheduledWork = new MemoryTable<>(journal, json -> json.bytes().length);
         types = new MemoryTable<>(journal);
         workers = new MemoryTable<>(journal);
     }
@@ -160,6 +162,11 @@ final class MemoryTables implements Transaction {
     @Override
     public ScheduleTable schedules() {
         return schedules;
+    }
+
+    @Override
+    public Table<String, RawJson> scheduledWork() {
+        return scheduledWork;
     }
 
     @Override

@@ -28,6 +28,14 @@ final class PlainTables {
     static final Statements<Long, RawJson> CHECKPOINTS = jsonOfJobs("checkpoints", "state");
     static final Statements<Long, RawJson> STACKS = jsonOfJobs("stacks", "stack");
 
+    static final Statements<String, RawJson> SCHEDULED_WORK = new Statements<>(new Layout<String, RawJson>(
+            "scheduled_work",
+            List.of(text("name", name -> name)),
+            Row::text,
+            List.of(),
+            List.of(bytes("work", RawJson::bytes)),
+            (name, row) -> new RawJson(row.bytes())));
+
     static final Statements<String, StoredType> TYPES = new Statements<>(new Layout<String, StoredType>(
             "types",
             List.of(text("name", name -> name)),

@@ -1,28 +1,53 @@
 package dev.sluice.store.sql;
 
+import static dev.sluice.store.sql.Layout.flag;
+import static dev.sluice.store.sql.Layout.number;
+import static dev.sluice.store.sql.Layout.text;
+
 import dev.sluice.store.ScheduleTable;
 import dev.sluice.store.StoredSchedule;
 import dev.sluice.store.StoredSchedule.Firing;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-record SqlSchedules(Session session) implements ScheduleTable {
-    private static final String SELECT = """
-            SELECT seq, name, cron, zone, is_batch, next_run_at, last_at, last_job, last_batch, last_error
-            FROM schedules
-            """;
+final class SqlSchedules extends SqlTable<String, StoredSchedule> implements ScheduleTable {
+    private static final Statements<String, StoredSchedule> SQL = new Statements<>(new Layout<String, StoredSchedule>(
+            "schedules",
+            List.of(text("name", name -> name)),
+            Row::text,
+            List.of(),
+            List.of(
+                    number("seq", StoredSchedule::seq),
+                    text("cron", StoredSchedule::cron),
+                    text("zone", StoredSchedule::zone),
+                    flag("is_batch", StoredSchedule::batch),
+                    number("next_run_at", StoredSchedule::nextRunAt),
+                    number("last_at", last(Firing::at)),
+                    text("last_job", last(Firing::job)),
+                    text("last_batch", last(Firing::batch)),
+                    text("last_error", last(Firing::error)),
+                    number("last_success_at", schedule -> schedule.tally().lastSuccessAt()),
+                    number("skipped", schedule -> schedule.tally().skipped()),
+                    number("last_skipped_at", schedule -> schedule.tally().lastSkippedAt())),
+            (name, row) -> new StoredSchedule(
+                    row.number(),
+                    name,
+                    row.text(),
+                    row.text(),
+                    row.flag(),
+                    row.timeOrNull(),
+                    firing(row.timeOrNull(), row.textOrNull(), row.textOrNull(), row.textOrNull()),
+                    new StoredSchedule.Tally(row.timeOrNull(), row.number(), row.timeOrNull()))));
 
-    @Override
-    public Optional<StoredSchedule> find(String name) {
-        return session.first(SELECT + "WHERE name = ?", SqlSchedules::read, name);
+    SqlSchedules(Session session) {
+        super(session, SQL, Use.READ_FIRST);
     }
 
     @Override
     public List<StoredSchedule> list(long before, int limit) {
-        return session.query(SELECT + "WHERE seq < ? ORDER BY seq DESC LIMIT ?", SqlSchedules::read, before, limit);
+        return session.query(SQL.select + "WHERE seq < ? ORDER BY seq DESC LIMIT ?", SQL.layout::value, before, limit);
     }
 
     @Override
@@ -31,52 +56,12 @@ record SqlSchedules(Session session) implements ScheduleTable {
                 "SELECT name FROM schedules WHERE next_run_at <= ? ORDER BY next_run_at, seq", Row::text, now);
     }
 
-    @Override
-    public Optional<byte[]> work(String name) {
-        return session.first("SELECT work FROM schedules WHERE name = ?", Row::bytes, name);
+    private static Function<StoredSchedule, @Nullable Object> last(Function<Firing, @Nullable Object> part) {
+        return schedule -> schedule.last() == null ? null : part.apply(schedule.last());
     }
 
-    @Override
-    public void save(StoredSchedule schedule, byte[] work) {
-        delete(schedule.name());
-        session.update(
-                "INSERT INTO schedules (seq, name, cron, zone, is_batch, work) VALUES (?, ?, ?, ?, ?, ?)",
-                schedule.seq(),
-                schedule.name(),
-                schedule.cron(),
-                schedule.zone(),
-                schedule.batch(),
-                work);
-        update(schedule);
-    }
-
-    @Override
-    public void update(StoredSchedule schedule) {
-        Optional<Firing> last = Optional.ofNullable(schedule.last());
-        session.update(
-                """
-                UPDATE schedules SET next_run_at = ?, last_at = ?, last_job = ?, last_batch = ?, last_error = ?
-                WHERE name = ?""",
-                schedule.nextRunAt(),
-                last.map(Firing::at).orElse(null),
-                last.map(Firing::job).orElse(null),
-                last.map(Firing::batch).orElse(null),
-                last.map(Firing::error).orElse(null),
-                schedule.name());
-    }
-
-    @Override
-    public void delete(String name) {
-        session.update("DELETE FROM schedules WHERE name = ?", name);
-    }
-
-    private static StoredSchedule read(Row row) throws SQLException {
-        return new StoredSchedule(
-                row.number(), row.text(), row.text(), row.text(), row.flag(), row.timeOrNull(), last(row));
-    }
-
-    private static @Nullable Firing last(Row row) throws SQLException {
-        Instant at = row.timeOrNull();
-        return at == null ? null : new Firing(at, row.textOrNull(), row.textOrNull(), row.textOrNull());
+    private static @Nullable Firing firing(
+            @Nullable Instant at, @Nullable String job, @Nullable String batch, @Nullable String error) {
+        return at == null ? null : new Firing(at, job, batch, error);
     }
 }

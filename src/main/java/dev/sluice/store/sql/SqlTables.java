@@ -107,6 +107,11 @@ class SqlTables implements Tables {
     }
 
     @Override
+    public Table<String, RawJson> scheduledWork() {
+        return new SqlTable<>(session, PlainTables.SCHEDULED_WORK, SqlTable.Use.BLIND);
+    }
+
+    @Override
     public Table<String, StoredType> types() {
         return new SqlTable<>(session, PlainTables.TYPES, SqlTable.Use.HOT);
     }

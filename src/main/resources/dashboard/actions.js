@@ -50,19 +50,41 @@ document.addEventListener("htmx:confirm", (event) => {
   confirmation.showModal();
 });
 
+// A form that is in sight has a place of its own for what goes wrong.
+function placeFor(source) {
+  const own = source.querySelector(".refusal");
+  return own?.checkVisibility() ? own : toast;
+}
+
+// A long action answers with one message after another.
+function latestMessage(answer) {
+  return new DOMParser().parseFromString(answer, "text/html").querySelector("body > .message:last-child");
+}
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target === toast) detail.serverResponse = latestMessage(detail.serverResponse)?.outerHTML ?? "";
+});
+
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   const source = detail.requestConfig.elt;
   if (isPoll(source)) return;
-  const place = source.querySelector(".refusal") ?? toast;
+  const place = placeFor(source);
   place.replaceChildren();
-  later(SLOW_MILLIS, () => say(place, "muted", "Still waiting for Sluice. Work for a full queue waits for room."));
+  detail.xhr.addEventListener("progress", () => {
+    const message = latestMessage(detail.xhr.responseText);
+    if (!message?.querySelector(".running")) return;
+    clearTimeout(toastTimer);
+    source.closest("dialog")?.close();
+    toast.replaceChildren(message);
+  });
+  later(SLOW_MILLIS, () => say(place, "muted", "Still waiting for Sluice. If a queue is full, its work waits for room."));
 });
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   const source = detail.requestConfig.elt;
   if (isPoll(source)) return;
   clearTimeout(toastTimer);
-  const place = source.querySelector(".refusal") ?? toast;
+  const place = placeFor(source);
   const opened = detail.xhr.getResponseHeader("Location");
   if (!detail.successful) {
     say(place, "refused", reasonOf(detail.xhr) ?? UNANSWERED);
@@ -70,7 +92,7 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
     toast.replaceChildren();
     sheet.showModal();
   } else {
-    sheet.close();
+    source.closest("dialog")?.close();
     // Only good news goes away by itself.
     if (toast.querySelector(".succeeded")) later(TOAST_MILLIS, () => toast.replaceChildren());
   }

@@ -36,6 +36,7 @@ UPDATE jobs SET spent = spent - 1 WHERE state = 'running' AND owner IN (
 
 CREATE INDEX jobs_by_line ON jobs (queue, key, pool, priority, run_at, seq) WHERE state = 'queued';
 CREATE INDEX jobs_by_wake ON jobs (wake_at, seq) WHERE wake_at IS NOT NULL;
+CREATE INDEX jobs_by_retry ON jobs (queue) WHERE error IS NOT NULL AND state IN ('scheduled', 'queued');
 CREATE INDEX jobs_by_finish ON jobs (queue, state, finished_at) WHERE finished_at IS NOT NULL AND batch IS NULL;
 CREATE INDEX jobs_by_key ON jobs (key, state, queue, seq) WHERE key <> '';
 CREATE INDEX jobs_by_unique ON jobs (queue, unique_name) WHERE unique_name IS NOT NULL AND finished_at IS NULL;

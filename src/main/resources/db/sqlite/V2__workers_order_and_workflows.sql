@@ -25,6 +25,7 @@ UPDATE jobs SET wake_at = run_at WHERE state = 'scheduled';
 -- Every index of SQLite's ends with the row's seq.
 CREATE INDEX jobs_by_line ON jobs (queue, key, pool, priority, run_at) WHERE state = 'queued';
 CREATE INDEX jobs_by_wake ON jobs (wake_at) WHERE wake_at IS NOT NULL;
+CREATE INDEX jobs_by_retry ON jobs (queue) WHERE error IS NOT NULL AND state IN ('scheduled', 'queued');
 CREATE INDEX jobs_by_finish ON jobs (queue, state, finished_at) WHERE finished_at IS NOT NULL AND batch IS NULL;
 CREATE INDEX jobs_by_key ON jobs (key, state, queue) WHERE key <> '';
 CREATE INDEX jobs_by_unique ON jobs (queue, unique_name) WHERE unique_name IS NOT NULL AND finished_at IS NULL;

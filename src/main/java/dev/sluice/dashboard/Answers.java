@@ -1,17 +1,23 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.job.Errors;
 import dev.sluice.job.Refusal;
 import io.quarkus.qute.TemplateInstance;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.Response.ResponseBuilder;
 import jakarta.ws.rs.core.Response.Status;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import org.jboss.resteasy.reactive.RestMulti;
 
 /** The dashboard's kinds of answer. Each carries the security headers. */
 final class Answers {
+    static final String HTML = "text/html;charset=UTF-8";
+
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
             + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
@@ -31,6 +37,22 @@ final class Answers {
     /** Says that an action found nothing to do, or did only a part. */
     static Response notice(String message) {
         return html(Status.OK, Templates.message("full", message)).build();
+    }
+
+    /** Says how an action is going, in messages that each take the place of the one before. */
+    static RestMulti<String> lines(Multi<TemplateInstance> messages) {
+        AtomicBoolean begun = new AtomicBoolean();
+        Multi<String> lines = messages.invoke(() -> begun.set(true))
+                .onFailure(failure -> begun.get())
+                .recoverWithItem(
+                        failure -> Templates.message("failed", "It stopped partway: " + Errors.describe(failure)))
+                .map(TemplateInstance::render);
+        // The last header has nginx pass each line on as it comes.
+        return RestMulti.fromMultiData(lines)
+                .header("Content-Security-Policy", POLICY)
+                .header("X-Content-Type-Options", "nosniff")
+                .header("X-Accel-Buffering", "no")
+                .build();
     }
 
     static Response nothing() {
@@ -70,15 +92,15 @@ final class Answers {
 
     private static ResponseBuilder html(Status status, TemplateInstance body) {
         return secured(status)
-                .type("text/html;charset=UTF-8")
+                .type(HTML)
                 .header(HttpHeaders.CACHE_CONTROL, "no-store")
                 .entity(body.render());
     }
 
     private static Status status(Refusal.Reason reason) {
         return switch (reason) {
-            case FORBIDDEN -> Status.FORBIDDEN;
             case INVALID -> Status.BAD_REQUEST;
+            case FORBIDDEN -> Status.FORBIDDEN;
             case NOT_FOUND -> Status.NOT_FOUND;
             case WRONG_STATE, KEY_REUSED -> Status.CONFLICT;
             case TOO_LARGE -> Status.REQUEST_ENTITY_TOO_LARGE;

@@ -1,5 +1,7 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
 import dev.sluice.job.Refusal;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -28,6 +30,7 @@ class AssetsResource {
 
     /** Returns no {@code Uni}, so it runs on a worker thread. */
     @GET
+    @Needs(Scope.READ)
     @Operation(hidden = true)
     public Response asset(@RestPath String name, Request request) throws IOException {
         byte[] content = read(name);

@@ -1,47 +1,71 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
+import dev.sluice.dashboard.view.BatchDetail;
 import dev.sluice.dashboard.view.BatchRow;
+import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.Pager;
 import dev.sluice.dashboard.view.Words;
+import dev.sluice.engine.command.ChangeMany.Action;
 import dev.sluice.job.Refusal;
+import dev.sluice.job.State;
 import dev.sluice.queue.Batches;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.time.Instant;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestMulti;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
 
-/** The list of batches. A batch's members are on the list of jobs. */
+/** The list of batches, and a batch's page. */
 @Path("/batches")
 class BatchesResource {
     private final Batches batches;
+    private final BulkRuns bulk;
 
-    BatchesResource(Batches batches) {
+    BatchesResource(Batches batches, BulkRuns bulk) {
         this.batches = batches;
+        this.bulk = bulk;
     }
 
     @GET
+    @Needs(Scope.READ)
     @Operation(hidden = true)
     public Uni<Response> list(@RestQuery @Nullable String cursor) {
-        return Answers.page(
-                batches.list(Fields.paging(cursor)),
-                page -> Templates.batches(
-                        page.items().stream()
-                                .map(batch -> BatchRow.of(batch, Instant.now()))
-                                .toList(),
-                        Pager.of("/batches", Fields.text(cursor), page.next())));
+        return batches.list(Fields.paging(cursor))
+                .chain(page -> Answers.page(
+                        batches.cutShort(page.items()),
+                        cutShort -> Templates.batches(
+                                page.items().stream()
+                                        .map(batch -> BatchRow.of(batch, cutShort.contains(batch.id()), Instant.now()))
+                                        .toList(),
+                                Pager.of("/batches", Fields.text(cursor), page.next()))));
+    }
+
+    @GET
+    @Path("{id}")
+    @Needs(Scope.READ)
+    @Operation(hidden = true)
+    public Uni<Response> batch(@RestPath String id) {
+        return batches.members(id)
+                .chain(members -> Answers.page(
+                        batches.get(id, Duration.ZERO),
+                        batch -> Templates.batch(BatchDetail.of(batch, members, Instant.now()))));
     }
 
     @POST
     @Path("{id}/cancel")
+    @Needs(Scope.OPERATE)
     @Operation(hidden = true)
     public Uni<Response> cancel(@RestPath String id) {
         return batches.get(id, Duration.ZERO)
@@ -56,9 +80,11 @@ class BatchesResource {
 
     @POST
     @Path("{id}/retry")
+    @Needs(Scope.OPERATE)
     @Operation(hidden = true)
-    public Uni<Response> retry(@RestPath String id) {
-        return batches.retry(id).map(batch -> Answers.done("Retried the batch's failed jobs that fit."));
+    @Produces(Answers.HTML)
+    public RestMulti<String> retry(@RestPath String id) {
+        return bulk.run(Action.RETRY, Filters.NONE.with("batch", id).in(State.FAILED));
     }
 
     @ServerExceptionMapper

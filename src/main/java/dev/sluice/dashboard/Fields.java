@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what a form sent. A field that was left blank counts as absent. */
 final class Fields {
-    private static final int ROWS_A_PAGE = 50;
+    static final int ROWS_A_PAGE = 50;
 
     private Fields() {}
 

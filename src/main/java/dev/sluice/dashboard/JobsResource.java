@@ -3,18 +3,25 @@ package dev.sluice.dashboard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
+import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.JobDetail;
 import dev.sluice.dashboard.view.JobForm;
 import dev.sluice.dashboard.view.JobList;
+import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.queue.Jobs;
 import dev.sluice.queue.Queues;
 import dev.sluice.queue.WorkQueue;
 import dev.sluice.queue.request.Idempotency;
-import dev.sluice.queue.request.JobTypes;
 import dev.sluice.queue.request.Paging;
 import dev.sluice.queue.request.Submissions;
+import dev.sluice.queue.view.JobSummary;
+import dev.sluice.queue.view.Page;
+import dev.sluice.queue.workers.Types;
+import dev.sluice.queue.workers.Waits;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.ws.rs.Consumes;
@@ -28,6 +35,7 @@ import jakarta.ws.rs.core.UriInfo;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestForm;
 import org.jboss.resteasy.reactive.RestPath;
@@ -39,25 +47,35 @@ import org.jspecify.annotations.Nullable;
 @Path("/jobs")
 class JobsResource {
     private static final Paging QUEUES_SUGGESTED = Paging.of(null, 100);
+    private static final Paging TYPES_OFFERED = Paging.of(null, Paging.MAX_LIMIT);
 
     private final Jobs jobs;
     private final Queues queues;
     private final WorkQueue workQueue;
     private final Submissions submissions;
-    private final JobTypes types;
+    private final Types types;
+    private final Waits waits;
     private final Search search;
 
     JobsResource(
-            Jobs jobs, Queues queues, WorkQueue workQueue, Submissions submissions, JobTypes types, Search search) {
+            Jobs jobs,
+            Queues queues,
+            WorkQueue workQueue,
+            Submissions submissions,
+            Types types,
+            Waits waits,
+            Search search) {
         this.jobs = jobs;
         this.queues = queues;
         this.workQueue = workQueue;
         this.submissions = submissions;
         this.types = types;
+        this.waits = waits;
         this.search = search;
     }
 
     @GET
+    @Needs(Scope.READ)
     @Operation(hidden = true)
     public Uni<Response> list(@RestQuery @Nullable String id, @RestQuery @Nullable String cursor, UriInfo address) {
         String sought = Fields.text(id);
@@ -65,29 +83,27 @@ class JobsResource {
             return search.pageOf(sought).map(Answers::seeOther);
         }
         return search.filters(address.getQueryParameters())
-                .chain(filters -> Answers.page(
-                        Uni.combine()
-                                .all()
-                                .unis(jobs.list(filters.parsed(), Fields.paging(cursor)), queues.list(QUEUES_SUGGESTED))
-                                .asTuple(),
-                        read -> Templates.jobs(JobList.of(
-                                filters,
-                                Fields.text(cursor),
-                                read.getItem1(),
-                                read.getItem2().items(),
-                                types.names(),
-                                Instant.now()))));
+                .chain(filters -> jobs.list(filters.parsed(), Fields.paging(cursor))
+                        .chain(page -> draw(filters, Fields.text(cursor), page)));
     }
 
     @GET
     @Path("{id}")
+    @Needs(Scope.READ)
     @Operation(hidden = true)
     public Uni<Response> job(@RestPath String id) {
-        return Answers.page(jobs.get(id, Duration.ZERO), job -> Templates.job(JobDetail.of(job, Instant.now())));
+        return Answers.page(
+                Uni.combine()
+                        .all()
+                        .unis(jobs.get(id, Duration.ZERO), waits.of(List.of(id)))
+                        .asTuple(),
+                read -> Templates.job(
+                        JobDetail.of(read.getItem1(), read.getItem2().get(id), Instant.now())));
     }
 
     @GET
     @Path("new")
+    @Needs(Scope.SUBMIT)
     @Operation(hidden = true)
     public Uni<Response> form() {
         return Answers.page(Uni.createFrom().item(JobForm.blank()), Templates::submit);
@@ -96,6 +112,7 @@ class JobsResource {
     /** The same form with the same text stores one job, however often it is sent. */
     @POST
     @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
+    @Needs(Scope.SUBMIT)
     @Operation(hidden = true)
     public Uni<Response> submit(@RestForm @Nullable String job, @RestForm @Nullable String once) {
         byte[] body = requireNonNullElse(job, "").getBytes(UTF_8);
@@ -110,6 +127,7 @@ class JobsResource {
 
     @POST
     @Path("{id}/cancel")
+    @Needs(Scope.OPERATE)
     @Operation(hidden = true)
     public Uni<Response> cancel(@RestPath String id) {
         return jobs.get(id, Duration.ZERO)
@@ -121,13 +139,43 @@ class JobsResource {
 
     @POST
     @Path("{id}/retry")
+    @Needs(Scope.OPERATE)
     @Operation(hidden = true)
     public Uni<Response> retry(@RestPath String id) {
-        return jobs.retry(id).map(job -> Answers.done("Queued the job."));
+        return jobs.retry(id)
+                .map(job -> Answers.done(
+                        job.summary().state() == State.BLOCKED
+                                ? "The job waits again for the steps before it."
+                                : "Queued the job."));
+    }
+
+    @POST
+    @Path("{id}/delete")
+    @Needs(Scope.OPERATE)
+    @Operation(hidden = true)
+    public Uni<Response> delete(@RestPath String id) {
+        return jobs.delete(id, QueueScope.ALL).map(deleted -> Answers.goTo("/jobs"));
     }
 
     @ServerExceptionMapper
     Response refused(Refusal refusal, HttpHeaders request) {
         return Answers.refused(refusal, request);
+    }
+
+    private Uni<Response> draw(Filters filters, @Nullable String cursor, Page<JobSummary> page) {
+        List<String> ids = page.items().stream().map(JobSummary::id).toList();
+        return Answers.page(
+                Uni.combine()
+                        .all()
+                        .unis(waits.of(ids), queues.list(QUEUES_SUGGESTED), types.list(TYPES_OFFERED))
+                        .asTuple(),
+                read -> Templates.jobs(JobList.of(
+                        filters,
+                        cursor,
+                        page,
+                        read.getItem1(),
+                        read.getItem2().items(),
+                        read.getItem3().items(),
+                        Instant.now())));
     }
 }

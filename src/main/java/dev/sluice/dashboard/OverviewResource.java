@@ -1,15 +1,19 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
 import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.JobForm;
 import dev.sluice.dashboard.view.LaneLoad;
 import dev.sluice.dashboard.view.Overview;
 import dev.sluice.job.Lane;
+import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.queue.Jobs;
 import dev.sluice.queue.lane.Slots;
 import dev.sluice.queue.request.Paging;
+import dev.sluice.queue.workers.Workers;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.schedule.Schedules;
 import dev.sluice.settings.Settings;
@@ -36,6 +40,7 @@ class OverviewResource {
 
     private final Checkups checkups;
     private final Schedules schedules;
+    private final Workers workers;
     private final Jobs jobs;
     private final Slots slots;
     private final Activity activity;
@@ -45,6 +50,7 @@ class OverviewResource {
     OverviewResource(
             Checkups checkups,
             Schedules schedules,
+            Workers workers,
             Jobs jobs,
             Slots slots,
             Activity activity,
@@ -52,6 +58,7 @@ class OverviewResource {
             Settings settings) {
         this.checkups = checkups;
         this.schedules = schedules;
+        this.workers = workers;
         this.jobs = jobs;
         this.slots = slots;
         this.activity = activity;
@@ -60,18 +67,24 @@ class OverviewResource {
     }
 
     @GET
+    @Needs(Scope.READ)
     @Operation(hidden = true)
     public Uni<Response> overview() {
         return Answers.page(
                 Uni.combine()
                         .all()
-                        .unis(checkups.all(), schedulesFrom(null), jobs.list(FAILED, FAILURES_SHOWN))
+                        .unis(
+                                checkups.all(),
+                                schedulesFrom(null),
+                                workers.unserved(QueueScope.ALL),
+                                jobs.list(FAILED, FAILURES_SHOWN))
                         .asTuple(),
                 read -> Templates.overview(
                         Overview.of(
                                 read.getItem1(),
                                 read.getItem2(),
-                                read.getItem3().items(),
+                                read.getItem3(),
+                                read.getItem4().items(),
                                 Instant.now()),
                         activity.chart(oneOfSeveral),
                         lanes(),
@@ -82,6 +95,7 @@ class OverviewResource {
     /** What a page that is not kept live asks, to learn whether the service and its store are still there. */
     @GET
     @Path("pulse")
+    @Needs(Scope.READ)
     @Operation(hidden = true)
     public Uni<Response> pulse() {
         return jobs.list(FAILED, Paging.of(null, 1)).map(read -> Answers.nothing());

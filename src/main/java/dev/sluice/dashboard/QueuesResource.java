@@ -1,25 +1,34 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
+import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.Limit;
 import dev.sluice.dashboard.view.LimitsForm;
 import dev.sluice.dashboard.view.QueueDetail;
 import dev.sluice.dashboard.view.QueueList;
 import dev.sluice.dashboard.view.Trouble;
-import dev.sluice.job.Json;
+import dev.sluice.engine.command.ChangeMany.Action;
 import dev.sluice.job.Refusal;
+import dev.sluice.job.State;
+import dev.sluice.queue.Keys;
 import dev.sluice.queue.Queues;
-import dev.sluice.queue.request.QueueRequest;
+import dev.sluice.queue.view.KeyView;
+import dev.sluice.queue.view.Page;
 import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
+import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestMulti;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
@@ -28,15 +37,22 @@ import org.jspecify.annotations.Nullable;
 /** The list of queues, a queue's page, and what can be done with a queue. */
 @Path("/queues")
 class QueuesResource {
-    private final Queues queues;
-    private final Checkups checkups;
+    private static final KeyView.Unfinished NO_JOBS = new KeyView.Unfinished(0, 0, 0, 0);
 
-    QueuesResource(Queues queues, Checkups checkups) {
+    private final Queues queues;
+    private final Keys keys;
+    private final Checkups checkups;
+    private final BulkRuns bulk;
+
+    QueuesResource(Queues queues, Keys keys, Checkups checkups, BulkRuns bulk) {
         this.queues = queues;
+        this.keys = keys;
         this.checkups = checkups;
+        this.bulk = bulk;
     }
 
     @GET
+    @Needs(Scope.READ)
     @Operation(hidden = true)
     public Uni<Response> list(
             @RestQuery @Nullable String name, @RestQuery @Nullable String status, @RestQuery @Nullable String cursor) {
@@ -50,13 +66,42 @@ class QueuesResource {
 
     @GET
     @Path("{name}")
+    @Needs(Scope.READ)
     @Operation(hidden = true)
-    public Uni<Response> queue(@RestPath String name) {
-        return Answers.page(checkups.of(name), queue -> Templates.queue(QueueDetail.of(queue, Instant.now())));
+    public Uni<Response> queue(
+            @RestPath String name, @RestQuery @Nullable String key, @RestQuery @Nullable String cursor) {
+        String sought = key == null || key.isEmpty() ? null : key;
+        Uni<Page<KeyView>> listed = sought == null
+                ? keys.list(name, Fields.text(cursor), Fields.ROWS_A_PAGE)
+                : findKey(name, sought).map(found -> new Page<>(List.of(found), null));
+        return checkups.of(name)
+                .chain(queue -> Answers.page(
+                        listed,
+                        page -> Templates.queue(
+                                QueueDetail.of(queue, sought, page, Fields.text(cursor), Instant.now()))));
+    }
+
+    @POST
+    @Path("{name}/keys/pause")
+    @Needs(Scope.OPERATE)
+    @Operation(hidden = true)
+    public Uni<Response> pauseKey(@RestPath String name, @RestQuery @Nullable String key) {
+        return keys.setPaused(name, Refusal.required("key", key), true)
+                .map(paused -> Answers.done("Paused the key " + key + ". It still accepts jobs."));
+    }
+
+    @POST
+    @Path("{name}/keys/resume")
+    @Needs(Scope.OPERATE)
+    @Operation(hidden = true)
+    public Uni<Response> resumeKey(@RestPath String name, @RestQuery @Nullable String key) {
+        return keys.setPaused(name, Refusal.required("key", key), false)
+                .map(resumed -> Answers.done("Resumed the key " + key + "."));
     }
 
     @POST
     @Path("{name}/pause")
+    @Needs(Scope.OPERATE)
     @Operation(hidden = true)
     public Uni<Response> pause(@RestPath String name) {
         return queues.setPaused(name, true).map(queue -> Answers.done("Paused " + name + ". It still accepts jobs."));
@@ -64,6 +109,7 @@ class QueuesResource {
 
     @POST
     @Path("{name}/resume")
+    @Needs(Scope.OPERATE)
     @Operation(hidden = true)
     public Uni<Response> resume(@RestPath String name) {
         return queues.setPaused(name, false).map(queue -> Answers.done("Resumed " + name + "."));
@@ -71,13 +117,16 @@ class QueuesResource {
 
     @POST
     @Path("{name}/retry")
+    @Needs(Scope.OPERATE)
     @Operation(hidden = true)
-    public Uni<Response> retry(@RestPath String name) {
-        return queues.retry(name).map(queue -> Answers.done("Retried the failed jobs that fit into " + name + "."));
+    @Produces(Answers.HTML)
+    public RestMulti<String> retry(@RestPath String name) {
+        return bulk.run(Action.RETRY, Filters.NONE.inQueue(name).in(State.FAILED));
     }
 
     @GET
     @Path("{name}/limits")
+    @Needs(Scope.READ)
     @Operation(hidden = true)
     public Uni<Response> limits(@RestPath String name) {
         return Answers.page(queues.get(name), queue -> Templates.limits(LimitsForm.of(queue)));
@@ -86,11 +135,10 @@ class QueuesResource {
     @POST
     @Path("{name}/limits")
     @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
+    @Needs(Scope.ADMIN)
     @Operation(hidden = true)
     public Uni<Response> setLimits(@RestPath String name, MultivaluedMap<String, String> form) {
-        return queues.get(name)
-                .chain(queue -> queues.put(
-                        name, LimitsForm.edited(Json.read(Json.write(queue).bytes(), QueueRequest.class), form)))
+        return queues.update(name, current -> LimitsForm.edited(current, form))
                 .onFailure(Refusal.class)
                 .transform(Limit::reworded)
                 .map(queue -> Answers.done("Saved the limits of " + name + "."));
@@ -99,5 +147,14 @@ class QueuesResource {
     @ServerExceptionMapper
     Response refused(Refusal refusal, HttpHeaders request) {
         return Answers.refused(refusal, request);
+    }
+
+    /** Spaces round a key are dropped, unless it has jobs or is paused with them. */
+    private Uni<KeyView> findKey(String queue, String typed) {
+        return keys.get(queue, typed)
+                .chain(exact ->
+                        typed.isBlank() || exact.paused() || !exact.counts().equals(NO_JOBS)
+                                ? Uni.createFrom().item(exact)
+                                : keys.get(queue, typed.strip()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
 import dev.sluice.dashboard.view.Excerpt;
 import dev.sluice.dashboard.view.Pager;
 import dev.sluice.dashboard.view.ScheduleRow;
@@ -32,6 +34,7 @@ class SchedulesResource {
     }
 
     @GET
+    @Needs(Scope.READ)
     @Operation(hidden = true)
     public Uni<Response> list(@RestQuery @Nullable String cursor) {
         return Answers.page(
@@ -45,6 +48,7 @@ class SchedulesResource {
 
     @GET
     @Path("{name}")
+    @Needs(Scope.READ)
     @Operation(hidden = true)
     public Uni<Response> schedule(@RestPath String name) {
         return Answers.page(
@@ -56,6 +60,7 @@ class SchedulesResource {
 
     @POST
     @Path("{name}/pause")
+    @Needs(Scope.OPERATE)
     @Operation(hidden = true)
     public Uni<Response> pause(@RestPath String name) {
         return schedules.setPaused(name, true).map(schedule -> Answers.done("Paused " + name + "."));
@@ -63,6 +68,7 @@ class SchedulesResource {
 
     @POST
     @Path("{name}/resume")
+    @Needs(Scope.OPERATE)
     @Operation(hidden = true)
     public Uni<Response> resume(@RestPath String name) {
         return schedules.setPaused(name, false).map(schedule -> Answers.done("Resumed " + name + "."));
@@ -70,6 +76,7 @@ class SchedulesResource {
 
     @POST
     @Path("{name}/run")
+    @Needs(Scope.OPERATE)
     @Operation(hidden = true)
     public Uni<Response> run(@RestPath String name) {
         return schedules.run(name).map(firing -> Answers.done("Submitted the work of " + name + "."));

@@ -13,6 +13,7 @@ import jakarta.ws.rs.core.MultivaluedMap;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Finds what a person means by a text that they have typed or pasted. */
 @Singleton
@@ -33,10 +34,11 @@ class Search {
     Uni<String> pageOf(String text) {
         List<Supplier<Uni<String>>> guesses = List.of(
                 () -> jobs.get(text, Duration.ZERO).replaceWith("/jobs/" + text),
-                () -> batches.get(text, Duration.ZERO)
-                        .replaceWith(Filters.NONE.with("batch", text).href()),
+                () -> batches.get(text, Duration.ZERO).replaceWith("/batches/" + text),
                 () -> queues.get(text).replaceWith("/queues/" + text),
-                () -> listOf(Filters.NONE.with("key", text)));
+                () -> listOf(Filters.NONE.with("label", text)),
+                () -> listOf(Filters.NONE.with("key", text)),
+                () -> listOf(Filters.NONE.with("error", text)));
         return Multi.createFrom()
                 .iterable(guesses)
                 .onItem()
@@ -47,25 +49,22 @@ class Search {
                 .toUni()
                 .onItem()
                 .ifNull()
-                .failWith(() -> Refusal.notFound("there is no job with the id " + text + "; nor does it name a batch,"
-                        + " a queue or a key. A finished job is kept only for its retention"));
+                .failWith(
+                        () -> Refusal.notFound(
+                                "there is no job with the id " + text + "; nor is it a batch's id,"
+                                        + " a queue, a label, a key or part of an error. A finished job is kept only for its retention"));
     }
 
-    /** The filters in an address. Spaces round a value are dropped, unless jobs have a key with just those. */
+    /** The filters in an address. Spaces round a value are dropped, unless jobs match with them. */
     Uni<Filters> filters(MultivaluedMap<String, String> query) {
-        Filters read = Filters.NONE;
-        for (String name : Filters.NAMES) {
-            read = read.with(name, Fields.text(query.getFirst(name)));
-        }
-        Filters trimmed = read;
-        String key = query.getFirst("key");
-        if (key == null || key.isEmpty() || key.equals(trimmed.text("key"))) {
-            return Uni.createFrom().item(trimmed);
-        }
-        return hasJobs(Filters.NONE.with("key", key))
+        Filters trimmed = Filters.of(query, String::strip);
+        return Uni.createFrom()
+                .item(() -> Filters.of(query, UnaryOperator.identity()))
+                .chain(exact -> exact.equals(trimmed)
+                        ? Uni.createFrom().item(trimmed)
+                        : hasJobs(exact.in(null)).map(found -> found ? exact : trimmed))
                 .onFailure(Search::isMiss)
-                .recoverWithItem(false)
-                .map(exact -> exact ? trimmed.with("key", key) : trimmed);
+                .recoverWithItem(trimmed);
     }
 
     private Uni<String> listOf(Filters filters) {

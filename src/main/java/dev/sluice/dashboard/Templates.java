@@ -1,6 +1,8 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.dashboard.view.BatchDetail;
 import dev.sluice.dashboard.view.BatchRow;
+import dev.sluice.dashboard.view.BulkForm;
 import dev.sluice.dashboard.view.Chart;
 import dev.sluice.dashboard.view.Excerpt;
 import dev.sluice.dashboard.view.JobDetail;
@@ -13,6 +15,7 @@ import dev.sluice.dashboard.view.Pager;
 import dev.sluice.dashboard.view.QueueDetail;
 import dev.sluice.dashboard.view.QueueList;
 import dev.sluice.dashboard.view.ScheduleRow;
+import dev.sluice.dashboard.view.WorkerList;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import java.util.List;
@@ -38,6 +41,12 @@ final class Templates {
     static native TemplateInstance submit(JobForm form);
 
     static native TemplateInstance batches(List<BatchRow> batches, Pager pager);
+
+    static native TemplateInstance batch(BatchDetail batch);
+
+    static native TemplateInstance bulk(BulkForm form);
+
+    static native TemplateInstance workers(WorkerList page);
 
     static native TemplateInstance schedules(List<ScheduleRow> schedules, Pager pager);
 

@@ -73,6 +73,11 @@ public record Job(
         return upstream != null && upstream.skipped();
     }
 
+    /** Whether it was cancelled by hand or expired, rather than skipped by its workflow. */
+    public boolean isCalledOff() {
+        return state == State.CANCELLED && !isSkipped();
+    }
+
     public boolean hasExpired(Instant now) {
         Instant expiry = spec.options().expiresAt();
         return expiry != null && !expiry.isAfter(now);

@@ -20,6 +20,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What can be done with a batch once it is stored. */
@@ -49,6 +51,16 @@ public class Batches {
     /** Its first members, oldest first, each with the steps that come after it. */
     public Uni<List<Job>> members(String id) {
         return reader.read(tables -> members(tables, read(tables, id), null));
+    }
+
+    /** The ids of those of these batches in which a member {@linkplain Job#isCalledOff was called off}. */
+    public Uni<Set<String>> cutShort(List<BatchView> batches) {
+        return reader.read(tables -> batches.stream()
+                .filter(batch -> batch.counts().cancelled() > 0)
+                .map(BatchView::id)
+                // Outside a workflow, the first one tells.
+                .filter(id -> hasCalledOff(tables, id, 1) || hasCalledOff(tables, id, 2 * Limits.BATCH_JOBS))
+                .collect(Collectors.toSet()));
     }
 
     /** Cancels the members that are unfinished. */
@@ -85,6 +97,11 @@ public class Batches {
                 tables.jobs().list(JobFilter.membersOf(batch.id(), state), Long.MAX_VALUE, 2 * Limits.BATCH_JOBS));
         Collections.reverse(members);
         return members;
+    }
+
+    private static boolean hasCalledOff(Tables tables, String id, int amongNewest) {
+        return tables.jobs().list(JobFilter.membersOf(id, State.CANCELLED), Long.MAX_VALUE, amongNewest).stream()
+                .anyMatch(Job::isCalledOff);
     }
 
     private static Batch read(Tables tables, String id) {

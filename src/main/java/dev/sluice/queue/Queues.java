@@ -65,6 +65,11 @@ public class Queues {
         return reader.read(tables -> views(tables, rows(tables), tables.counts().all()));
     }
 
+    /** How many jobs wait for another attempt, in each queue that has any. */
+    public Uni<Map<String, Long>> retrying() {
+        return reader.read(tables -> tables.jobs().retryingByQueue());
+    }
+
     public Uni<Page<QueueView>> list(Paging paging) {
         return list(paging, QueueScope.ALL);
     }

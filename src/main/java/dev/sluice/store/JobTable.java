@@ -20,6 +20,9 @@ public interface JobTable extends Table<Long, Job> {
     /** Running jobs that a replica other than this one has claimed, and whose replica has no lease at this time. */
     List<Job> abandoned(String replica, Instant now, int limit);
 
+    /** How many scheduled and queued jobs have an error, in each queue that has any. */
+    Map<String, Long> retryingByQueue();
+
     /** How many jobs each worker runs in each queue. */
     List<Running> runningByWorker();
 

@@ -30,7 +30,14 @@ class DashboardIT {
     @EnumSource(Store.class)
     void everyPageIsHtmlUnderAStrictPolicy(Store store) {
         for (String path : List.of(
-                "/", "/queues", "/queues/default", "/jobs", "/jobs?state=failed&type=http", "/batches", "/schedules")) {
+                "/",
+                "/queues",
+                "/queues/default",
+                "/jobs",
+                "/jobs?state=failed&type=http",
+                "/batches",
+                "/workers",
+                "/schedules")) {
             Reply page = Shared.service(store).get(path).expect(200);
 
             assertThat(page.header("Content-Type")).startsWith("text/html");
@@ -71,8 +78,10 @@ class DashboardIT {
     @CsvSource(delimiter = '|', textBlock = """
             /jobs/nope             | 404 | there is no job with the id nope
             /jobs?id=%3Cb%3E       | 404 | there is no job with the id &lt;b&gt;;
-            /jobs?state=lost       | 400 | the known ones are scheduled
+            /jobs?state=lost       | 400 | the known ones are blocked, scheduled
             /jobs?key=%00          | 400 | key must hold no control character
+            /jobs?label=order      | 400 | a label must be its name, a colon and its value
+            /jobs?from=yesterday   | 400 | from must be
             /batches?cursor=x      | 400 | cursor must be
             /schedules/nope        | 404 | there is no schedule named nope
             /assets/nope.css       | 404 | there is no asset named nope.css
@@ -89,7 +98,7 @@ class DashboardIT {
 
         assertThat(List.of("+" + batch + "%0A", queue, "%C3%A9%2F" + queue))
                 .map(text -> service.get("/jobs?id=" + text).expect(303).header("Location"))
-                .containsExactly("/jobs?batch=" + batch, "/queues/" + queue, "/jobs?key=%C3%A9%2F" + queue);
+                .containsExactly("/batches/" + batch, "/queues/" + queue, "/jobs?key=%C3%A9%2F" + queue);
     }
 
     @Test

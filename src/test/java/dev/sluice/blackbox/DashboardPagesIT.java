@@ -218,7 +218,8 @@ class DashboardPagesIT {
         String url = target.on("/" + wide, call -> call.reply(410, wide.repeat(9)));
         service.put("/v1/queues/" + wide, Map.of());
         service.put("/v1/schedules/" + wide, Map.of("cron", "@yearly", "job", httpJob(url)));
-        service.post("/v1/batches", batch(List.of(call(url)))).expect(202);
+        List<ObjectNode> steps = List.of(call(url).put("name", wide), call(url).putPOJO("after", List.of(wide)));
+        String workflow = service.post("/v1/batches", batch(steps)).expect(202).id();
         Map<String, ?> report = Map.of("csv", "a\n" + wide, "groupBy", List.of("a"), "metrics", List.of("count"));
         List<String> paths = List.of(
                 "/",
@@ -226,6 +227,8 @@ class DashboardPagesIT {
                 "/queues/" + wide,
                 "/jobs",
                 "/batches",
+                "/batches/" + workflow,
+                "/workers",
                 "/schedules",
                 "/schedules/" + wide,
                 "/jobs/" + failed(httpJob(url).put("queue", wide).put("key", wide.repeat(4))),

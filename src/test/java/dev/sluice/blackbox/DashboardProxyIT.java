@@ -5,6 +5,7 @@ import static dev.sluice.blackbox.harness.Json.batch;
 import static dev.sluice.blackbox.harness.Json.httpJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.microsoft.playwright.Browser.NewContextOptions;
 import com.microsoft.playwright.Page;
 import dev.sluice.blackbox.harness.Browser;
@@ -52,7 +53,11 @@ class DashboardProxyIT {
     void dashboardWorksUnderItsPath(String upstream) {
         String queue = one.newQueue(Map.of());
         one.put("/v1/schedules/" + queue, Map.of("cron", "@yearly", "job", httpJob("http://127.0.0.1:9/")));
-        one.post("/v1/batches", batch(List.of(httpJob("http://127.0.0.1:9/").put("delay", "1h"))));
+        ObjectNode first = httpJob("http://127.0.0.1:9/").put("delay", "1h").put("name", "first");
+        ObjectNode second = httpJob("http://127.0.0.1:9/").putPOJO("after", List.of("first"));
+        String batch = one.post("/v1/batches", batch(List.of(first, second)))
+                .expect(202)
+                .id();
         try (Nginx nginx = nginx(upstream);
                 Browser browser = new Browser(new NewContextOptions().setHttpCredentials("anyone", TOKEN))) {
             Page page = browser.open(nginx, BASE);
@@ -77,6 +82,9 @@ class DashboardProxyIT {
                     "/jobs",
                     "/jobs/" + id,
                     "/batches",
+                    "/batches/" + batch,
+                    "/workers",
+                    "/jobs?queue=default",
                     "/schedules",
                     "/schedules/" + queue,
                     "/jobs/nope")) {

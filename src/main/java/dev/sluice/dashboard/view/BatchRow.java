@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A batch in a list.
  *
- * @param state running until it is finished; then cancelled if it was cut short, else the worst of its members' ends
+ * @param state running until it is finished; then cancelled if it was cut short, else failed if a member did
  * @param counts of the states that it has members in
  */
 @TemplateData
@@ -25,16 +25,16 @@ public record BatchRow(
         Bar progress,
         List<Figure> counts,
         boolean finished,
-        boolean hasFailures,
+        @Nullable String failures,
         Moment submitted,
         @Nullable String took) {
     private static final State[] DONE_FIRST = {State.SUCCEEDED, State.FAILED, State.CANCELLED, State.RUNNING};
 
-    public static BatchRow of(BatchView batch, Instant now) {
+    public static BatchRow of(BatchView batch, boolean cutShort, Instant now) {
         Counts counts = batch.counts();
         return new BatchRow(
                 batch.id(),
-                state(counts).label(),
+                state(counts, cutShort).label(),
                 Words.count(batch.total() - counts.unfinished()),
                 Words.count(batch.total()),
                 Bar.stacked(counts, batch.total(), DONE_FIRST),
@@ -43,16 +43,16 @@ public record BatchRow(
                         .map(state -> Figure.of(counts, state, Filters.NONE.with("batch", batch.id())))
                         .toList(),
                 batch.finished(),
-                counts.failed() > 0,
+                counts.failed() == 0 ? null : Words.count(counts.failed(), "failed job", "failed jobs"),
                 Moment.of(batch.createdAt(), now),
                 batch.finishedAt() == null
                         ? null
                         : Words.span(Duration.between(batch.createdAt(), batch.finishedAt())));
     }
 
-    private static State state(Counts counts) {
-        return Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED, State.CANCELLED, State.FAILED)
-                .filter(state -> counts.of(state) > 0)
+    private static State state(Counts counts, boolean cutShort) {
+        return Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED, State.BLOCKED, State.CANCELLED, State.FAILED)
+                .filter(state -> state == State.CANCELLED ? cutShort : counts.of(state) > 0)
                 .findFirst()
                 .orElse(State.SUCCEEDED);
     }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +25,14 @@ public record Concern(
     /** More with the same trouble than this are counted, not named. */
     private static final int NAMED = 3;
 
-    public static List<Concern> all(List<Checkup> queues, List<ScheduleView> schedules, Instant now) {
-        List<Concern> concerns = new ArrayList<>();
+    public static List<Concern> all(
+            List<Checkup> queues, List<ScheduleView> schedules, Map<String, Long> unserved, Instant now) {
+        List<Concern> types = ofTypes(unserved);
+        List<Concern> concerns = new ArrayList<>(namedOrCounted(
+                types,
+                type -> type,
+                new Concern(
+                        "unserved", Words.count(types.size()) + " types have jobs but no worker", "/workers", null)));
         for (Trouble trouble : Trouble.values()) {
             List<Checkup> affected =
                     queues.stream().filter(queue -> trouble.affects(queue, now)).toList();
@@ -59,6 +66,22 @@ public record Concern(
         return concerns;
     }
 
+    /** @param unserved how many jobs of each type are queued where no worker asks for them */
+    static List<Concern> ofTypes(Map<String, Long> unserved) {
+        return unserved.entrySet().stream()
+                .filter(type -> type.getValue() > 0)
+                .map(type -> new Concern(
+                        "unserved",
+                        "no worker serves " + type.getKey() + ": "
+                                + Words.count(type.getValue(), "job waits", "jobs wait"),
+                        Filters.NONE
+                                .with("type", type.getKey())
+                                .in(State.QUEUED)
+                                .href(),
+                        null))
+                .toList();
+    }
+
     private static <T> List<Concern> namedOrCounted(List<T> affected, Function<T, Concern> named, Concern counted) {
         return affected.size() > NAMED
                 ? List.of(counted)
@@ -81,7 +104,10 @@ public record Concern(
                                 + " behind";
                 };
         String href = trouble == Trouble.RETRYING
-                ? Filters.NONE.inQueue(name).in(State.SCHEDULED).href()
+                ? Filters.NONE
+                        .inQueue(name)
+                        .in(queue.counts().scheduled() > 0 ? State.SCHEDULED : State.QUEUED)
+                        .href()
                 : "/queues/" + name;
         return new Concern(trouble.kind(), text, href, null);
     }

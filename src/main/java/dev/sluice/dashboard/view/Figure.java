@@ -15,7 +15,11 @@ public record Figure(String state, String count, boolean none, String href) {
                 state.label(), Words.count(count), count == 0, among.in(state).href());
     }
 
+    /** Of every state. Only workflows have blocked jobs, so that one is left out while there are none. */
     static List<Figure> all(Counts counts, Filters among) {
-        return State.ALL.stream().map(state -> of(counts, state, among)).toList();
+        return State.ALL.stream()
+                .filter(state -> state != State.BLOCKED || counts.blocked() > 0)
+                .map(state -> of(counts, state, among))
+                .toList();
     }
 }

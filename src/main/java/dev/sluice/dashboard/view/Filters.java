@@ -1,23 +1,54 @@
 package dev.sluice.dashboard.view;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.job.QueueScope;
+import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
+import dev.sluice.job.Times;
 import dev.sluice.store.JobFilter;
 import io.quarkus.qute.TemplateData;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The filters of the list of jobs, as its address and its form hold them. */
 @TemplateData
-public record Filters(Map<String, String> values) {
-    public static final List<String> NAMES = List.of("queue", "state", "type", "key", "batch");
+public record Filters(Map<String, List<String>> values) {
     public static final Filters NONE = new Filters(Map.of());
+
+    private static final List<String> NAMES =
+            List.of("queue", "state", "type", "key", "batch", "label", "error", "from", "to");
+
+    @TemplateData
+    public record Pair(String name, String value) {}
+
+    /** Reads a query or a form, leaving out what is blank. Only labels may be several. */
+    public static Filters of(Map<String, List<String>> sent, UnaryOperator<String> tidy) {
+        Map<String, List<String>> values = new HashMap<>();
+        for (String name : NAMES) {
+            List<String> given = sent.getOrDefault(name, List.of()).stream()
+                    .map(tidy)
+                    .filter(value -> !value.isEmpty())
+                    .map(value -> name.equals("from") || name.equals("to") ? inUtc(name, value) : value)
+                    .limit(name.equals("label") ? Long.MAX_VALUE : 1)
+                    .toList();
+            if (!given.isEmpty()) {
+                values.put(name, given);
+            }
+        }
+        return new Filters(values);
+    }
 
     /** The same filters with this one set, or taken away by null. */
     public Filters with(String name, @Nullable String value) {
-        Map<String, String> changed = new HashMap<>(values);
-        changed.compute(name, (same, old) -> value);
+        Map<String, List<String>> changed = new HashMap<>(values);
+        changed.compute(name, (same, old) -> value == null ? null : List.of(value));
         return new Filters(changed);
     }
 
@@ -29,9 +60,25 @@ public record Filters(Map<String, String> values) {
         return with("state", state == null ? null : state.label());
     }
 
+    /** The same filters, which no job that is submitted from now on will match. */
+    public Filters upTo(Instant now) {
+        Instant end = time("to");
+        return end != null && end.isBefore(now) ? this : with("to", inUtc("to", now.toString()));
+    }
+
     /** The empty text for a filter that is not set. */
     public String text(String name) {
-        return values.getOrDefault(name, "");
+        return requireNonNullElse(first(name), "");
+    }
+
+    public List<String> labels() {
+        return values.getOrDefault("label", List.of());
+    }
+
+    public List<Pair> pairs() {
+        return NAMES.stream()
+                .flatMap(name -> values.getOrDefault(name, List.of()).stream().map(value -> new Pair(name, value)))
+                .toList();
     }
 
     public boolean isEmpty() {
@@ -40,11 +87,16 @@ public record Filters(Map<String, String> values) {
 
     public JobFilter parsed() {
         return new JobFilter(
-                values.get("queue"),
+                first("queue"),
                 values.containsKey("state") ? State.of(text("state")) : null,
-                values.get("type"),
-                values.get("key"),
-                values.get("batch"));
+                first("type"),
+                first("key"),
+                first("batch"),
+                labels().stream().map(Filters::label).toList(),
+                time("from"),
+                time("to"),
+                first("error"),
+                QueueScope.ALL);
     }
 
     public String href() {
@@ -53,9 +105,31 @@ public record Filters(Map<String, String> values) {
 
     public String hrefOf(String path) {
         Link link = Link.to(path);
-        for (String name : NAMES) {
-            link = link.with(name, values.get(name));
+        for (Pair pair : pairs()) {
+            link = link.with(pair.name(), pair.value());
         }
         return link.href();
+    }
+
+    private @Nullable String first(String name) {
+        return values.containsKey(name) ? values.get(name).get(0) : null;
+    }
+
+    private @Nullable Instant time(String name) {
+        return values.containsKey(name) ? LocalDateTime.parse(text(name)).toInstant(ZoneOffset.UTC) : null;
+    }
+
+    private static Map.Entry<String, String> label(String text) {
+        int colon = text.indexOf(':');
+        if (colon < 0) {
+            throw Refusal.invalid("a label must be its name, a colon and its value, such as order:4711");
+        }
+        return Map.entry(text.substring(0, colon), text.substring(colon + 1));
+    }
+
+    /** A time as a browser's field holds it, with no offset. An address may also have one as the API takes it. */
+    private static String inUtc(String name, String time) {
+        Instant instant = Times.instant(name, time.matches(".*T[\\d:.]+") ? time + "Z" : time);
+        return LocalDateTime.ofInstant(instant, ZoneOffset.UTC).toString();
     }
 }

@@ -1,11 +1,14 @@
 package dev.sluice.dashboard.view;
 
+import dev.sluice.job.Json;
 import dev.sluice.job.Progress;
 import dev.sluice.job.State;
 import dev.sluice.queue.view.JobSummary;
 import dev.sluice.queue.view.JobView;
+import dev.sluice.queue.workers.Waits;
 import io.quarkus.qute.TemplateData;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A job's page. */
@@ -13,10 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record JobDetail(
         JobRow row,
         @Nullable String error,
-        @Nullable String batch,
-        @Nullable String callback,
-        String timeout,
-        String retry,
+        @Nullable Excerpt stack,
+        List<Fact> facts,
         boolean unfinished,
         @Nullable Done progress,
         Timeline timeline,
@@ -26,20 +27,16 @@ public record JobDetail(
     @TemplateData
     public record Done(long done, long total, String text) {}
 
-    public static JobDetail of(JobView view, Instant now) {
+    public static JobDetail of(JobView view, Waits.@Nullable Wait wait, Instant now) {
         JobSummary job = view.summary();
-        JobSummary.Retry retry = job.retry();
         Progress progress = job.progress();
         return new JobDetail(
-                JobRow.of(job, now),
+                JobRow.of(job, wait, now),
                 job.error(),
-                job.batch(),
-                job.callback() == null ? null : job.callback().toString(),
-                job.timeout(),
-                retry.attempts() == 1
-                        ? "1 attempt"
-                        : Words.count(retry.attempts()) + " attempts, " + retry.backoff() + " to " + retry.maxBackoff()
-                                + " apart",
+                view.stack() == null
+                        ? null
+                        : Excerpt.ofOutput(Json.read(view.stack().bytes(), String.class)),
+                Fact.of(view, now),
                 !job.state().isFinal(),
                 progress == null || job.state() == State.SUCCEEDED
                         ? null

@@ -4,10 +4,13 @@ import dev.sluice.job.State;
 import dev.sluice.queue.view.JobSummary;
 import dev.sluice.queue.view.Page;
 import dev.sluice.queue.view.QueueView;
+import dev.sluice.queue.workers.TypeView;
+import dev.sluice.queue.workers.Waits;
 import io.quarkus.qute.TemplateData;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +30,9 @@ public record JobList(
             Filters filters,
             @Nullable String cursor,
             Page<JobSummary> page,
+            Map<String, Waits.Wait> waits,
             List<QueueView> queues,
-            List<String> types,
+            List<TypeView> types,
             Instant now) {
         List<Tab> tabs = new ArrayList<>(List.of(tab("all", filters, null)));
         State.ALL.forEach(state -> tabs.add(tab(state.label(), filters, state)));
@@ -37,7 +41,9 @@ public record JobList(
                 tabs,
                 queues.stream().map(QueueView::name).sorted().toList(),
                 choices(types, filters.text("type")),
-                page.items().stream().map(job -> JobRow.of(job, now)).toList(),
+                page.items().stream()
+                        .map(job -> JobRow.of(job, waits.get(job.id()), now))
+                        .toList(),
                 Pager.of(filters.href(), cursor, page.next()));
     }
 
@@ -46,8 +52,8 @@ public record JobList(
     }
 
     /** The chosen name is offered even if it is gone, since jobs outlive their type. */
-    private static List<Choice> choices(List<String> known, String chosen) {
-        return Stream.concat(known.stream(), Stream.of(chosen))
+    private static List<Choice> choices(List<TypeView> known, String chosen) {
+        return Stream.concat(known.stream().map(TypeView::name), Stream.of(chosen))
                 .filter(name -> !name.isEmpty())
                 .distinct()
                 .sorted()

@@ -3,6 +3,7 @@ package dev.sluice.dashboard.view;
 import dev.sluice.job.Attempt;
 import dev.sluice.job.State;
 import dev.sluice.queue.view.JobSummary;
+import dev.sluice.queue.workers.Waits;
 import io.quarkus.qute.TemplateData;
 import java.time.Instant;
 import java.util.List;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job in a list.
  *
+ * @param worker the one that has it now
  * @param when its end if it has one, else its next start if that lies ahead, else its submit
  */
 @TemplateData
@@ -23,11 +25,13 @@ public record JobRow(
         String keyHref,
         String attempts,
         @Nullable String error,
+        @Nullable Holdup holdup,
+        @Nullable String worker,
         String event,
         Moment when) {
     private static final int ERROR_CHARS = 200;
 
-    static JobRow of(JobSummary job, Instant now) {
+    static JobRow of(JobSummary job, Waits.@Nullable Wait wait, Instant now) {
         List<Attempt> attempts = job.attempts();
         String event = "submitted";
         Instant when = job.createdAt();
@@ -50,6 +54,8 @@ public record JobRow(
                                 ? 0
                                 : attempts.get(attempts.size() - 1).number()),
                 job.error() == null ? null : Words.clip(job.error(), ERROR_CHARS),
+                wait == null ? null : Holdup.of(job, wait, now),
+                job.state() == State.RUNNING ? attempts.get(attempts.size() - 1).worker() : null,
                 event,
                 Moment.of(when, now));
     }

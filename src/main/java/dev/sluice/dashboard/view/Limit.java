@@ -1,5 +1,6 @@
 package dev.sluice.dashboard.view;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.job.Refusal;
@@ -16,8 +17,12 @@ public enum Limit {
     KEY_CAPACITY("keyCapacity", "Key capacity", Kind.WHOLE, "Most unfinished jobs of one key"),
     KEY_CONCURRENCY("keyConcurrency", "Key concurrency", Kind.WHOLE, "Most running jobs of one key"),
     RATE("rate", "Rate", Kind.DECIMAL, "Most starts a second"),
+    KEY_RATE("keyRate", "Key rate", Kind.DECIMAL, "Most starts a second of one key"),
     WHEN_FULL("whenFull", "When full", Kind.TEXT, "A submit waits for room, or is rejected", "wait", "reject"),
-    MAX_WAIT("maxWait", "Max wait", Kind.TEXT, "How long it waits, such as 10s");
+    MAX_WAIT("maxWait", "Max wait", Kind.TEXT, "How long it waits, such as 10s"),
+    BREAKER_FAILURES("breaker.failures", "Breaker", Kind.WHOLE, "Failures in a row that stop a key"),
+    BREAKER_COOLDOWN("breaker.cooldown", "Cooldown", Kind.TEXT, "For how long, such as 30s"),
+    ORDER("order", "Order", Kind.TEXT, "Whether a key's jobs run one by one", "none", "key", "strict");
 
     private enum Kind {
         WHOLE,
@@ -75,19 +80,25 @@ public enum Limit {
 
     /** What the form shows of these settings. No limit is the empty text. */
     String shown(JsonNode settings) {
-        JsonNode value = settings.path(field);
+        JsonNode value = settings.at(pointer());
         return value.isNumber() ? Words.figure(value.decimalValue()) : value.asText("");
     }
 
     /** Puts what was typed into these settings. */
     public void set(ObjectNode settings, String typed) {
+        ObjectNode holder = settings.withObject(pointer().head());
+        String name = pointer().last().getMatchingProperty();
         if (typed.isBlank()) {
-            settings.remove(field);
+            holder.remove(name);
         } else if (kind == Kind.TEXT) {
-            settings.put(field, typed.strip());
+            holder.put(name, typed.strip());
         } else {
-            settings.put(field, number(typed.strip()));
+            holder.put(name, number(typed.strip()));
         }
+    }
+
+    private JsonPointer pointer() {
+        return JsonPointer.compile("/" + field.replace('.', '/'));
     }
 
     private BigDecimal number(String typed) {

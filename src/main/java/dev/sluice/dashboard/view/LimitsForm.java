@@ -38,6 +38,9 @@ public record LimitsForm(String name, List<Field> fields) {
                 limit.set(settings, typed);
             }
         }
+        if (!settings.path("breaker").has("failures")) {
+            settings.remove("breaker");
+        }
         return Json.read(Json.write(settings).bytes(), QueueRequest.class);
     }
 }

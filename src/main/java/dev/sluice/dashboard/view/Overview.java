@@ -10,6 +10,7 @@ import io.quarkus.qute.TemplateData;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +31,13 @@ public record Overview(
     private static final int QUEUES_SHOWN = 25;
 
     public static Overview of(
-            List<Checkup> queues, List<ScheduleView> schedules, List<JobSummary> failures, Instant now) {
+            List<Checkup> queues,
+            List<ScheduleView> schedules,
+            Map<String, Long> unserved,
+            List<JobSummary> failures,
+            Instant now) {
         Counts all = queues.stream().map(queue -> queue.queue().counts()).reduce(Counts.NONE, Counts::plus);
-        List<Concern> concerns = Concern.all(queues, schedules, now);
+        List<Concern> concerns = Concern.all(queues, schedules, unserved, now);
         return new Overview(
                 all.total() == 0 && concerns.isEmpty(),
                 concerns,
@@ -47,6 +52,6 @@ public record Overview(
                         .map(queue -> QueueRow.of(queue, now))
                         .toList(),
                 queues.size() > QUEUES_SHOWN ? Words.count(queues.size()) : null,
-                failures.stream().map(job -> JobRow.of(job, now)).toList());
+                failures.stream().map(job -> JobRow.of(job, null, now)).toList());
     }
 }

@@ -41,14 +41,14 @@ public record QueueRow(
                 queue.name(),
                 queue.paused(),
                 checkup.troubles(now),
-                Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED)
+                Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED, State.BLOCKED)
                         .filter(state -> counts.of(state) > 0)
                         .map(State::label)
                         .findFirst()
                         .orElse("idle"),
                 Words.count(counts.unfinished()),
                 Words.count(queue.capacity()),
-                Bar.stacked(counts, queue.capacity(), State.RUNNING, State.QUEUED, State.SCHEDULED),
+                Bar.stacked(counts, queue.capacity(), State.RUNNING, State.QUEUED, State.SCHEDULED, State.BLOCKED),
                 Words.count(counts.running()),
                 Words.count(queue.concurrency()),
                 Bar.stacked(counts, queue.concurrency(), State.RUNNING),

@@ -22,6 +22,7 @@ public record ScheduleRow(
         List<Next> next,
         @Nullable Last last) {
     private static final DateTimeFormatter LOCAL = DateTimeFormatter.ofPattern("EEE d MMM uuuu, HH:mm", Locale.US);
+    private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern(":ss", Locale.ROOT);
     private static final DateTimeFormatter OFFSET = DateTimeFormatter.ofPattern("xxx", Locale.ROOT);
 
     @TemplateData
@@ -38,7 +39,10 @@ public record ScheduleRow(
                         schedule.nextRunAt(), Objects::nonNull, time -> cron.next(time.isAfter(now) ? time : now))
                 .limit(firings)
                 .map(time -> time.atZone(cron.zone()))
-                .map(time -> new Next(LOCAL.format(time), OFFSET.format(time), Moment.of(time.toInstant(), now)))
+                .map(time -> new Next(
+                        LOCAL.format(time) + (time.getSecond() == 0 ? "" : SECONDS.format(time)),
+                        OFFSET.format(time),
+                        Moment.of(time.toInstant(), now)))
                 .toList();
         Firing last = schedule.last();
         return new ScheduleRow(
@@ -54,6 +58,6 @@ public record ScheduleRow(
         if (firing.job() != null) {
             return "/jobs/" + firing.job();
         }
-        return firing.batch() == null ? null : "/jobs?batch=" + firing.batch();
+        return firing.batch() == null ? null : "/batches/" + firing.batch();
     }
 }

@@ -38,8 +38,8 @@ public record Timeline(Moment submitted, @Nullable String leftOut, List<Step> st
         Moment due = Moment.of(job.runAt(), now);
         if (job.state() == State.SCHEDULED) {
             steps.add(new Step("next", "scheduled", next, "due " + due.relative(), due, null));
-        } else if (job.state() == State.QUEUED) {
-            steps.add(new Step("next", "queued", next, "waits for its turn", due, null));
+        } else if (!job.state().isFinal() && job.state() != State.RUNNING) {
+            steps.add(new Step("next", job.state().label(), next, "not started", due, null));
         } else if (job.state() == State.CANCELLED && job.finishedAt() != null) {
             steps.add(new Step("end", "cancelled", "Cancelled", "", Moment.of(job.finishedAt(), now), null));
         }
@@ -59,7 +59,7 @@ public record Timeline(Moment submitted, @Nullable String leftOut, List<Step> st
                 "attempt-" + attempt.number(),
                 kind,
                 "Attempt " + Words.count(attempt.number()),
-                note,
+                attempt.worker() == null ? note : note + ", on " + attempt.worker(),
                 Moment.of(attempt.startedAt(), now),
                 attempt.error());
     }

@@ -45,6 +45,9 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
                     job.spec().queue(), requireNonNull(job.spec().options().unique()), job.seq())));
 
     private final Index<Job> byState = add(Index.of(job -> true, job -> List.of(job.state(), job.seq())));
+    private final Index<Job> byRetry = add(Index.of(
+            job -> job.error() != null && (job.state() == State.SCHEDULED || job.state() == State.QUEUED),
+            job -> List.of(job.seq())));
     private final Index<Job> byBatch =
             add(Index.of(job -> job.batch() != null, job -> List.of(requireNonNull(job.batch()), job.seq())));
     private final Index<Job> byFinish = add(Index.of(
@@ -86,6 +89,11 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
                         && !requireNonNull(job.owner()).name().equals(replica))
                 .limit(limit)
                 .toList();
+    }
+
+    @Override
+    public Map<String, Long> retryingByQueue() {
+        return byRetry.stream().collect(Collectors.groupingBy(job -> job.spec().queue(), Collectors.counting()));
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 final class SqlJobs extends SqlTable<Long, Job> implements JobTable {
@@ -51,6 +52,14 @@ final class SqlJobs extends SqlTable<Long, Job> implements JobTable {
         return session.query(JobRows.SQL.select + """
                 WHERE state = 'running' AND lease IS NULL AND owner <> ?
                     AND owner NOT IN (SELECT id FROM replicas WHERE until >= ?) LIMIT ?""", JobRows::job, replica, now, limit);
+    }
+
+    @Override
+    public Map<String, Long> retryingByQueue() {
+        String sql = "SELECT queue, count(*) FROM jobs " + session.using("jobs_by_retry")
+                + "WHERE error IS NOT NULL AND state IN ('scheduled', 'queued') GROUP BY queue";
+        return session.query(sql, row -> Map.entry(row.text(), row.number())).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     @Override

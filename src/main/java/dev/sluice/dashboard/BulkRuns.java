@@ -1,0 +1,81 @@
+package dev.sluice.dashboard;
+
+import static java.util.stream.Collectors.reducing;
+
+import dev.sluice.dashboard.view.Filters;
+import dev.sluice.dashboard.view.Words;
+import dev.sluice.engine.command.ChangeMany.Action;
+import dev.sluice.job.Counts;
+import dev.sluice.queue.BulkActions;
+import dev.sluice.queue.view.BulkResult;
+import dev.sluice.store.JobFilter;
+import io.quarkus.qute.TemplateInstance;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.subscription.BackPressureStrategy;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.DELETE;
+import org.jboss.resteasy.reactive.RestMulti;
+
+/**
+ * Changes many jobs, and says how far it has come in a line for each slice. The lines are the answer to the request
+ * that began it, so they need no state on the replica that the next request reaches. The work outlives that request.
+ */
+@Singleton
+class BulkRuns {
+    private final BulkActions bulk;
+
+    BulkRuns(BulkActions bulk) {
+        this.bulk = bulk;
+    }
+
+    /** The jobs that match and whose state allows the action. */
+    Uni<Counts> count(Action action, Filters filters) {
+        return Multi.createFrom()
+                .iterable(filters.parsed().states())
+                .filter(action::appliesTo)
+                .onItem()
+                .transformToUniAndConcatenate(state ->
+                        bulk.dryRun(filters.in(state).parsed()).map(found -> Counts.NONE.plus(state, found.matched())))
+                .collect()
+                .with(reducing(Counts.NONE, Counts::plus));
+    }
+
+    RestMulti<String> run(Action action, Filters filters) {
+        JobFilter filter = filters.parsed();
+        return Answers.lines(Multi.createFrom()
+                .emitter(
+                        lines -> bulk.run(action, filter, soFar -> lines.emit(progress(action, soFar)))
+                                .subscribe()
+                                .with(
+                                        result -> lines.emit(outcome(action, result))
+                                                .complete(),
+                                        lines::fail),
+                        BackPressureStrategy.LATEST));
+    }
+
+    private static TemplateInstance progress(Action action, BulkResult soFar) {
+        return Templates.message("running", share(action, soFar) + " so far. It goes on if you leave this page.");
+    }
+
+    private static TemplateInstance outcome(Action action, BulkResult result) {
+        if (result.matched() == 0) {
+            return Templates.message("full", "No job matches any more, so nothing was changed.");
+        } else if (result.whyLeft() != null) {
+            return Templates.message("full", share(action, result) + ": " + result.whyLeft());
+        }
+        return Templates.message(
+                result.changed() == 0 ? "full" : "succeeded",
+                share(action, result)
+                        + (result.changed() < result.matched() ? ": the state of the rest does not allow it." : "."));
+    }
+
+    private static String share(Action action, BulkResult result) {
+        return Words.count(result.changed()) + " of " + Words.count(result.matched())
+                + switch (action) {
+                    case RETRY -> " retried";
+                    case CANCEL -> " cancelled";
+                    case DELETE -> " deleted";
+                };
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sluice.dashboard;
+
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
+import dev.sluice.dashboard.view.WorkerList;
+import dev.sluice.job.QueueScope;
+import dev.sluice.job.Refusal;
+import dev.sluice.queue.workers.Workers;
+import io.smallrye.mutiny.Uni;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.Response;
+import java.time.Instant;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jspecify.annotations.Nullable;
+
+/** The list of workers. */
+@Path("/workers")
+class WorkersResource {
+    private final Workers workers;
+
+    WorkersResource(Workers workers) {
+        this.workers = workers;
+    }
+
+    @GET
+    @Needs(Scope.READ)
+    @Operation(hidden = true)
+    public Uni<Response> list(@RestQuery @Nullable String cursor) {
+        return workers.list(Fields.paging(cursor), QueueScope.ALL)
+                .chain(page -> Answers.page(
+                        workers.unserved(QueueScope.ALL),
+                        unserved ->
+                                Templates.workers(WorkerList.of(page, Fields.text(cursor), unserved, Instant.now()))));
+    }
+
+    @ServerExceptionMapper
+    Response refused(Refusal refusal, HttpHeaders request) {
+        return Answers.refused(refusal, request);
+    }
+}

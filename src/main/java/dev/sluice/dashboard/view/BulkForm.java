@@ -1,0 +1,39 @@
+package dev.sluice.dashboard.view;
+
+import dev.sluice.engine.command.ChangeMany.Action;
+import dev.sluice.job.Counts;
+import io.quarkus.qute.TemplateData;
+import jakarta.ws.rs.DELETE;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What a change of many jobs would do, shown before it is made.
+ *
+ * @param action as it stands in an address
+ * @param button such as "Retry 28 jobs"
+ * @param counts the jobs that it would change, by state
+ */
+@TemplateData
+public record BulkForm(String action, String button, String effect, Filters filters, List<Figure> counts) {
+
+    public static BulkForm of(Action action, Filters filters, Counts counts) {
+        String jobs = Words.count(counts.total(), "job", "jobs");
+        return new BulkForm(
+                action.name().toLowerCase(Locale.ROOT),
+                switch (action) {
+                    case RETRY -> "Retry " + jobs;
+                    case CANCEL -> "Cancel " + jobs;
+                    case DELETE -> "Delete " + jobs;
+                },
+                switch (action) {
+                    case RETRY -> "Failed and cancelled jobs get all their attempts anew, and scheduled ones run now.";
+                    case CANCEL -> "Unfinished jobs are cancelled, and running work is stopped.";
+                    case DELETE -> "Jobs are erased with their input and result, for good. Running ones are left.";
+                },
+                filters,
+                Figure.all(counts, filters).stream()
+                        .filter(count -> !count.none())
+                        .toList());
+    }
+}

@@ -100,6 +100,22 @@ class ExamplesIT {
         assertThat(target.calls("/accounts/42/settle")).hasSize(1);
     }
 
+    @Test
+    void workflowsPageShipsAndUndoesNothing() throws Exception {
+        String output = runExamples("docs/workflows.md");
+
+        assertThat(target.calls()).extracting(Call::path).hasSize(3).endsWith("/ship");
+        assertThat(output).contains("\"name\":\"charge\"", "\"name\":\"reserve\"");
+    }
+
+    /** Those of the page on workers are run, with each client installed. */
+    @Test
+    void readmeHasTheWorkerOfThePageOnWorkers() throws Exception {
+        var python = Pattern.compile("(?ms)^```python\n.*?^```$").matcher(Files.readString(Path.of("README.md"))).results();
+
+        assertThat(python.map(block -> block.group()).toList()).isNotEmpty().allMatch(Files.readString(Path.of("docs/workers.md"))::contains);
+    }
+
     private String runExamples(String page) throws Exception {
         String examples = SHELL_BLOCK
                 .matcher(Files.readString(Path.of(page)))

@@ -56,8 +56,7 @@ public class BatchesResource {
     public Uni<RestResponse<BatchView>> submit(HttpServerRequest request) {
         SubmitCall call = SubmitCall.of(request);
         return bodies.largeJson(
-                        request,
-                        body -> queue.submit(submissions.batch(body, call.traceparent()), call.idempotency(body)))
+                        request, body -> queue.submit(submissions.batch(body, call.trace()), call.idempotency(body)))
                 .chain(stored -> call.answer(stored, batches));
     }
 

@@ -60,9 +60,7 @@ public class JobsResource {
     @APIResponse(responseCode = "200", description = "The job became final within the wait")
     public Uni<RestResponse<JobView>> submit(HttpServerRequest request) {
         SubmitCall call = SubmitCall.of(request);
-        return bodies.json(
-                        request,
-                        body -> queue.submit(submissions.job(body, call.traceparent()), call.idempotency(body)))
+        return bodies.json(request, body -> queue.submit(submissions.job(body, call.trace()), call.idempotency(body)))
                 .chain(stored -> call.answer(stored, jobs));
     }
 

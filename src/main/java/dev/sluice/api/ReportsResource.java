@@ -67,8 +67,7 @@ public class ReportsResource {
         JobRequest report =
                 JobRequest.of("report", input(call.query()), call.query().text("queue"));
         return bodies.large(
-                        request,
-                        csv -> queue.submit(submissions.job(report, csv, call.traceparent()), call.idempotency(csv)))
+                        request, csv -> queue.submit(submissions.job(report, csv, call.trace()), call.idempotency(csv)))
                 .chain(stored -> call.answer(stored, jobs));
     }
 

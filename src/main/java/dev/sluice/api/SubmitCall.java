@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
+import dev.sluice.job.Trace;
 import dev.sluice.queue.Batches;
 import dev.sluice.queue.Jobs;
 import dev.sluice.queue.request.Idempotency;
@@ -17,15 +18,12 @@ import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.ws.rs.core.HttpHeaders;
 import java.time.Duration;
-import java.util.regex.Pattern;
 import org.jboss.resteasy.reactive.RestResponse;
 import org.jspecify.annotations.Nullable;
 
 /** What the submit of a job, a report and a batch have in common: the headers, {@code wait}, and the answer. */
 record SubmitCall(HttpServerRequest request, Query query, Duration waitTime) {
     static final String IDEMPOTENCY_KEY = "Idempotency-Key";
-
-    private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
 
     static SubmitCall of(HttpServerRequest request) {
         Query query = Query.of(request);
@@ -40,11 +38,13 @@ record SubmitCall(HttpServerRequest request, Query query, Duration waitTime) {
         return answer(false, "/v1/batches/" + batch.id(), batch);
     }
 
-    /** A malformed one is dropped, as the W3C's rules ask. */
     @Nullable
-    String traceparent() {
-        String header = request.getHeader("traceparent");
-        return header != null && TRACEPARENT.matcher(header).matches() ? header : null;
+    Trace trace() {
+        String traceparent = request.getHeader("traceparent");
+        return traceparent == null
+                ? null
+                : Trace.ofHeaders(
+                        traceparent, String.join(",", request.headers().getAll("tracestate")));
     }
 
     @Nullable

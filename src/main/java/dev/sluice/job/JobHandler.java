@@ -32,6 +32,11 @@ public interface JobHandler<I, R> {
         throw Refusal.invalid("a job of type " + type() + " takes no upload");
     }
 
+    /** Called after {@link #check}, for what depends on the job's queue, such as the addresses that it may call. */
+    default QueueCheck checkInQueue(I input) {
+        return QueueCheck.NONE;
+    }
+
     /** The key of a job that was given none. */
     default @Nullable String key(I input) {
         return null;

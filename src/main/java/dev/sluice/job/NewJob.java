@@ -20,7 +20,8 @@ public record NewJob(
         Moment due,
         @Nullable Moment expires,
         boolean replaces,
-        @Nullable After after) {
+        @Nullable After after,
+        QueueCheck queueCheck) {
 
     /** A time, or so long after the job is stored, by the store's clock. */
     public record Moment(@Nullable Instant time, Duration delay) {
@@ -45,6 +46,12 @@ public record NewJob(
     }
 
     public NewJob with(JobSpec other) {
-        return new NewJob(other, payload, policy, due, expires, replaces, after);
+        return new NewJob(other, payload, policy, due, expires, replaces, after, queueCheck);
+    }
+
+    public NewJob alsoChecked(QueueCheck more) {
+        return more == QueueCheck.NONE
+                ? this
+                : new NewJob(spec, payload, policy, due, expires, replaces, after, queueCheck.and(more));
     }
 }

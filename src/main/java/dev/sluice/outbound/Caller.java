@@ -10,6 +10,7 @@ import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
 import java.net.InetAddress;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Makes one call: looks up the name, asks the guard, sends the request, and hands the response to a reader. */
 @Singleton
@@ -42,12 +43,14 @@ class Caller {
     }
 
     private final class Call<T> {
+        private final Request request;
         private final Destination destination;
         private final Exchange exchange;
         private final ResponseReader<T> reader;
         private final Context loop;
 
         Call(Request request, ResponseReader<T> reader, Context loop) {
+            this.request = request;
             this.destination = request.destination();
             this.exchange = new Exchange(request, guard, sockets);
             this.reader = reader;
@@ -113,7 +116,7 @@ class Caller {
         private Future<T> sendToNext(List<InetAddress> addresses, Throwable failure) {
             List<InetAddress> others = addresses.stream()
                     .skip(1)
-                    .filter(address -> guard.objection(address) == null)
+                    .filter(address -> objection(address) == null)
                     .toList();
             return others.isEmpty() || exchange.wasConnected() ? Future.failedFuture(failure) : sendToFirst(others);
         }
@@ -123,8 +126,12 @@ class Caller {
                     destination, route, client -> exchange.send(client, route).compose(reader::read));
         }
 
+        private @Nullable String objection(InetAddress address) {
+            return guard.objection(address, request.queueRules());
+        }
+
         private void judge(InetAddress address) {
-            String objection = guard.objection(address);
+            String objection = objection(address);
             if (objection != null) {
                 throw JobFailure.permanent(objection);
             }

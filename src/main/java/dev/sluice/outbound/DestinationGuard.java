@@ -1,7 +1,10 @@
 package dev.sluice.outbound;
 
+import dev.sluice.job.AddressRules;
+import dev.sluice.job.AddressRules.Rule;
+import dev.sluice.job.QueueCheck;
+import dev.sluice.job.QueueOptions.Outbound;
 import dev.sluice.job.Refusal;
-import dev.sluice.outbound.AddressRules.Rule;
 import dev.sluice.settings.Settings;
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.ipv4.IPv4Address;
@@ -13,14 +16,22 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.net.Inet4Address;
 import java.net.InetAddress;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which addresses a job may call. Allowing a wide range never opens a metadata service inside it. */
+/**
+ * Decides which addresses a job may call, by the service's rules and its queue's. What a queue denies is denied. What it
+ * allows is permitted, unless the service denies a narrower range, or one that is denied by default.
+ */
 @Startup
 @Singleton
 public class DestinationGuard {
+    private static final String SETTINGS = "sluice.outbound";
+
     /** Link-local ranges, then the metadata services of clouds that lie outside them. */
     private static final List<String> DENIED_BY_DEFAULT = List.of(
             "169.254.0.0/16",
@@ -34,6 +45,10 @@ public class DestinationGuard {
             "168.63.129.16",
             "192.0.0.192");
 
+    private static final int REMEMBERED_QUEUES = 1000;
+
+    private final AddressRules byDefault = new AddressRules(SETTINGS, DENIED_BY_DEFAULT, List.of());
+    private final Map<Outbound, AddressRules> ofQueues = new ConcurrentHashMap<>();
     private final AddressRules service;
 
     @Inject
@@ -46,7 +61,7 @@ public class DestinationGuard {
     DestinationGuard(List<String> deny, List<String> allow) {
         try {
             service = new AddressRules(
-                    "sluice.outbound",
+                    SETTINGS,
                     Stream.concat(DENIED_BY_DEFAULT.stream(), deny.stream()).toList(),
                     allow);
         } catch (Refusal mistake) {
@@ -55,22 +70,40 @@ public class DestinationGuard {
     }
 
     /** Checks a URL at submit. A name is judged only when it is called, by what it resolves to then. */
-    public void check(String field, Destination destination) {
+    public QueueCheck check(String field, Destination destination) {
         InetAddress address = destination.host().address();
-        String objection = address == null ? null : objection(address);
-        if (objection != null) {
-            throw Refusal.invalid(field + ": " + objection);
+        if (address == null) {
+            return QueueCheck.NONE;
         }
+        return queue -> {
+            String objection = objection(address, queue.outbound());
+            if (objection != null) {
+                throw Refusal.invalid(field + ": " + objection);
+            }
+        };
+    }
+
+    /** As {@link #check}, for the URLs of a list. A URL that cannot be read is refused at once. */
+    public QueueCheck checkAll(String field, List<String> urls) {
+        Map<Host, QueueCheck> checks = new LinkedHashMap<>();
+        for (int i = 0; i < urls.size(); i++) {
+            String item = field + "[" + i + "]";
+            Destination destination = Destination.parse(item, urls.get(i));
+            if (destination.host().address() != null) {
+                checks.putIfAbsent(destination.host(), check(item, destination));
+            }
+        }
+        return queue -> checks.values().forEach(check -> check.against(queue));
     }
 
     /** Why this address may not be called, or null if it may. */
     @Nullable
-    String objection(InetAddress address) {
+    String objection(InetAddress address, @Nullable Outbound queue) {
         byte[] bytes = address.getAddress();
         IPAddress called = address instanceof Inet4Address ? new IPv4Address(bytes) : new IPv6Address(bytes);
-        Rule denial = denial(called);
+        Rule denial = denial(called, queue);
         for (IPAddress alias : Aliases.of(called)) {
-            denial = denial == null ? denial(alias) : denial;
+            denial = denial == null ? denial(alias, queue) : denial;
         }
         return denial == null
                 ? null
@@ -78,8 +111,23 @@ public class DestinationGuard {
                         + denial.owner() + ".deny denies; add it to " + denial.owner() + ".allow to permit it";
     }
 
-    private @Nullable Rule denial(IPAddress address) {
-        Rule rule = service.deciding(address);
-        return rule == null || rule.allows() ? null : rule;
+    private @Nullable Rule denial(IPAddress address, @Nullable Outbound queue) {
+        Rule own = queue == null ? null : rulesOf(queue).deciding(address);
+        if (own != null && !own.allows()) {
+            return own;
+        }
+        Rule general = service.deciding(address);
+        if (general == null || general.allows()) {
+            return null;
+        }
+        boolean lifted = own != null && own.prefix() >= general.prefix() && byDefault.deciding(address) == null;
+        return lifted ? null : general;
+    }
+
+    private AddressRules rulesOf(Outbound queue) {
+        if (ofQueues.size() > REMEMBERED_QUEUES) {
+            ofQueues.clear();
+        }
+        return ofQueues.computeIfAbsent(queue, Outbound::rules);
     }
 }

@@ -2,12 +2,13 @@ package dev.sluice.outbound;
 
 import dev.sluice.job.JobContext;
 import dev.sluice.job.JobFailure;
+import dev.sluice.job.QueueCheck;
 import dev.sluice.job.Refusal;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
 import java.nio.channels.FileChannel;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
 /** Downloads into files, through the destination guard, holding no thread while it waits for the network. */
 @Singleton
@@ -22,9 +23,9 @@ public class Downloads {
         this.redirects = redirects;
     }
 
-    /** For a handler's check at submit: throws a {@link Refusal} that names {@code field} if the URL cannot be called. */
-    public void check(String field, @Nullable String url) {
-        guard.check(field, Destination.parse(field, url));
+    /** For a handler's check at submit: throws a {@link Refusal} that names the URL of {@code field} that is no URL. */
+    public QueueCheck check(String field, List<String> urls) {
+        return guard.checkAll(field, urls);
     }
 
     /**

@@ -134,8 +134,10 @@ public final class Exchange {
 
     /** A pooled connection may have been opened for a job with another guard, or when the name meant another address. */
     private @Nullable String objectionToPeer(HttpClientRequest connected) {
-        return guard.objection(NetUtil.createInetAddressFromIpAddressString(
-                connected.connection().remoteAddress().hostAddress()));
+        return guard.objection(
+                NetUtil.createInetAddressFromIpAddressString(
+                        connected.connection().remoteAddress().hostAddress()),
+                request.queueRules());
     }
 
     /** Runs ahead of the REST client's own handling of the response. */

@@ -18,7 +18,7 @@ public final class Keep {
     private final AtomicInteger reserve = new AtomicInteger(Limits.RESULT_BYTES);
 
     public Keep(@Nullable Integer keep, int pages) {
-        limit = Math.min(keep == null ? DEFAULT_BYTES : keep, Limits.RESULT_BYTES);
+        limit = limit(keep);
         share = Limits.RESULT_BYTES / pages;
     }
 
@@ -26,6 +26,16 @@ public final class Keep {
         if (keep != null && keep < 0) {
             throw Refusal.invalid(field + " must be a number of bytes, 0 or more");
         }
+    }
+
+    /** The most that so many pages hold together. One page of the usual size is no more than any job's overhead. */
+    public static int mostBytes(@Nullable Integer keep, int pages) {
+        long bytes = (long) limit(keep) * pages;
+        return bytes <= DEFAULT_BYTES ? 0 : (int) Math.min(bytes, 2L * Limits.RESULT_BYTES);
+    }
+
+    private static int limit(@Nullable Integer keep) {
+        return Math.min(keep == null ? DEFAULT_BYTES : keep, Limits.RESULT_BYTES);
     }
 
     /** How many of the {@code offered} bytes a page that already holds {@code held} may add. */

@@ -5,6 +5,7 @@ import static io.vertx.core.http.HttpHeaders.CONTENT_TYPE;
 import static io.vertx.core.http.HttpHeaders.USER_AGENT;
 
 import dev.sluice.job.JobContext;
+import dev.sluice.job.QueueOptions;
 import io.vertx.core.MultiMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,8 @@ public record Request(
         Method method,
         Destination destination,
         MultiMap headers,
-        @Nullable Body body) {
+        @Nullable Body body,
+        QueueOptions.@Nullable Outbound queueRules) {
 
     /** A request's bytes, and the content type that they have unless a header names another. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
@@ -34,8 +36,12 @@ public record Request(
         offer(headers, AUTHORIZATION, destination.authorization());
         offer(headers, CONTENT_TYPE, body == null ? null : body.contentType());
         offer(headers, USER_AGENT, "Sluice");
-        offer(headers, "traceparent", job.traceparent());
-        return new Request(method, destination, headers, body);
+        // A tracestate belongs to its traceparent, so none is added to the caller's own.
+        if (job.traceparent() != null && !headers.contains("traceparent")) {
+            offer(headers, "traceparent", job.traceparent());
+            offer(headers, "tracestate", job.tracestate());
+        }
+        return new Request(method, destination, headers, body, job.outbound());
     }
 
     /** This request, sent on by a redirect. Any header may be a credential, so few follow it to another origin. */
@@ -48,7 +54,7 @@ public record Request(
             }
         });
         offer(kept, AUTHORIZATION, next.authorization());
-        return new Request(method, next, kept, body);
+        return new Request(method, next, kept, body, queueRules);
     }
 
     private static void offer(MultiMap headers, CharSequence name, @Nullable String value) {

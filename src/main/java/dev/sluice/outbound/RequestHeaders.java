@@ -20,7 +20,8 @@ public final class RequestHeaders {
             "sluice-attempt",
             "webhook-id");
 
-    private static final Set<String> PUBLIC = Set.of("accept", "accept-language", "user-agent", "traceparent");
+    private static final Set<String> PUBLIC =
+            Set.of("accept", "accept-language", "user-agent", "traceparent", "tracestate");
 
     private RequestHeaders() {}
 

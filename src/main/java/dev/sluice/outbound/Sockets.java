@@ -2,23 +2,18 @@ package dev.sluice.outbound;
 
 import static java.util.Objects.requireNonNull;
 
-import com.sun.management.UnixOperatingSystemMXBean;
+import dev.sluice.settings.Descriptors;
 import io.netty.channel.Channel;
 import io.vertx.core.Context;
 import io.vertx.core.Promise;
 import jakarta.inject.Singleton;
-import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jboss.logging.Logger;
 
-/**
- * Keeps calls from using up the process's file descriptors, which the store, the API and the class loader need too.
- * Calls in flight may take five eighths of those that are free at the start, and idle connections an eighth. Further
- * calls wait their turn.
- */
+/** Keeps calls and idle connections within their share of the file descriptors. Further calls wait their turn. */
 @Singleton
 class Sockets {
     static final String ADVICE = "raise the limit on open files (ulimit -n, or LimitNOFILE)";
@@ -27,20 +22,17 @@ class Sockets {
     private static final long WARN_EVERY = TimeUnit.MINUTES.toNanos(1);
 
     private final AtomicInteger open = new AtomicInteger();
-    private final long mostCalls;
-    private final long mostIdle;
+    private final int mostCalls;
+    private final int mostIdle;
 
     // Guarded by this.
     private final Map<Promise<Void>, Context> waiting = new LinkedHashMap<>();
     private int calls;
     private long warnedAt = System.nanoTime() - WARN_EVERY;
 
-    Sockets() {
-        long free = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
-                ? system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount()
-                : -1;
-        mostIdle = free < 0 ? Integer.MAX_VALUE : Math.max(1, free / 8);
-        mostCalls = mostIdle * 5;
+    Sockets(Descriptors descriptors) {
+        mostCalls = descriptors.forCalls();
+        mostIdle = descriptors.forIdleConnections();
     }
 
     /** The turn completes on {@code loop} when the call may start. Each call must {@link #leave}. */
@@ -51,6 +43,8 @@ class Sockets {
             turn.complete();
         } else {
             waiting.put(turn, loop);
+        }
+        if (calls == mostCalls) {
             warn("Running out of file descriptors: " + mostCalls + " calls are in flight, and more must wait");
         }
         return turn;

@@ -9,6 +9,7 @@ import dev.sluice.job.Refusal;
 import dev.sluice.queue.lane.Slots;
 import dev.sluice.queue.request.CallbackJobs;
 import dev.sluice.queue.request.JobTypes;
+import dev.sluice.settings.Descriptors;
 import dev.sluice.settings.Settings;
 import dev.sluice.store.JobStore;
 import io.quarkus.runtime.configuration.ConfigurationException;
@@ -58,10 +59,11 @@ class QueueBeans {
 
     @Produces
     @Singleton
-    Slots slots(Settings settings) {
+    Slots slots(Settings settings, Descriptors descriptors) {
         Settings.Lanes lanes = settings.lanes();
         int compute = lanes.compute().orElse(Runtime.getRuntime().availableProcessors());
-        return new Slots(lanes.waiting(), compute, lanes.dedicated());
+        // A job that cannot have a socket waits in its queue, where its time-out does not run.
+        return new Slots(Math.min(lanes.waiting(), descriptors.forCalls()), compute, lanes.dedicated());
     }
 
     private static QueueLimits defaults(Settings.Queue queue) {

@@ -1,6 +1,7 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.job;
+import static dev.sluice.blackbox.harness.Json.retrying;
 import static dev.sluice.blackbox.harness.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -91,6 +92,27 @@ class FetchJobIT {
         assertThat(result.at("/pages/0/error").asText()).isEqualTo("timed out after 2s");
         assertThat(result.at("/pages/1/body").asText()).isEqualTo("ok");
         eventually().until(() -> target.inFlight() == 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"failed", "cancelled"})
+    void aFetchThatTimesOutOrIsCancelledKeepsThePagesThatCame(String end) {
+        target.hold("/held");
+        List<String> urls = List.of(target.url("/"), target.url("/held"), target.url("/never"));
+        String id = service.submit(retrying(1, job("fetch", Map.of("urls", urls, "parallelism", 1)))
+                .put("timeout", end.equals("failed") ? "2s" : "1h"));
+        target.awaitCalls("/held", 1);
+        if (end.equals("cancelled")) {
+            service.post("/v1/jobs/" + id + "/cancel").expect(200);
+        }
+
+        service.awaitState(id, end);
+        JsonNode result = eventually().until(() -> service.job(id).path("result"), JsonNode::isObject);
+
+        assertThat(result.get("ok").asInt()).isEqualTo(1);
+        assertThat(result.at("/pages/0/body").asText()).isEqualTo("ok");
+        assertThat(result.at("/pages/1/error").asText()).contains("before the page had come");
+        assertThat(result.at("/pages/2/error").asText()).contains("before this URL's turn");
     }
 
     @Test

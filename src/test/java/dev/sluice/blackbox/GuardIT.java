@@ -133,6 +133,61 @@ class GuardIT {
     }
 
     @Test
+    void aQueueThatAllowsAnAddressOpensItForItselfAlone() {
+        String queue = service.newQueue(Map.of("outbound", Map.of("allow", List.of("127.0.0.2"))));
+        String named = "http://denied.test:" + denied.port();
+
+        service.awaitState(service.submit(httpJob(denied.url("/")).put("queue", queue)), "succeeded");
+        service.awaitState(service.submit(httpJob(named).put("queue", queue)), "succeeded");
+        service.awaitState(service.submit(httpJob(named)), "failed");
+
+        assertThat(denied.calls()).hasSize(2);
+    }
+
+    @Test
+    void aQueuesDenialHoldsForEveryKindOfCall() {
+        String queue = service.newQueue(Map.of("outbound", Map.of("deny", List.of("private"))));
+        String named = "http://web_1:" + permitted.port();
+        Map<String, ?> urls = Map.of("urls", List.of(named));
+        service.awaitState(service.submit(httpJob(named)), "succeeded");
+
+        JsonNode http = service.run(httpJob(named).put("queue", queue).put("callback", named));
+        JsonNode fetch = service.run(job("fetch", urls).put("queue", queue));
+        JsonNode report = service.run(job("report", urls).put("queue", queue));
+        service.awaitCount(queue, "failed", 3);
+
+        assertThat(List.of(http.get("error"), fetch.at("/result/pages/0/error"), report.get("error")))
+                .allSatisfy(error -> assertThat(error.asText()).contains("the queue's outbound.deny"));
+        assertThat(permitted.calls()).hasSize(1);
+    }
+
+    @Test
+    void anAddressThatAQueueDeniesIsRefusedAtSubmit() {
+        String queue = service.newQueue(Map.of("outbound", Map.of("deny", List.of("127.0.0.1"))));
+        String url = permitted.url("/");
+        ObjectNode named = httpJob("http://unknown.test/").put("queue", queue);
+
+        assertThat(List.of(
+                        service.post("/v1/jobs", httpJob(url).put("queue", queue)),
+                        service.post(
+                                "/v1/jobs",
+                                job("report", Map.of("urls", List.of(url))).put("queue", queue)),
+                        service.post("/v1/jobs", named.deepCopy().put("callback", url)),
+                        service.post("/v1/batches", Map.of("jobs", List.of(named), "callback", url))))
+                .allSatisfy(reply -> assertThat(reply.problem(400)).contains("127.0.0.1", "the queue's outbound.deny"));
+        assertThat(service.count(queue, "queued", "scheduled", "running", "failed"))
+                .isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[\"10.0.0.0/99\"]", "[\"example.com\"]", "[null]", "\"private\""})
+    void aQueuesBadRangeIsRefused(String list) {
+        assertThat(service.put("/v1/queues/guarded", "{\"outbound\": {\"deny\": " + list + "}}")
+                        .problem(400))
+                .contains("outbound.deny");
+    }
+
+    @Test
     void aBadRangeStopsTheStart() {
         Setup.Exit exit = Service.on(Store.MEMORY)
                 .with("sluice.outbound.deny", "10.0.0.0/99")

@@ -63,6 +63,19 @@ class HttpJobIT {
     }
 
     @Test
+    void tracestateTravelsOnlyWithItsOwnTraceparent() {
+        String trace = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
+        var traced = service.withHeader("traceparent", trace).withHeader("tracestate", "shop=7,b=c");
+
+        traced.run(httpJob(target.url("/")).put("callback", target.url("/done")));
+        traced.run(job("http", Map.of("url", target.url("/own"), "headers", Map.of("traceparent", trace))));
+
+        assertThat(target.calls("/").get(0).header("tracestate")).isEqualTo("shop=7,b=c");
+        assertThat(target.awaitCalls("/done", 1).get(0).header("tracestate")).isEqualTo("shop=7,b=c");
+        assertThat(target.calls("/own").get(0).header("tracestate")).isNull();
+    }
+
+    @Test
     void aJsonBodyKeepsItsDigitsAndOrderOnEveryAttempt() {
         String body = "{\"z\":9007199254740993,\"a\":[1.10,1e400],\"nul\":\"\\u0000\"}";
         String url = target.on("/flaky", call -> call.reply(call.number() == 1 ? 503 : 200));
@@ -195,6 +208,7 @@ class HttpJobIT {
             {"url":"@","secret":["whsec_YQ==",7]}           | input.secret[1]
             {"url":"@","body":"cut \\ud83d"}                | input.body holds the unpaired surrogate
             {"url":"@\\ude00"}                              | input.url holds the unpaired surrogate
+            {"url":"@","completeWithin":"soon"}             | input.completeWithin
             {"url":7}                                       | input.url must be a string
             {"url":"@","destination":"x"}                   | unknown field input.destination
             []                                              | input must be a JSON object

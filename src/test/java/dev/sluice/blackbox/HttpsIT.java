@@ -78,6 +78,19 @@ class HttpsIT {
     }
 
     @Test
+    void aPooledConnectionIsNoWayPastAQueuesGuard() {
+        try (Target target = certificates.server("trusted", "127.0.0.1")) {
+            String url = "https://localhost:" + target.port();
+            String queue = service.newQueue(Map.of("outbound", Map.of("deny", List.of("private"))));
+            service.awaitState(service.submit(httpJob(url)), "succeeded");
+
+            service.awaitState(service.submit(httpJob(url).put("queue", queue)), "failed");
+
+            assertThat(target.calls()).hasSize(1);
+        }
+    }
+
+    @Test
     void plainHttpStillWorksAndMayRedirectToHttps() {
         try (Target secure = certificates.server("trusted", "127.0.0.1");
                 Target plain = new Target()) {

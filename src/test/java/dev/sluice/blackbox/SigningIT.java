@@ -85,6 +85,28 @@ class SigningIT {
     }
 
     @Test
+    void aCallbackMayBeAnHttpJobsInputWhoseCredentialsNoReadShows() throws Exception {
+        var callback = Map.of(
+                "url", target.url("/done"), "method", "PUT", "secret", OWN, "headers", Map.of("X-Key", "hunter2"));
+
+        JsonNode job = service.run(httpJob(target.url("/")).putPOJO("callback", callback));
+
+        Call call = target.awaitCalls("/done", 1).get(0);
+        verify(OWN, call, call.text());
+        assertThat(call.method()).isEqualTo("PUT");
+        assertThat(call.header("X-Key")).isEqualTo("hunter2");
+        assertThat(job.at("/callback/secret").asText()).isEqualTo("***");
+        assertThat(job
+                        + call.text()
+                        + service.job(call.jobId())
+                        + service.get("/jobs/" + job.get("id").asText()).body())
+                .doesNotContain(OWN, "hunter2");
+        assertThat(service.post("/v1/jobs", httpJob(target.url("/")).set("callback", job.get("callback")))
+                        .problem(400))
+                .contains("callback.", "mask");
+    }
+
+    @Test
     void aBadSecretStopsTheStartWithoutBeingPrinted() {
         Setup.Exit exit = Service.on(Store.MEMORY)
                 .env("SLUICE_SIGNING_SECRETS", "hunter-2")

@@ -41,7 +41,14 @@ public final class Samples {
 
     public static NewJob newJob(JobSpec spec, Duration delay) {
         return new NewJob(
-                spec, new Payload(json("{}"), null), Policy.NONE, new NewJob.Moment(null, delay), null, false, null);
+                spec,
+                new Payload(json("{}"), null),
+                Policy.NONE,
+                new NewJob.Moment(null, delay),
+                null,
+                false,
+                null,
+                QueueCheck.NONE);
     }
 
     /** Accepted at {@link #START}, so it is scheduled if its time is later and else queued. */

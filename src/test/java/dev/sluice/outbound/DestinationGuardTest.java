@@ -3,6 +3,7 @@ package dev.sluice.outbound;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.job.QueueOptions;
 import dev.sluice.job.Refusal;
 import io.netty.util.NetUtil;
 import io.quarkus.runtime.configuration.ConfigurationException;
@@ -128,7 +129,9 @@ class DestinationGuardTest {
                 "http://012.0.0.1./"
             })
     void aDeniedLiteralIsRefusedAtSubmitNamingTheSettings(String url) {
-        assertThatThrownBy(() -> NO_PRIVATE.check("input.url", Destination.parse("input.url", url)))
+        assertThatThrownBy(() -> NO_PRIVATE
+                        .check("input.url", Destination.parse("input.url", url))
+                        .against(QueueOptions.NONE))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContainingAll("input.url", "sluice.outbound.deny", "sluice.outbound.allow");
     }
@@ -153,13 +156,34 @@ class DestinationGuardTest {
                 .hasMessageContainingAll("sluice.outbound.allow", "\"" + range + "\"");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        // The service's deny and allow, then the queue's.
+        "::2,      10.1.2.3, private,    ::2,             10.1.2.3,        false",
+        "::2,      ::2,      private,    10.1.0.0/16,     10.1.2.3,        true",
+        "private,  ::2,      ::2,        private,         10.1.2.3,        true",
+        "private,  ::2,      ::2,        10.1.0.0/16,     10.2.2.3,        false",
+        "10.1.2.3, ::2,      ::2,        private,         10.1.2.3,        false",
+        "::2,      ::2,      10.0.0.0/8, ::2,             64:ff9b::a00:1,  false",
+        "::2,      ::2,      ::2,        169.254.169.254, 169.254.169.254, false",
+    })
+    void aQueueMayDenyAnythingAndAllowAllButNarrowerAndDefaultDenials(
+            String deny, String allow, String queueDeny, String queueAllow, String address, boolean permitted) {
+        var queue = new QueueOptions.Outbound(List.of(queueDeny), List.of(queueAllow));
+
+        String objection = new DestinationGuard(List.of(deny), List.of(allow))
+                .objection(NetUtil.createInetAddressFromIpAddressString(address), queue);
+
+        assertThat(objection == null).isEqualTo(permitted);
+    }
+
     @Test
     void theObjectionNamesTheAddressAndItsRange() {
-        assertThat(NO_PRIVATE.objection(NetUtil.createInetAddressFromIpAddressString("172.17.0.2")))
+        assertThat(NO_PRIVATE.objection(NetUtil.createInetAddressFromIpAddressString("172.17.0.2"), null))
                 .contains("172.17.0.2", "172.16.0.0/12");
     }
 
     private static boolean permits(DestinationGuard guard, String address) {
-        return guard.objection(NetUtil.createInetAddressFromIpAddressString(address)) == null;
+        return guard.objection(NetUtil.createInetAddressFromIpAddressString(address), null) == null;
     }
 }

@@ -58,7 +58,7 @@ public final class Intake {
     }
 
     /**
-     * Refuses jobs whose type or queue is unknown, and says what room the others need. It changes nothing.
+     * Refuses jobs whose type or queue is unknown, or that could never run in their queue, and says what room the others need. It changes nothing.
      *
      * @param list the field that holds them, for a refusal; null for a job on its own
      */
@@ -69,6 +69,8 @@ public final class Intake {
             NewJob job = jobs.get(i);
             try {
                 completed(job);
+                job.queueCheck()
+                        .against(commit.queue(job.spec().queue()).settings().options());
             } catch (Refusal refusal) {
                 throw list == null ? refusal : refusal.at(list + "[" + i + "]");
             }

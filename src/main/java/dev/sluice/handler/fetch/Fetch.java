@@ -38,12 +38,13 @@ final class Fetch {
     }
 
     Uni<FetchResult> run() {
+        job.keepOnAbort(this::result);
         job.progress(0, soFar.length());
         List<Integer> indexes = IntStream.range(0, soFar.length()).boxed().toList();
         return job.forEach(indexes, input.atOnce(), this::get).map(all -> result());
     }
 
-    FetchResult result() {
+    private FetchResult result() {
         return FetchResult.of(
                 millisSince(started),
                 IntStream.range(0, soFar.length()).mapToObj(this::page).toList());

@@ -4,8 +4,8 @@ import dev.sluice.job.JobContext;
 import dev.sluice.job.JobHandler;
 import dev.sluice.job.Lane;
 import dev.sluice.job.Limits;
+import dev.sluice.job.QueueCheck;
 import dev.sluice.job.Refusal;
-import dev.sluice.outbound.Destination;
 import dev.sluice.outbound.DestinationGuard;
 import dev.sluice.outbound.Keep;
 import dev.sluice.outbound.Pages;
@@ -45,14 +45,20 @@ class FetchHandler implements JobHandler<FetchInput, FetchResult> {
             throw Refusal.tooLarge("input.urls holds " + urls.size() + " URLs, and a job may have " + Limits.URLS
                     + "; split them over a batch of jobs");
         }
-        for (int i = 0; i < urls.size(); i++) {
-            String field = "input.urls[" + i + "]";
-            guard.check(field, Destination.parse(field, urls.get(i)));
-        }
         Refusal.within("input.parallelism", input.atOnce(), 1, Limits.URLS);
         RequestHeaders.check("input.headers", input.headers());
         Keep.check("input.keep", input.keep());
         input.pageTime();
+    }
+
+    @Override
+    public QueueCheck checkInQueue(FetchInput input) {
+        return guard.checkAll("input.urls", input.urls());
+    }
+
+    @Override
+    public int resultBytes(FetchInput input) {
+        return Keep.mostBytes(input.keep(), input.urls().size());
     }
 
     @Override

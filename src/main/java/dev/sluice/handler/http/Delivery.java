@@ -1,6 +1,7 @@
 package dev.sluice.handler.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -8,6 +9,7 @@ import dev.sluice.job.JobContext;
 import dev.sluice.job.Json;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
+import dev.sluice.job.Times;
 import dev.sluice.outbound.Destination;
 import dev.sluice.outbound.Keep;
 import dev.sluice.outbound.Method;
@@ -16,6 +18,7 @@ import dev.sluice.outbound.Request.Body;
 import dev.sluice.outbound.RequestHeaders;
 import dev.sluice.outbound.Signer;
 import dev.sluice.outbound.Unicode;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -29,6 +32,7 @@ public final class Delivery {
     private final Method method;
     private final @Nullable Body body;
     private final List<String> secrets;
+    private final @Nullable Duration completeWithin;
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     Delivery(HttpInput input) {
@@ -37,6 +41,7 @@ public final class Delivery {
         method = method(input.method());
         body = body(input.body(), input.bodyBase64());
         secrets = Signer.secrets("input.secret", input.secret());
+        completeWithin = Times.durationOrNull("input.completeWithin", input.completeWithin(), Duration.ofMillis(1));
         RequestHeaders.check("input.headers", input.headers());
         Keep.check("input.keep", input.keep());
     }
@@ -49,13 +54,23 @@ public final class Delivery {
         return destination;
     }
 
-    Keep keep() {
-        return new Keep(input.keep(), 1);
+    @Nullable
+    Integer keep() {
+        return input.keep();
+    }
+
+    /** Null unless a 202 leaves the job running. */
+    @Nullable
+    Duration completeWithin() {
+        return completeWithin;
     }
 
     Request request(JobContext job, Signer signer) {
         Request request = Request.of(method, destination, input.headers(), body, job);
         request.headers().add("webhook-id", job.id()).add("sluice-attempt", Integer.toString(job.attempt()));
+        if (completeWithin != null) {
+            request.headers().set("sluice-claim", requireNonNull(job.claim()));
+        }
         signer.sign(request, job.id(), secrets);
         return request;
     }

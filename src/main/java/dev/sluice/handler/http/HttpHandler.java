@@ -4,7 +4,9 @@ import dev.sluice.job.JobContext;
 import dev.sluice.job.JobHandler;
 import dev.sluice.job.Lane;
 import dev.sluice.job.Limits;
+import dev.sluice.job.QueueCheck;
 import dev.sluice.outbound.DestinationGuard;
+import dev.sluice.outbound.Keep;
 import dev.sluice.outbound.Page;
 import dev.sluice.outbound.Pages;
 import dev.sluice.outbound.ResultLimit;
@@ -12,10 +14,12 @@ import dev.sluice.outbound.Signer;
 import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Delivers one request. A status of 2xx is a delivery, and nothing else is. */
 @ApplicationScoped
 class HttpHandler implements JobHandler<Delivery, Page> {
+    private static final Integer ACCEPTED = 202;
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final DestinationGuard guard;
@@ -56,20 +60,28 @@ class HttpHandler implements JobHandler<Delivery, Page> {
     }
 
     @Override
-    public void check(Delivery delivery) {
-        guard.check("input.url", delivery.destination());
+    public QueueCheck checkInQueue(Delivery delivery) {
+        return guard.check("input.url", delivery.destination());
+    }
+
+    @Override
+    public int resultBytes(Delivery delivery) {
+        return Keep.mostBytes(delivery.keep(), 1);
     }
 
     @Override
     public Uni<Page> run(Delivery delivery, JobContext job) {
-        return pages.call(delivery.url(), delivery.request(job, signer), delivery.keep())
-                .map(HttpHandler::delivered);
+        return pages.call(delivery.url(), delivery.request(job, signer), new Keep(delivery.keep(), 1))
+                .map(outcome -> delivered(outcome, delivery.completeWithin(), job));
     }
 
-    private static Page delivered(Pages.Outcome outcome) {
+    private static Page delivered(Pages.Outcome outcome, @Nullable Duration completeWithin, JobContext job) {
         Page page = ResultLimit.fit(outcome.page());
         if (outcome.failure() != null) {
             throw outcome.failure().withResult(page);
+        }
+        if (completeWithin != null && ACCEPTED.equals(page.status())) {
+            job.completeLater(completeWithin);
         }
         return page;
     }

@@ -14,4 +14,5 @@ public record HttpInput(
         @Nullable RawJson body,
         @Nullable String bodyBase64,
         @Nullable RawJson secret,
-        @Nullable Integer keep) {}
+        @Nullable Integer keep,
+        @Nullable String completeWithin) {}

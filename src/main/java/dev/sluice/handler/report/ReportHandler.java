@@ -8,6 +8,7 @@ import dev.sluice.job.JobHandler;
 import dev.sluice.job.Lane;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Masks;
+import dev.sluice.job.QueueCheck;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
 import dev.sluice.outbound.Downloads;
@@ -47,12 +48,11 @@ class ReportHandler implements JobHandler<ReportInput, RawJson> {
             throw Refusal.invalid("input needs either csv or urls, and not both");
         }
         checkOptions(input);
-        if (input.urls() != null) {
-            List<String> urls = urls(input);
-            for (int i = 0; i < urls.size(); i++) {
-                downloads.check("input.urls[" + i + "]", urls.get(i));
-            }
-        }
+    }
+
+    @Override
+    public QueueCheck checkInQueue(ReportInput input) {
+        return input.urls() == null ? QueueCheck.NONE : downloads.check("input.urls", urls(input));
     }
 
     @Override

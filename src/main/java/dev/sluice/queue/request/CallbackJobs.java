@@ -15,6 +15,7 @@ import dev.sluice.job.Masks;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Payload;
 import dev.sluice.job.Policy;
+import dev.sluice.job.QueueCheck;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.view.BatchView;
@@ -25,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** A callback is an {@code http} job whose body is the job or batch that has ended. */
 public final class CallbackJobs implements Environment.Callbacks {
     private static final String TYPE = "http";
+
+    record Checked(@Nullable Callback callback, QueueCheck queueCheck) {
+        static final Checked NONE = new Checked(null, QueueCheck.NONE);
+    }
 
     private final JobTypes types;
 
@@ -47,22 +52,33 @@ public final class CallbackJobs implements Environment.Callbacks {
     }
 
     /** Refuses a callback whose job could not be made, or could never run. */
-    @Nullable
-    Callback check(@Nullable RawJson given) {
+    Checked check(@Nullable RawJson given) {
         if (given == null) {
-            return null;
+            return Checked.NONE;
         }
         Callback callback = read(given);
         try {
             RawJson input = input(callback, Map.of());
             Masks.refuseMasked(input);
-            Submissions.key(null, type().check(new Payload(input, null)).key());
-            return callback;
+            JobType.Traits traits = type().check(new Payload(input, null));
+            Submissions.key(null, traits.key());
+            return new Checked(callback, queue -> {
+                try {
+                    traits.queueCheck().against(queue);
+                } catch (Refusal refusal) {
+                    throw about(callback, refusal);
+                }
+            });
         } catch (Refusal refusal) {
-            String message =
-                    callback.isUrl() ? refusal.getMessage().replace("input.url", "callback") : refusal.getMessage();
-            throw new Refusal(refusal.reason(), message.replaceAll("\\binput\\b", "callback"));
+            throw about(callback, refusal);
         }
+    }
+
+    /** A refusal of the callback's job, in the words of the request that it came in. */
+    private static Refusal about(Callback callback, Refusal refusal) {
+        String message =
+                callback.isUrl() ? refusal.getMessage().replace("input.url", "callback") : refusal.getMessage();
+        return new Refusal(refusal.reason(), message.replaceAll("\\binput\\b", "callback"));
     }
 
     private static Callback read(RawJson given) {
@@ -102,7 +118,8 @@ public final class CallbackJobs implements Environment.Callbacks {
                 cause == null
                         ? JobOptions.NONE
                         : JobOptions.NONE.withTracestate(cause.spec().options().tracestate()));
-        return new NewJob(spec, new Payload(input, null), policy, NewJob.Moment.NOW, null, false, null);
+        return new NewJob(
+                spec, new Payload(input, null), policy, NewJob.Moment.NOW, null, false, null, QueueCheck.NONE);
     }
 
     private JobType<?> type() {

@@ -5,6 +5,7 @@ import dev.sluice.job.JobHandler;
 import dev.sluice.job.Json;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Payload;
+import dev.sluice.job.QueueCheck;
 import dev.sluice.job.RawJson;
 import io.smallrye.mutiny.Uni;
 import java.lang.reflect.Type;
@@ -14,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 public record JobType<I>(JobHandler<I, ?> handler, Type inputType) {
 
     /** What a handler says of an input before it is stored. */
-    record Traits(@Nullable String key, int resultBytes) {
-        static final Traits NONE = new Traits(null, 0);
+    record Traits(@Nullable String key, int resultBytes, QueueCheck queueCheck) {
+        static final Traits NONE = new Traits(null, 0, QueueCheck.NONE);
     }
 
     public Uni<?> run(RawJson input, JobContext job) {
@@ -38,7 +39,10 @@ public record JobType<I>(JobHandler<I, ?> handler, Type inputType) {
     }
 
     private Traits traitsOf(I input) {
-        return new Traits(handler.key(input), Math.min(handler.resultBytes(input), Limits.UPLOAD_BYTES));
+        return new Traits(
+                handler.key(input),
+                Math.min(handler.resultBytes(input), Limits.UPLOAD_BYTES),
+                handler.checkInQueue(input));
     }
 
     private I read(RawJson input) {

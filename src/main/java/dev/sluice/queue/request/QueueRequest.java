@@ -90,7 +90,7 @@ public record QueueRequest(
                 QueueLimits.checkRate("keyRate", keyRate),
                 breaker == null ? null : breaker.checked(),
                 retention == null ? null : retention.checked(),
-                outbound);
+                outbound == null ? null : outbound.checked());
         return new QueueSettings(over(defaults), options, requireNonNullElse(paused, wasPaused));
     }
 

@@ -2,7 +2,6 @@ package dev.sluice.queue.request;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sluice.job.Callback;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.Json;
 import dev.sluice.job.Limits;
@@ -14,6 +13,7 @@ import dev.sluice.job.Payload;
 import dev.sluice.job.Policy;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
+import dev.sluice.job.Trace;
 import dev.sluice.store.StoredQueue;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -33,19 +33,19 @@ public class Submissions {
         callbacks = new CallbackJobs(types);
     }
 
-    public NewJob job(byte[] json, @Nullable String traceparent) {
-        return job(read(json), null, traceparent);
+    public NewJob job(byte[] json, @Nullable Trace trace) {
+        return job(read(json), null, trace);
     }
 
-    public NewJob job(JobRequest request, byte @Nullable [] upload, @Nullable String traceparent) {
+    public NewJob job(JobRequest request, byte @Nullable [] upload, @Nullable Trace trace) {
         if (request.name() != null || request.after() != null || request.when() != null) {
             throw Refusal.invalid(
                     "name, after and when are for the steps of a workflow; send those together, to /v1/batches");
         }
-        return member(request, upload, traceparent);
+        return member(request, upload, trace);
     }
 
-    public NewBatch batch(byte[] json, @Nullable String traceparent) {
+    public NewBatch batch(byte[] json, @Nullable Trace trace) {
         BatchRequest request = Json.read(json, BatchRequest.class);
         List<@Nullable RawJson> members = Refusal.required("jobs", request.jobs());
         if (members.isEmpty()) {
@@ -54,10 +54,12 @@ public class Submissions {
         if (members.size() > Limits.BATCH_JOBS) {
             throw Refusal.tooLarge("a batch may have " + Limits.BATCH_JOBS + " jobs; this one has " + members.size());
         }
-        Callback callback = callbacks.check(request.callback());
-        List<NewJob> jobs = members("jobs", members, traceparent);
+        CallbackJobs.Checked callback = callbacks.check(request.callback());
+        List<NewJob> jobs = members("jobs", members, trace);
         Steps.check(jobs);
-        return new NewBatch(jobs, callback);
+        // The callback goes in the queue of whichever job ends last.
+        jobs.replaceAll(job -> job.alsoChecked(callback.queueCheck()));
+        return new NewBatch(jobs, callback.callback());
     }
 
     /** The children of a job that has succeeded. */
@@ -79,14 +81,14 @@ public class Submissions {
         return proposed == null ? null : Names.key("the key that follows from input", proposed);
     }
 
-    private List<NewJob> members(String list, List<@Nullable RawJson> members, @Nullable String traceparent) {
+    private List<NewJob> members(String list, List<@Nullable RawJson> members, @Nullable Trace trace) {
         List<NewJob> jobs = new ArrayList<>(members.size());
         for (RawJson member : members) {
             try {
                 if (member == null || !member.isObject()) {
                     throw Refusal.invalid("a job must be a JSON object");
                 }
-                jobs.add(member(read(member.bytes()), null, traceparent));
+                jobs.add(member(read(member.bytes()), null, trace));
             } catch (Refusal refusal) {
                 throw refusal.at(list + "[" + jobs.size() + "]");
             }
@@ -94,7 +96,7 @@ public class Submissions {
         return jobs;
     }
 
-    private NewJob member(JobRequest request, byte @Nullable [] upload, @Nullable String traceparent) {
+    private NewJob member(JobRequest request, byte @Nullable [] upload, @Nullable Trace trace) {
         String name = Refusal.required("type", request.type());
         JobType<?> builtIn = types.find(name).orElse(null);
         Payload payload = new Payload(
@@ -106,6 +108,7 @@ public class Submissions {
         JobType.Traits traits = builtIn == null ? JobType.Traits.NONE : builtIn.check(payload);
         Policy given = JobRequest.policy(request.timeout(), request.retry());
         Policy policy = builtIn == null ? given : given.over(Policy.of(builtIn.handler()));
+        CallbackJobs.Checked callback = callbacks.check(request.callback());
         JobSpec spec = new JobSpec(
                 name,
                 builtIn == null
@@ -115,11 +118,19 @@ public class Submissions {
                 key(request.key(), traits.key()),
                 policy.timeoutOrUsual(),
                 policy.retry(),
-                callbacks.check(request.callback()),
-                traceparent,
+                callback.callback(),
+                trace == null ? null : trace.traceparent(),
                 payload.bytes() + traits.resultBytes(),
-                request.options());
-        return new NewJob(spec, payload, policy, request.due(), request.expiry(), request.replaces(), request.steps());
+                trace == null ? request.options() : request.options().withTracestate(trace.tracestate()));
+        return new NewJob(
+                spec,
+                payload,
+                policy,
+                request.due(),
+                request.expiry(),
+                request.replaces(),
+                request.steps(),
+                traits.queueCheck().and(callback.queueCheck()));
     }
 
     private static JobRequest read(byte[] json) {

@@ -1,6 +1,5 @@
-package dev.sluice.outbound;
+package dev.sluice.job;
 
-import dev.sluice.job.Refusal;
 import inet.ipaddr.AddressStringParameters.RangeParameters;
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressString;
@@ -11,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A pair of {@code deny} and {@code allow} lists. The narrowest range that holds an address decides; allow wins a tie. */
-final class AddressRules {
+public final class AddressRules {
     private static final List<String> PRIVATE = List.of(
             "0.0.0.0/8",
             "10.0.0.0/8",
@@ -38,8 +37,8 @@ final class AddressRules {
             .toParams();
 
     /** One entry of a list. Its owner is what holds the lists, such as {@code sluice.outbound}. */
-    record Rule(String owner, String entry, IPAddress range, boolean allows) {
-        int prefix() {
+    public record Rule(String owner, String entry, IPAddress range, boolean allows) {
+        public int prefix() {
             return range.getPrefixLength();
         }
     }
@@ -48,14 +47,14 @@ final class AddressRules {
     private final List<Rule> rules;
 
     /** Throws a {@link Refusal} for an entry that is no range. */
-    AddressRules(String owner, List<String> deny, List<String> allow) {
+    public AddressRules(String owner, List<String> deny, List<String> allow) {
         rules = Stream.concat(rules(owner, allow, true), rules(owner, deny, false))
                 .sorted(Comparator.comparingInt(Rule::prefix).reversed())
                 .toList();
     }
 
-    @Nullable
-    Rule deciding(IPAddress address) {
+    /** Null for an address in no range. */
+    public @Nullable Rule deciding(IPAddress address) {
         for (Rule rule : rules) {
             if (rule.range().contains(address)) {
                 return rule;

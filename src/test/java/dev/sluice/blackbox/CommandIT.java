@@ -98,6 +98,36 @@ class CommandIT {
     }
 
     @Test
+    void outputIsKeptAfterATimeOutAndACancel() {
+        Path started = folder.resolve("started");
+        // The pipe holds less than the padding, so the first line has been read once the file is there.
+        String slow = "echo step one; head -c 300000 /dev/zero | tr '\\0' ' '; touch '" + started + "'; sleep 600";
+        String cancelled = service.submit(script(slow));
+        eventually().until(() -> Files.exists(started));
+
+        service.post("/v1/jobs/" + cancelled + "/cancel").expect(200);
+        JsonNode timedOut = service.run(retrying(1, script(slow).put("timeout", "2s")));
+
+        assertThat(timedOut.at("/result/stdout").asText()).startsWith("step one\n");
+        assertThat(timedOut.at("/result/exitCode").asInt()).isEqualTo(-1);
+        eventually()
+                .untilAsserted(() -> assertThat(
+                                service.job(cancelled).at("/result/stdout").asText())
+                        .startsWith("step one\n"));
+    }
+
+    @Test
+    void traceContextIsInTheEnvironment() {
+        String parent = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01";
+
+        JsonNode job = service.withHeader("traceparent", parent)
+                .withHeader("tracestate", "shop=7")
+                .run(script("echo $TRACEPARENT $TRACESTATE"));
+
+        assertThat(job.at("/result/stdout").asText()).isEqualTo(parent + " shop=7\n");
+    }
+
+    @Test
     void longOutputKeepsItsEndAndTheErrorIsItsLastLine() {
         JsonNode job =
                 service.run(script("seq 500000; seq 500000 >&2; printf '\\033[31mdisk full\\033[0m\\n' >&2; exit 3")

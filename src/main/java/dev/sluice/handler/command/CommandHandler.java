@@ -46,6 +46,7 @@ class CommandHandler implements JobHandler<CommandInput, CommandResult> {
     public Uni<CommandResult> run(CommandInput input, JobContext job) {
         Execution execution = start(input, job);
         running.add(execution);
+        job.keepOnAbort(execution::soFar);
         try {
             CommandResult result = execution.await(Objects.requireNonNullElse(input.stdin(), ""));
             if (result.exitCode() != 0) {

@@ -7,12 +7,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
 /** One run of a program: its process, and a thread for each pipe, so that no full pipe can block another. */
 final class Execution {
     private static final Set<String> INHERITED = Set.of("PATH", "HOME", "LANG", "LC_ALL", "TZ", "TMPDIR");
+    private static final int NO_EXIT_CODE = -1;
     private static final String MARK = "JOB_RUN";
     /** The pipes close with the tree. Only a process that got away from it can hold one for this long. */
     private static final long PIPE_WAIT_MILLIS = 2_000;
@@ -37,6 +39,8 @@ final class Execution {
         Map<String, String> environment = builder.environment();
         environment.keySet().retainAll(INHERITED);
         environment.putAll(Map.of("JOB_ID", job.id(), "JOB_ATTEMPT", String.valueOf(job.attempt()), MARK, run));
+        Optional.ofNullable(job.traceparent()).ifPresent(parent -> environment.put("TRACEPARENT", parent));
+        Optional.ofNullable(job.tracestate()).ifPresent(state -> environment.put("TRACESTATE", state));
         Process process = builder.start();
         return new Execution(process, new ProcessTree(process.toHandle(), MARK + "=" + run));
     }
@@ -60,6 +64,11 @@ final class Execution {
             cutOff |= reader.isAlive();
         }
         return CommandResult.of(exitCode, stdout, stderr, cutOff);
+    }
+
+    /** What it has written up to now. */
+    CommandResult soFar() {
+        return CommandResult.of(NO_EXIT_CODE, stdout, stderr, false);
     }
 
     void kill() {

@@ -2,6 +2,7 @@ package dev.sluice;
 
 import dev.sluice.launch.Arguments;
 import dev.sluice.launch.StartFailure;
+import dev.sluice.launch.TokenVariables;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.util.List;
@@ -18,6 +19,7 @@ public final class Main {
         }
         // Quarkus would answer a stray % or a bare | in a URL with an empty 400. The binary gets this at its build.
         System.setProperty("vertx.disableURIValidation", "true");
+        TokenVariables.asProperties(System.getenv()).forEach(System.getProperties()::putIfAbsent);
         Quarkus.run(null, Main::exit);
     }
 

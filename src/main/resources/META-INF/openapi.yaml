@@ -40,6 +40,14 @@ components:
       {name: key, in: query, schema: {type: string}, description: "A job's key"}
     batch:
       {name: batch, in: query, schema: {type: string}, description: "A batch's id"}
+    label:
+      {name: label, in: query, schema: {type: array, items: {type: string}}, description: "Such as order:4711; a job must have all"}
+    createdFrom:
+      {name: from, in: query, schema: {type: string, format: date-time}, description: "Created at or after this"}
+    createdTo:
+      {name: to, in: query, schema: {type: string, format: date-time}, description: "Created before this"}
+    error:
+      {name: error, in: query, schema: {type: string}, description: "A text that the job's error contains"}
     groupBy:
       {name: groupBy, in: query, schema: {type: string}, description: "Columns between commas"}
     metrics:

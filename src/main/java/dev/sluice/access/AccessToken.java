@@ -1,5 +1,6 @@
 package dev.sluice.access;
 
+import dev.sluice.job.QueueScope;
 import io.vertx.ext.web.RoutingContext;
 import java.util.Collection;
 import java.util.Collections;
@@ -29,6 +30,11 @@ public record AccessToken(
     /** The token that a request was let in with. */
     public static AccessToken of(RoutingContext request) {
         return Objects.requireNonNull(request.get(KEY), "the request was let in without a token");
+    }
+
+    /** The queues that the caller of a request may see and touch. */
+    public static QueueScope queuesOf(RoutingContext request) {
+        return QueueScope.of(of(request).queues());
     }
 
     public void letIn(RoutingContext request) {

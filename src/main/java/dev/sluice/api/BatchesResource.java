@@ -1,5 +1,6 @@
 package dev.sluice.api;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.queue.Batches;
@@ -10,6 +11,7 @@ import dev.sluice.queue.view.BatchView;
 import dev.sluice.queue.view.Page;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -53,10 +55,14 @@ public class BatchesResource {
                             schema = @Schema(implementation = BatchRequest.class)))
     @APIResponse(responseCode = "202", description = "The batch is stored")
     @APIResponse(responseCode = "200", description = "The batch finished within the wait")
-    public Uni<RestResponse<BatchView>> submit(HttpServerRequest request) {
-        SubmitCall call = SubmitCall.of(request);
+    public Uni<RestResponse<BatchView>> submit(RoutingContext route) {
+        SubmitCall call = SubmitCall.of(route);
         return bodies.largeJson(
-                        request, body -> queue.submit(submissions.batch(body, call.trace()), call.idempotency(body)))
+                        route.request(),
+                        body -> queue.submit(
+                                submissions.batch(body, call.trace()),
+                                call.idempotency(body),
+                                call.scope()))
                 .chain(stored -> call.answer(stored, batches));
     }
 
@@ -65,8 +71,8 @@ public class BatchesResource {
     @Operation(operationId = "listBatches", summary = "List batches")
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
-    public Uni<Page<BatchView>> list(HttpServerRequest request) {
-        return batches.list(Query.of(request).paging());
+    public Uni<Page<BatchView>> list(RoutingContext route) {
+        return batches.list(Query.of(route.request()).paging(), AccessToken.queuesOf(route));
     }
 
     @GET

@@ -4,7 +4,6 @@ import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.job.Json;
-import dev.sluice.job.QueueScope;
 import dev.sluice.queue.workers.Answers;
 import dev.sluice.queue.workers.ClaimRequest;
 import dev.sluice.queue.workers.Claims;
@@ -43,7 +42,9 @@ public class ClaimsResource {
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = ClaimRequest.class)))
     public Uni<Answers.Round> claim(RoutingContext route) {
-        return bodies.prompt(route.request(), body -> claims.claim(Json.read(body, ClaimRequest.class), scope(route)));
+        return bodies.prompt(
+                route.request(),
+                body -> claims.claim(Json.read(body, ClaimRequest.class), AccessToken.queuesOf(route)));
     }
 
     @POST
@@ -57,7 +58,8 @@ public class ClaimsResource {
                             schema = @Schema(implementation = HeartbeatRequest.class)))
     public Uni<Answers.Beats> heartbeat(RoutingContext route) {
         return bodies.prompt(
-                route.request(), body -> claims.heartbeat(Json.read(body, HeartbeatRequest.class), scope(route)));
+                route.request(),
+                body -> claims.heartbeat(Json.read(body, HeartbeatRequest.class), AccessToken.queuesOf(route)));
     }
 
     @POST
@@ -71,10 +73,7 @@ public class ClaimsResource {
                             schema = @Schema(implementation = SettleRequest.class)))
     public Uni<Answers.Settlement> settle(RoutingContext route) {
         return bodies.prompt(
-                route.request(), body -> claims.settle(Json.read(body, SettleRequest.class), scope(route)));
-    }
-
-    static QueueScope scope(RoutingContext route) {
-        return QueueScope.of(AccessToken.of(route).queues());
+                route.request(),
+                body -> claims.settle(Json.read(body, SettleRequest.class), AccessToken.queuesOf(route)));
     }
 }

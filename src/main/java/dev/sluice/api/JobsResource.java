@@ -1,8 +1,8 @@
 package dev.sluice.api;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
-import dev.sluice.job.State;
 import dev.sluice.queue.Jobs;
 import dev.sluice.queue.WorkQueue;
 import dev.sluice.queue.request.JobRequest;
@@ -11,10 +11,10 @@ import dev.sluice.queue.view.JobSummary;
 import dev.sluice.queue.view.JobView;
 import dev.sluice.queue.view.Page;
 import dev.sluice.queue.view.StepResult;
-import dev.sluice.store.JobFilter;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -58,9 +58,14 @@ public class JobsResource {
                             schema = @Schema(implementation = JobRequest.class)))
     @APIResponse(responseCode = "202", description = "The job is stored")
     @APIResponse(responseCode = "200", description = "The job became final within the wait")
-    public Uni<RestResponse<JobView>> submit(HttpServerRequest request) {
-        SubmitCall call = SubmitCall.of(request);
-        return bodies.json(request, body -> queue.submit(submissions.job(body, call.trace()), call.idempotency(body)))
+    public Uni<RestResponse<JobView>> submit(RoutingContext route) {
+        SubmitCall call = SubmitCall.of(route);
+        return bodies.json(
+                        route.request(),
+                        body -> queue.submit(
+                                submissions.job(body, call.trace()),
+                                call.idempotency(body),
+                                call.scope()))
                 .chain(stored -> call.answer(stored, jobs));
     }
 
@@ -72,18 +77,15 @@ public class JobsResource {
     @Parameter(name = "type", ref = "type")
     @Parameter(name = "key", ref = "key")
     @Parameter(name = "batch", ref = "batch")
+    @Parameter(name = "label", ref = "label")
+    @Parameter(name = "from", ref = "createdFrom")
+    @Parameter(name = "to", ref = "createdTo")
+    @Parameter(name = "error", ref = "error")
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
-    public Uni<Page<JobSummary>> list(HttpServerRequest request) {
-        Query query = Query.of(request);
-        String state = query.text("state");
-        JobFilter filter = new JobFilter(
-                query.text("queue"),
-                state == null ? null : State.of(state),
-                query.text("type"),
-                query.text("key"),
-                query.text("batch"));
-        return jobs.list(filter, query.paging());
+    public Uni<Page<JobSummary>> list(RoutingContext route) {
+        Query query = Query.of(route.request());
+        return jobs.list(FilterRequest.of(query).parsed().within(AccessToken.queuesOf(route)), query.paging());
     }
 
     @GET
@@ -102,7 +104,7 @@ public class JobsResource {
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<StepResult>> results(String id, RoutingContext route) {
-        return jobs.results(id, Query.of(route.request()).paging(), ClaimsResource.scope(route));
+        return jobs.results(id, Query.of(route.request()).paging(), AccessToken.queuesOf(route));
     }
 
     @POST
@@ -119,5 +121,13 @@ public class JobsResource {
     @Operation(operationId = "retryJob", summary = "Reopen a failed or cancelled job, or run a scheduled one now")
     public Uni<JobView> retry(String id) {
         return jobs.retry(id);
+    }
+
+    @DELETE
+    @Path("{id}")
+    @Needs(Scope.OPERATE)
+    @Operation(operationId = "deleteJob", summary = "Delete a job that is not running")
+    public Uni<Void> delete(String id, RoutingContext route) {
+        return jobs.delete(id, AccessToken.queuesOf(route));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.api;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
 import io.vertx.core.http.HttpHeaders;
@@ -27,9 +28,9 @@ class Problems {
     }
 
     @ServerExceptionMapper
-    Response refused(Refusal refusal, HttpServerRequest request) {
-        Bodies.discard(request);
-        return Problem.of(refusal).response();
+    Response refused(Refusal refusal, RoutingContext route) {
+        Bodies.discard(route.request());
+        return Problem.of(refusal.shownTo(AccessToken.queuesOf(route))).response();
     }
 
     @ServerExceptionMapper
@@ -63,7 +64,8 @@ class Problems {
             LOG.errorf(failure, "%s %s failed", request.method(), request.path());
             return Problem.of(status, "the service failed on this request; its log says why");
         }
-        if (status == 405) {
+        // Where two resources' paths overlap, Quarkus takes a wrong method for a wrong path.
+        if (status == 405 || (status == 404 && routes.has(HttpUtils.normalizePath(request.path())))) {
             String allowed = routes.allowedAt(HttpUtils.normalizePath(request.path()));
             request.response().putHeader(HttpHeaders.ALLOW, allowed);
             return Problem.of(405, request.path() + " does not take " + request.method() + ", only " + allowed);

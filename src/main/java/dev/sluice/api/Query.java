@@ -53,11 +53,17 @@ final class Query {
         return values.isEmpty() || values.get(0).isEmpty() ? null : values.get(0);
     }
 
+    /** The values of a name that may be repeated, but for the empty ones. */
+    List<String> all(String name) {
+        return parameters.getOrDefault(name, List.of()).stream()
+                .filter(value -> !value.isEmpty())
+                .toList();
+    }
+
     /** Items between commas; the name may also be repeated. */
     @Nullable
     List<String> list(String name) {
-        List<String> items = parameters.getOrDefault(name, List.of()).stream()
-                .filter(value -> !value.isEmpty())
+        List<String> items = all(name).stream()
                 .flatMap(value -> Arrays.stream(value.split(",", -1)))
                 .toList();
         return items.isEmpty() ? null : items;

@@ -1,5 +1,6 @@
 package dev.sluice.api;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.job.Json;
@@ -9,6 +10,7 @@ import dev.sluice.queue.view.Page;
 import dev.sluice.queue.view.QueueView;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -40,8 +42,8 @@ public class QueuesResource {
     @Operation(operationId = "listQueues", summary = "List queues")
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
-    public Uni<Page<QueueView>> list(HttpServerRequest request) {
-        return queues.list(Query.of(request).paging());
+    public Uni<Page<QueueView>> list(RoutingContext route) {
+        return queues.list(Query.of(route.request()).paging(), AccessToken.queuesOf(route));
     }
 
     @GET

@@ -10,7 +10,7 @@ import dev.sluice.queue.request.JobRequest;
 import dev.sluice.queue.request.Submissions;
 import dev.sluice.queue.view.JobView;
 import io.smallrye.mutiny.Uni;
-import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -62,12 +62,16 @@ public class ReportsResource {
     @RequestBody(content = @Content(mediaType = "text/csv", schema = @Schema(implementation = String.class)))
     @APIResponse(responseCode = "202", description = "The job is stored")
     @APIResponse(responseCode = "200", description = "The job became final within the wait")
-    public Uni<RestResponse<JobView>> submit(HttpServerRequest request) {
-        SubmitCall call = SubmitCall.of(request);
+    public Uni<RestResponse<JobView>> submit(RoutingContext route) {
+        SubmitCall call = SubmitCall.of(route);
         JobRequest report =
                 JobRequest.of("report", input(call.query()), call.query().text("queue"));
         return bodies.large(
-                        request, csv -> queue.submit(submissions.job(report, csv, call.trace()), call.idempotency(csv)))
+                        route.request(),
+                        csv -> queue.submit(
+                                submissions.job(report, csv, call.trace()),
+                                call.idempotency(csv),
+                                call.scope()))
                 .chain(stored -> call.answer(stored, jobs));
     }
 

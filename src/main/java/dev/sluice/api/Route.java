@@ -12,6 +12,8 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
@@ -27,6 +29,8 @@ import org.jboss.resteasy.reactive.RestQuery;
  */
 record Route(String method, String template, List<String> parameters, List<Scope> scopes) {
 
+    private static final Pattern SUBJECT = Pattern.compile("/(\\w+)/\\{(\\w+)");
+
     static Route of(Class<?> resource, Method method) {
         String template = ("/" + path(resource) + "/" + path(method)).replaceAll("/+", "/");
         Needs needs = method.getAnnotation(Needs.class);
@@ -36,6 +40,14 @@ record Route(String method, String template, List<String> parameters, List<Scope
                 Stream.concat(documented(method), injected(method)).distinct().toList(),
                 needs == null ? List.of(Scope.ADMIN) : List.of(needs.value()));
     }
+
+    /** What its path names, if anything: of {@code /v1/jobs/{id}/retry}, one of the {@code jobs} by its {@code id}. */
+    Optional<Subject> subject() {
+        Matcher first = SUBJECT.matcher(template);
+        return first.find() ? Optional.of(new Subject(first.group(1), first.group(2))) : Optional.empty();
+    }
+
+    record Subject(String collection, String parameter) {}
 
     boolean matches(String path) {
         String pattern = Arrays.stream(template.split("\\{[^}]*}", -1))
@@ -49,10 +61,13 @@ record Route(String method, String template, List<String> parameters, List<Scope
         return method.equals(HttpMethod.GET) && !template.startsWith("/v1/");
     }
 
+    boolean changes() {
+        return !method.equals(HttpMethod.GET);
+    }
+
     /** Whether it does what only operators and admins may. */
     boolean isChangeByHand() {
-        return !method.equals(HttpMethod.GET)
-                && List.of(Scope.OPERATE, Scope.ADMIN).containsAll(scopes);
+        return changes() && List.of(Scope.OPERATE, Scope.ADMIN).containsAll(scopes);
     }
 
     private static String path(AnnotatedElement element) {

@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Scope;
+import dev.sluice.job.QueueScope;
+import dev.sluice.job.Refusal;
+import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import org.jboss.logging.Logger;
@@ -11,13 +14,15 @@ import org.jboss.resteasy.reactive.server.core.ResteasyReactiveRequestContext;
 import org.jboss.resteasy.reactive.server.spi.ResteasyReactiveContainerRequestContext;
 import org.jboss.resteasy.reactive.server.spi.ResteasyReactiveContainerRequestFilter;
 
-/** Holds a request to what its route declares, before the resource sees it: the token's scope, and the query's names. */
+/** Holds a request to what its route declares, before the resource sees it: the token's scope and queues, and the query's names. */
 final class RouteCheck implements ResteasyReactiveContainerRequestFilter {
     private static final Logger LOG = Logger.getLogger(RouteCheck.class);
 
     private final Route route;
+    private final Subjects subjects;
 
-    RouteCheck(Route route) {
+    RouteCheck(Route route, Subjects subjects) {
+        this.subjects = subjects;
         this.route = route;
     }
 
@@ -28,11 +33,8 @@ final class RouteCheck implements ResteasyReactiveContainerRequestFilter {
                 .unwrap(RoutingContext.class);
         AccessToken token = AccessToken.of(call);
         if (!token.hasAny(route.scopes())) {
-            Bodies.discard(call.request());
             String scopes = route.scopes().stream().map(Scope::toString).collect(joining(" or "));
-            context.abortWith(Problem.of(403, "the token " + token + " lacks the scope " + scopes)
-                    .response());
-            return;
+            throw new Refusal(Refusal.Reason.FORBIDDEN, "the token " + token + " lacks the scope " + scopes);
         }
         if (!route.isPage()) {
             Query.of(call.request()).allowOnly(route.parameters());
@@ -40,6 +42,16 @@ final class RouteCheck implements ResteasyReactiveContainerRequestFilter {
         if (route.isChangeByHand() && !token.equals(AccessToken.ANYONE)) {
             logAtTheEnd(call, token);
         }
+        if (token.queues() != null) {
+            route.subject().ifPresent(subject -> check(subject, AccessToken.queuesOf(call), context));
+        }
+    }
+
+    private void check(Route.Subject subject, QueueScope scope, ResteasyReactiveContainerRequestContext context) {
+        String name = context.getUriInfo().getPathParameters().getFirst(subject.parameter());
+        Uni<Void> verdict = subjects.check(subject.collection(), name, route.changes(), scope);
+        context.suspend();
+        verdict.subscribe().with(allowed -> context.resume(), context::resume);
     }
 
     /** A caller that hangs up may have made its change all the same. */

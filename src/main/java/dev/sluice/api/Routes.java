@@ -19,12 +19,21 @@ import java.util.concurrent.CopyOnWriteArrayList;
 @Singleton
 public class Routes implements DynamicFeature {
     private final List<Route> all = new CopyOnWriteArrayList<>();
+    private final Subjects subjects;
+
+    Routes(Subjects subjects) {
+        this.subjects = subjects;
+    }
 
     @Override
     public void configure(ResourceInfo resource, FeatureContext filters) {
         Route route = Route.of(resource.getResourceClass(), resource.getResourceMethod());
         all.add(route);
-        filters.register(new RouteCheck(route));
+        filters.register(new RouteCheck(route, subjects));
+    }
+
+    boolean has(String path) {
+        return all.stream().anyMatch(route -> route.matches(path));
     }
 
     /** The value of {@code Allow}. A path of Quarkus's own, such as a probe's, is only for reading. */

@@ -1,5 +1,6 @@
 package dev.sluice.api;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.job.Json;
@@ -12,7 +13,7 @@ import dev.sluice.schedule.ScheduleRequest;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.schedule.Schedules;
 import io.smallrye.mutiny.Uni;
-import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -52,8 +53,8 @@ public class SchedulesResource {
     @Operation(operationId = "listSchedules", summary = "List schedules, without what they submit")
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
-    public Uni<Page<ScheduleView>> list(HttpServerRequest request) {
-        return schedules.list(Query.of(request).paging());
+    public Uni<Page<ScheduleView>> list(RoutingContext route) {
+        return schedules.list(Query.of(route.request()).paging(), AccessToken.queuesOf(route));
     }
 
     @GET
@@ -73,8 +74,10 @@ public class SchedulesResource {
                     @Content(
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = ScheduleRequest.class)))
-    public Uni<ScheduleView> put(String name, HttpServerRequest request) {
-        return bodies.largeJson(request, body -> schedules.put(name, Json.read(body, ScheduleRequest.class)));
+    public Uni<ScheduleView> put(String name, RoutingContext route) {
+        return bodies.largeJson(
+                route.request(),
+                body -> schedules.put(name, Json.read(body, ScheduleRequest.class), AccessToken.queuesOf(route)));
     }
 
     @DELETE

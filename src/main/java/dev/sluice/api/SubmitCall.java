@@ -3,7 +3,11 @@ package dev.sluice.api;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.job.Limits;
+import dev.sluice.job.NewBatch;
+import dev.sluice.job.NewJob;
+import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.Trace;
 import dev.sluice.queue.Batches;
@@ -16,18 +20,20 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.core.HttpHeaders;
 import java.time.Duration;
 import org.jboss.resteasy.reactive.RestResponse;
 import org.jspecify.annotations.Nullable;
 
 /** What the submit of a job, a report and a batch have in common: the headers, {@code wait}, and the answer. */
-record SubmitCall(HttpServerRequest request, Query query, Duration waitTime) {
+record SubmitCall(HttpServerRequest request, Query query, Duration waitTime, QueueScope scope) {
     static final String IDEMPOTENCY_KEY = "Idempotency-Key";
 
-    static SubmitCall of(HttpServerRequest request) {
+    static SubmitCall of(RoutingContext route) {
+        HttpServerRequest request = route.request();
         Query query = Query.of(request);
-        return new SubmitCall(request, query, query.waitTime());
+        return new SubmitCall(request, query, query.waitTime(), AccessToken.queuesOf(route));
     }
 
     static RestResponse<JobView> accepted(JobView job) {

@@ -1,5 +1,6 @@
 package dev.sluice.api;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.queue.view.Page;
@@ -31,6 +32,6 @@ public class WorkersResource {
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<WorkerView>> list(RoutingContext route) {
-        return workers.list(Query.of(route.request()).paging(), ClaimsResource.scope(route));
+        return workers.list(Query.of(route.request()).paging(), AccessToken.queuesOf(route));
     }
 }

@@ -3,6 +3,8 @@ package dev.sluice.config;
 import dev.sluice.job.Masks;
 import dev.sluice.queue.Queues;
 import dev.sluice.queue.request.QueueRequest;
+import dev.sluice.queue.workers.TypeRequest;
+import dev.sluice.queue.workers.Types;
 import dev.sluice.schedule.ScheduleRequest;
 import dev.sluice.schedule.Schedules;
 import dev.sluice.settings.Settings;
@@ -29,11 +31,12 @@ class ConfigFile {
     /** In the order of applying: a schedule's job needs its queue and its type. */
     private final List<Section<?>> sections;
 
-    ConfigFile(Settings settings, Queues queues, Schedules schedules) {
+    ConfigFile(Settings settings, Queues queues, Types types, Schedules schedules) {
         this.settings = settings;
         sections = List.of(
                 new Section<>("queues", QueueRequest.class, queues::put),
-                new Section<>("schedules", ScheduleRequest.class, schedules::put));
+                new Section<>("types", TypeRequest.class, types::put),
+                new Section<>("schedules", ScheduleRequest.class, schedules::declare));
     }
 
     void onStart(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER + 1) StartupEvent start) {

@@ -16,6 +16,14 @@ public record QueueScope(@Nullable Set<String> names) {
         return names == null ? ALL : new QueueScope(Set.copyOf(names));
     }
 
+    public boolean isAll() {
+        return names == null;
+    }
+
+    public boolean allowsAll(Collection<String> queues) {
+        return names == null || names.containsAll(queues);
+    }
+
     public boolean allows(String queue) {
         return names == null || names.contains(queue);
     }

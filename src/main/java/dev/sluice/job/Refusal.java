@@ -1,10 +1,13 @@
 package dev.sluice.job;
 
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A request that Sluice turns down. Its message is shown to the caller, so it names the field and the mend. */
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
+
+    private static final Pattern KNOWN_QUEUES = Pattern.compile("(unknown queue \"[\\w.-]+\"); the known ones are .*");
 
     public enum Reason {
         INVALID,
@@ -71,6 +74,13 @@ public final class Refusal extends RuntimeException {
             throw invalid(field + " must be from " + least + " to " + most + ", not " + value);
         }
         return value;
+    }
+
+    /** The same refusal for a caller that may not see every queue, without the list that an unknown one brings. */
+    public Refusal shownTo(QueueScope caller) {
+        return caller.isAll()
+                ? this
+                : new Refusal(reason, KNOWN_QUEUES.matcher(getMessage()).replaceFirst("$1"));
     }
 
     /** The same refusal, saying which part of a larger request it is about. */

@@ -43,8 +43,25 @@ public class Batches {
                 .map(BatchView::of);
     }
 
+    public Uni<BatchView> get(String id, Duration wait, QueueScope scope) {
+        return check(id, scope).chain(() -> get(id, wait));
+    }
+
+    /** Refuses a batch with a member outside the scope. One that is not there is left to the call that follows. */
+    public Uni<Void> check(String id, QueueScope scope) {
+        return reader.read(tables -> tables.batches().byId(id))
+                .invoke(batch -> batch.ifPresent(found -> found.queues().forEach(scope::check)))
+                .replaceWithVoid();
+    }
+
     public Uni<Page<BatchView>> list(Paging paging) {
-        return reader.read(tables -> tables.batches().list(paging.before(), paging.rowsToFetch()))
+        return list(paging, QueueScope.ALL);
+    }
+
+    /** Those that lie wholly within the scope. */
+    public Uni<Page<BatchView>> list(Paging paging, QueueScope scope) {
+        return reader.read(tables ->
+                        paging.fetch(tables.batches()::list, Batch::seq, batch -> scope.allowsAll(batch.queues())))
                 .map(batches -> paging.page(batches, Batch::seq, BatchView::of));
     }
 

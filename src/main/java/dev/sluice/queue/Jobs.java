@@ -55,6 +55,17 @@ public class Jobs {
                 .map(WholeJob::view);
     }
 
+    public Uni<JobView> get(String id, Duration wait, QueueScope scope) {
+        return check(id, scope).chain(() -> get(id, wait));
+    }
+
+    /** Refuses a job outside the scope. One that is not there is left to the call that follows. */
+    public Uni<Void> check(String id, QueueScope scope) {
+        return reader.read(tables -> tables.jobs().byId(id))
+                .invoke(job -> job.ifPresent(found -> scope.check(found.spec().queue())))
+                .replaceWithVoid();
+    }
+
     public Uni<Page<JobSummary>> list(JobFilter filter, Paging paging) {
         return reader.read(tables -> find(tables, filter, paging.before(), paging.rowsToFetch()))
                 .map(jobs -> paging.page(jobs, Job::seq, JobSummary::of));
@@ -124,6 +135,7 @@ public class Jobs {
         Optional.ofNullable(filter.batch()).ifPresent(batch -> Names.name("batch", batch));
         Optional.ofNullable(filter.queue()).ifPresent(queue -> Names.name("queue", queue));
         Optional.ofNullable(filter.type()).ifPresent(type -> Names.name("type", type));
+        Optional.ofNullable(filter.queue()).ifPresent(filter.scope()::check);
         Optional.ofNullable(filter.error()).ifPresent(error -> Names.key("error", error));
         Refusal.within("the number of labels", filter.labels().size(), 0, Limits.LABELS);
         filter.labels().forEach(label -> Names.label(label.getKey(), label.getValue()));

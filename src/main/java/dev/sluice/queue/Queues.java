@@ -65,6 +65,11 @@ public class Queues {
         return reader.read(tables -> views(tables, rows(tables), tables.counts().all()));
     }
 
+    public Uni<List<QueueView>> all(QueueScope scope) {
+        return all().map(all ->
+                all.stream().filter(queue -> scope.allows(queue.name())).toList());
+    }
+
     /** How many jobs wait for another attempt, in each queue that has any. */
     public Uni<Map<String, Long>> retrying() {
         return reader.read(tables -> tables.jobs().retryingByQueue());

@@ -9,6 +9,7 @@ import dev.sluice.job.Job;
 import dev.sluice.job.Lane;
 import dev.sluice.job.NewBatch;
 import dev.sluice.job.NewJob;
+import dev.sluice.job.QueueScope;
 import dev.sluice.job.Task;
 import dev.sluice.job.Times;
 import dev.sluice.queue.lane.Tasks;
@@ -44,7 +45,12 @@ public class WorkQueue {
 
     /** Answers once the job is stored. Cancelling the {@code Uni} while it waits for room gives up its place. */
     public Uni<JobView> submit(NewJob job, @Nullable Idempotency idempotency) {
-        return commands.run(new Submit(job, once(idempotency)))
+        return submit(job, idempotency, QueueScope.ALL);
+    }
+
+    public Uni<JobView> submit(NewJob job, @Nullable Idempotency idempotency, QueueScope scope) {
+        scope.check(job.spec().queue());
+        return commands.run(new Submit(job, once(idempotency, scope)))
                 .chain(accepted -> accepted.stored() != null
                         ? Uni.createFrom()
                                 .item(JobView.of(
@@ -55,7 +61,12 @@ public class WorkQueue {
 
     /** Stores all the jobs or none. */
     public Uni<BatchView> submit(NewBatch batch, @Nullable Idempotency idempotency) {
-        return commands.run(new SubmitBatch(batch, once(idempotency))).chain(accepted -> {
+        return submit(batch, idempotency, QueueScope.ALL);
+    }
+
+    public Uni<BatchView> submit(NewBatch batch, @Nullable Idempotency idempotency, QueueScope scope) {
+        batch.jobs().forEach(job -> scope.check(job.spec().queue()));
+        return commands.run(new SubmitBatch(batch, once(idempotency, scope))).chain(accepted -> {
             Intake.Stored stored = accepted.stored();
             return stored != null
                     ? Uni.createFrom()
@@ -90,7 +101,7 @@ public class WorkQueue {
         return engine.isDraining();
     }
 
-    private static @Nullable Once once(@Nullable Idempotency idempotency) {
-        return idempotency == null ? null : new Once(idempotency.key(), idempotency.fingerprint(), null);
+    private static @Nullable Once once(@Nullable Idempotency idempotency, QueueScope scope) {
+        return idempotency == null ? null : new Once(idempotency.key(), idempotency.fingerprint(), null, scope);
     }
 }

@@ -7,6 +7,7 @@ import dev.sluice.engine.state.Commit;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Names;
 import dev.sluice.job.RawJson;
+import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.Commands;
 import dev.sluice.queue.Reader;
@@ -19,6 +20,7 @@ import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -38,8 +40,24 @@ public class Schedules {
     }
 
     public Uni<Page<ScheduleView>> list(Paging paging) {
-        return reader.read(tables -> tables.schedules().list(paging.before(), paging.rowsToFetch()))
+        return list(paging, QueueScope.ALL);
+    }
+
+    /** Those whose work lies wholly within the scope. */
+    public Uni<Page<ScheduleView>> list(Paging paging, QueueScope scope) {
+        return reader.read(tables -> paging.fetch(
+                        tables.schedules()::list,
+                        StoredSchedule::seq,
+                        row -> scope.isAll()
+                                || WholeSchedule.find(tables, row.name()).filter(whole -> scope.allowsAll(whole.queues())).isPresent()))
                 .map(rows -> paging.page(rows, StoredSchedule::seq, ScheduleView::summary));
+    }
+
+    /** Refuses a schedule with work outside the scope. One that is not there is left to the call that follows. */
+    public Uni<Void> check(String name, QueueScope scope) {
+        return reader.read(tables -> WholeSchedule.find(tables, name).map(WholeSchedule::queues))
+                .invoke(queues -> queues.orElse(List.of()).forEach(scope::check))
+                .replaceWithVoid();
     }
 
     public Uni<ScheduleView> get(String name) {
@@ -48,7 +66,16 @@ public class Schedules {
 
     /** Creates or replaces a schedule. A firing that it has missed is dropped. Not for an event loop. */
     public Uni<ScheduleView> put(String name, ScheduleRequest request) {
-        return save(Names.name("a schedule's name", name), request).map(WholeSchedule::view);
+        return put(name, request, QueueScope.ALL);
+    }
+
+    public Uni<ScheduleView> put(String name, ScheduleRequest request, QueueScope scope) {
+        return save(name, request, scope, false);
+    }
+
+    /** As a put, but with its times unchanged it keeps its next firing, which may have fallen due during a restart. */
+    public Uni<ScheduleView> declare(String name, ScheduleRequest request) {
+        return save(name, request, QueueScope.ALL, true);
     }
 
     public Uni<ScheduleView> setPaused(String name, boolean paused) {
@@ -84,13 +111,15 @@ public class Schedules {
                 .emitOn(Infrastructure.getDefaultWorkerPool());
     }
 
-    private Uni<WholeSchedule> save(String name, ScheduleRequest request) {
+    private Uni<ScheduleView> save(String name, ScheduleRequest request, QueueScope scope, boolean keepsNextFiring) {
+        Names.name("a schedule's name", name);
         String expression = Refusal.required("cron", request.cron());
         String zone = requireNonNullElse(request.zone(), DEFAULT_ZONE);
         Cron cron = Cron.parse(expression, zone);
         byte[] work = request.work();
         boolean isBatch = request.batch() != null;
         ScheduledWork checked = ScheduledWork.read(submissions, isBatch, work);
+        checked.batch().jobs().forEach(job -> scope.check(job.spec().queue()));
         return edit(name, commit -> {
             commit.lock(checked.locks());
             commit.room().checkCanEverFit(checked.demand(commit));
@@ -102,19 +131,24 @@ public class Schedules {
             }
             boolean paused = requireNonNullElse(
                     request.paused(), old.filter(StoredSchedule::isPaused).isPresent());
-            StoredSchedule schedule = new StoredSchedule(
+Instant next = old.filter(same -> keepsNextFiring
+                                    && same.cron().equals(expression)
+                                    && same.zone().equals(zone))
+                            .map(StoredSchedule::nextRunAt)
+                            .orElseGet(() -> cron.next(commit.now()));
+                    StoredSchedule schedule = new StoredSchedule(
                     old.map(StoredSchedule::seq).orElseGet(commit::nextSeq),
                     name,
                     expression,
                     zone,
                     isBatch,
-                    paused ? null : cron.next(commit.now()),
+                    paused ? null : next,
                     old.map(StoredSchedule::last).orElse(null),
                     old.map(StoredSchedule::tally).orElse(StoredSchedule.Tally.NONE));
             commit.rows().schedules.put(name, schedule);
             commit.rows().scheduledWork.put(name, new RawJson(work));
             return new WholeSchedule(schedule, new RawJson(work));
-        });
+        }).map(WholeSchedule::view);
     }
 
     private <T> Uni<T> edit(String name, Function<Commit, T> edit) {

@@ -3,16 +3,20 @@ package dev.sluice.schedule;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.engine.state.Commit;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.job.Json;
 import dev.sluice.job.Names;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.request.Submissions;
+import dev.sluice.store.StoredQueue;
 import dev.sluice.store.StoredSchedule;
 import dev.sluice.store.Tables;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A schedule with the JSON of its work, as it leaves the store. */
 record WholeSchedule(StoredSchedule schedule, RawJson work) {
@@ -39,6 +43,15 @@ record WholeSchedule(StoredSchedule schedule, RawJson work) {
 
     ScheduleView view() {
         return ScheduleView.whole(schedule, work.bytes());
+    }
+
+    /** Those that its work names, even if that is no longer valid. */
+    List<String> queues() {
+        JsonNode json = Json.read(work.bytes(), JsonNode.class);
+        return (schedule.batch() ? json.path("jobs").valueStream() : Stream.of(json))
+                .map(job -> job.path("queue").asText(StoredQueue.DEFAULT.name()))
+                .distinct()
+                .toList();
     }
 
     ScheduledWork readWork(Submissions submissions) {

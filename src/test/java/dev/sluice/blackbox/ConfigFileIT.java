@@ -1,14 +1,19 @@
 package dev.sluice.blackbox;
 
+import static dev.sluice.blackbox.harness.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
 import dev.sluice.blackbox.harness.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +32,8 @@ class ConfigFileIT {
                 capacity: 77
                 whenFull: reject
               plain:
+            types:
+              resize: {timeout: 2m}
             """;
 
     @TempDir
@@ -35,6 +42,8 @@ class ConfigFileIT {
     @Test
     void fileIsAppliedAtEachStartAndLeavesTheRestAlone() throws IOException {
         try (Service service = with(Store.SQLITE, FILE).start()) {
+            assertThat(service.get("/v1/types/resize").json().path("timeout").asText())
+                    .isEqualTo("2m");
             service.get("/v1/queues/plain").expect(200);
             service.awaitState(
                     service.post("/v1/schedules/leap/run").expect(202).id(), "succeeded");
@@ -48,6 +57,25 @@ class ConfigFileIT {
             assertThat(mail.path("capacity").asInt()).isEqualTo(77);
             assertThat(mail.path("paused").asBoolean()).isTrue();
             service.get("/v1/queues/" + byHand).expect(200);
+        }
+    }
+
+    @Test
+    void firingThatFallsDueDuringARestartStillRuns() throws IOException {
+        try (Service service = with(Store.SQLITE, FILE).start()) {
+            OffsetDateTime due =
+                    OffsetDateTime.now(ZoneOffset.UTC).plusSeconds(3).withNano(0);
+            String cron = "%d %d %d * * *".formatted(due.getSecond(), due.getMinute(), due.getHour());
+            JsonNode schedule = service.get("/v1/schedules/leap").json();
+            service.put("/v1/schedules/leap", ((ObjectNode) schedule).put("cron", cron))
+                    .expect(200);
+            service.kill();
+            Files.writeString(folder.resolve("sluice.yaml"), FILE.replace("0 0 29 2 *", cron));
+            eventually().until(() -> Instant.now().isAfter(due.toInstant()));
+
+            service.restart();
+
+            service.awaitCount("mail", "succeeded", 1);
         }
     }
 

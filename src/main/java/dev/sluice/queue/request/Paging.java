@@ -2,8 +2,11 @@ package dev.sluice.queue.request;
 
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.view.Page;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -28,5 +31,18 @@ public record Paging(long before, int limit) {
     public <R, T> Page<T> page(List<R> rows, ToLongFunction<R> seq, Function<R, T> view) {
         String next = rows.size() > limit ? Long.toString(seq.applyAsLong(rows.get(limit - 1))) : null;
         return new Page<>(rows.stream().limit(limit).map(view).toList(), next);
+    }
+
+    /** The rows for a page, of a list that the store cannot filter. It reads on until there are enough. */
+    public <R> List<R> fetch(
+            BiFunction<Long, Integer, List<R>> newestBefore, ToLongFunction<R> seq, Predicate<R> wanted) {
+        List<R> found = new ArrayList<>();
+        List<R> read = newestBefore.apply(before(), rowsToFetch());
+        read.stream().filter(wanted).forEach(found::add);
+        for (int asked = rowsToFetch(); found.size() < rowsToFetch() && read.size() == asked; asked = MAX_LIMIT) {
+            read = newestBefore.apply(seq.applyAsLong(read.get(asked - 1)), MAX_LIMIT);
+            read.stream().filter(wanted).limit(rowsToFetch() - found.size()).forEach(found::add);
+        }
+        return found;
     }
 }

@@ -60,9 +60,7 @@ public class BatchesResource {
         return bodies.largeJson(
                         route.request(),
                         body -> queue.submit(
-                                submissions.batch(body, call.trace()),
-                                call.idempotency(body),
-                                call.scope()))
+                                submissions.batch(body, call.trace()), call.idempotency(body), call.scope()))
                 .chain(stored -> call.answer(stored, batches));
     }
 

@@ -62,10 +62,7 @@ public class JobsResource {
         SubmitCall call = SubmitCall.of(route);
         return bodies.json(
                         route.request(),
-                        body -> queue.submit(
-                                submissions.job(body, call.trace()),
-                                call.idempotency(body),
-                                call.scope()))
+                        body -> queue.submit(submissions.job(body, call.trace()), call.idempotency(body), call.scope()))
                 .chain(stored -> call.answer(stored, jobs));
     }
 

@@ -69,9 +69,7 @@ public class ReportsResource {
         return bodies.large(
                         route.request(),
                         csv -> queue.submit(
-                                submissions.job(report, csv, call.trace()),
-                                call.idempotency(csv),
-                                call.scope()))
+                                submissions.job(report, csv, call.trace()), call.idempotency(csv), call.scope()))
                 .chain(stored -> call.answer(stored, jobs));
     }
 

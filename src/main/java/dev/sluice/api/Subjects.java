@@ -35,7 +35,8 @@ class Subjects {
 
     private static void checkShared(boolean changes) {
         if (changes) {
-            throw new Refusal(Refusal.Reason.FORBIDDEN, "all queues share the types, so only a token for all may change one");
+            throw new Refusal(
+                    Refusal.Reason.FORBIDDEN, "all queues share the types, so only a token for all may change one");
         }
     }
 }

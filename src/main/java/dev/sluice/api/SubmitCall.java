@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.access.AccessToken;
 import dev.sluice.job.Limits;
-import dev.sluice.job.NewBatch;
-import dev.sluice.job.NewJob;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.Trace;

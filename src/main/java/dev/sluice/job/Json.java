@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
@@ -19,6 +20,8 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Type;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Sluice's one JSON dialect: strict in what it reads, and exact with numbers. */
@@ -49,6 +52,8 @@ public final class Json {
                     .addSerializer(RawJson.class, new RawJson.Writer()))
             .build();
 
+    private static final Map<Type, ObjectReader> READERS = new ConcurrentHashMap<>();
+
     private Json() {}
 
     /** Reads a caller's JSON. A mistake in it becomes a {@link Refusal} that names the field. */
@@ -61,7 +66,7 @@ public final class Json {
     public static <T> T read(byte[] json, Type type, String path) {
         T value;
         try {
-            value = MAPPER.readerFor(MAPPER.constructType(type))
+            value = READERS.computeIfAbsent(type, absent -> MAPPER.readerFor(MAPPER.constructType(type)))
                     .withAttribute(RawJson.class, json)
                     .readValue(json);
         } catch (IOException mistake) {

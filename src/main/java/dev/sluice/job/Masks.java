@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.BinaryOperator;
@@ -20,6 +21,7 @@ public final class Masks {
     public static final String MASK = "***";
 
     private static final Set<String> CREDENTIAL_FIELDS = Set.of("secret", "headers", "url", "urls");
+    private static final List<String> SIGNS = List.of("@", "secret", "headers", "\\u");
     private static final Set<String> PLAIN_HEADERS = Set.of("content-type", "accept", "user-agent");
     private static final Pattern USER_INFO = Pattern.compile("://([^/?#\\s]+)@");
     /** What APIs ask for as the password when the user name is the key. */
@@ -47,7 +49,9 @@ public final class Masks {
     }
 
     public static RawJson input(RawJson input) {
-        return rewrite(input, Masks::mask);
+        // Most inputs hold nothing to hide, and every submit answers with its input. An escape could spell anything.
+        String text = input.toString();
+        return SIGNS.stream().anyMatch(text::contains) ? rewrite(input, Masks::mask) : input;
     }
 
     /** Refuses an input that was copied from a read, because the mask would be sent in place of the credential. */

@@ -6,6 +6,7 @@ import dev.sluice.job.Counts;
 import dev.sluice.job.Lane;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
+import dev.sluice.queue.Pace;
 import dev.sluice.queue.Queues;
 import dev.sluice.queue.lane.Slots;
 import dev.sluice.queue.lane.Tasks;
@@ -31,7 +32,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How full the queues and lanes are. The queues are read once a second, not for a scrape, so that a scrape never waits
+ * How full the queues and lanes are. The queues are read once a second, or less often if there are thousands; not for a scrape, so that a scrape never waits
  * for the store; during an outage they keep their last values.
  */
 @Singleton
@@ -47,6 +48,8 @@ class Gauges {
         }
     }
 
+    private final Pace pace = new Pace();
+    private final UnservedJobs unserved;
     private final MeterRegistry registry;
     private final Queues queues;
     private final Tasks tasks;
@@ -57,7 +60,14 @@ class Gauges {
     private final MultiGauge oldest;
     private volatile Map<String, Depth> depths = Map.of();
 
-    Gauges(MeterRegistry registry, Queues queues, Tasks tasks, JobMeters meters, Environment environment) {
+    Gauges(
+            MeterRegistry registry,
+            Queues queues,
+            Tasks tasks,
+            JobMeters meters,
+            UnservedJobs unserved,
+            Environment environment) {
+        this.unserved = unserved;
         this.registry = registry;
         this.queues = queues;
         this.tasks = tasks;
@@ -87,14 +97,18 @@ class Gauges {
 
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     Uni<Void> refresh() {
+        if (!pace.isDue()) {
+            return Uni.createFrom().voidItem();
+        }
         return queues.all()
                 .invoke(this::show)
-                .replaceWithVoid()
+                .chain(unserved::refresh)
                 .onFailure(Refusal.class)
                 .recoverWithNull();
     }
 
     private void show(List<QueueView> all) {
+        pace.read(all.size());
         Map<String, Depth> latest = new HashMap<>();
         all.forEach(
                 queue -> latest.put(queue.name(), new Depth(queue.counts(), queue.capacity(), queue.oldestQueuedAt())));

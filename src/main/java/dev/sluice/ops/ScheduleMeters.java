@@ -1,6 +1,7 @@
 package dev.sluice.ops;
 
 import dev.sluice.job.Refusal;
+import dev.sluice.queue.Pace;
 import dev.sluice.queue.Reader;
 import dev.sluice.store.StoredSchedule;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** How each schedule's firings have gone. The figures are the store's, so every replica shows the same. */
 @Singleton
 class ScheduleMeters {
+    private final Pace pace = new Pace();
     private final Reader reader;
     private final MeterRegistry registry;
     private final Map<String, List<Meter>> meters = new ConcurrentHashMap<>();
@@ -31,6 +33,9 @@ class ScheduleMeters {
 
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     Uni<Void> refresh() {
+        if (!pace.isDue()) {
+            return Uni.createFrom().voidItem();
+        }
         return reader.read(tables -> tables.schedules().all())
                 .invoke(this::show)
                 .replaceWithVoid()
@@ -39,6 +44,7 @@ class ScheduleMeters {
     }
 
     private void show(Map<String, StoredSchedule> latest) {
+        pace.read(latest.size());
         schedules = latest;
         latest.keySet().forEach(name -> meters.computeIfAbsent(name, this::register));
         meters.keySet().stream()

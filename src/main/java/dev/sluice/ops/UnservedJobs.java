@@ -1,19 +1,17 @@
 package dev.sluice.ops;
 
 import dev.sluice.job.QueueScope;
-import dev.sluice.job.Refusal;
 import dev.sluice.queue.workers.Workers;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
-import io.quarkus.scheduler.Scheduled;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Shows the jobs that wait for a worker that is not there. As the queues' gauges, it is read once a second. */
+/** Shows the jobs that wait for a worker that is not there. It is read with the queues' gauges. */
 @Singleton
 class UnservedJobs {
     private final Workers workers;
@@ -27,13 +25,8 @@ class UnservedJobs {
                 .register(registry);
     }
 
-    @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     Uni<Void> refresh() {
-        return workers.unserved(QueueScope.ALL)
-                .invoke(this::show)
-                .replaceWithVoid()
-                .onFailure(Refusal.class)
-                .recoverWithNull();
+        return workers.unserved(QueueScope.ALL).invoke(this::show).replaceWithVoid();
     }
 
     private void show(Map<String, Long> latest) {

@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sluice.engine.state.Commit;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Names;
-import dev.sluice.job.RawJson;
 import dev.sluice.job.QueueScope;
+import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.Commands;
 import dev.sluice.queue.Reader;
@@ -19,8 +19,8 @@ import dev.sluice.store.StoredSchedule.Firing;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
-import java.util.List;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -49,7 +49,9 @@ public class Schedules {
                         tables.schedules()::list,
                         StoredSchedule::seq,
                         row -> scope.isAll()
-                                || WholeSchedule.find(tables, row.name()).filter(whole -> scope.allowsAll(whole.queues())).isPresent()))
+                                || WholeSchedule.find(tables, row.name())
+                                        .filter(whole -> scope.allowsAll(whole.queues()))
+                                        .isPresent()))
                 .map(rows -> paging.page(rows, StoredSchedule::seq, ScheduleView::summary));
     }
 
@@ -121,34 +123,36 @@ public class Schedules {
         ScheduledWork checked = ScheduledWork.read(submissions, isBatch, work);
         checked.batch().jobs().forEach(job -> scope.check(job.spec().queue()));
         return edit(name, commit -> {
-            commit.lock(checked.locks());
-            commit.room().checkCanEverFit(checked.demand(commit));
-            Optional<StoredSchedule> old =
-                    Optional.ofNullable(commit.rows().schedules.get(name));
-            if (old.isEmpty() && commit.flushed().schedules().size() >= Limits.SCHEDULES) {
-                throw Refusal.tooLarge("there may be " + Limits.SCHEDULES
-                        + " schedules; let one submit a batch, or a job that spawns the rest");
-            }
-            boolean paused = requireNonNullElse(
-                    request.paused(), old.filter(StoredSchedule::isPaused).isPresent());
-Instant next = old.filter(same -> keepsNextFiring
+                    commit.lock(checked.locks());
+                    commit.room().checkCanEverFit(checked.demand(commit));
+                    Optional<StoredSchedule> old =
+                            Optional.ofNullable(commit.rows().schedules.get(name));
+                    if (old.isEmpty() && commit.flushed().schedules().size() >= Limits.SCHEDULES) {
+                        throw Refusal.tooLarge("there may be " + Limits.SCHEDULES
+                                + " schedules; let one submit a batch, or a job that spawns the rest");
+                    }
+                    boolean paused = requireNonNullElse(
+                            request.paused(),
+                            old.filter(StoredSchedule::isPaused).isPresent());
+                    Instant next = old.filter(same -> keepsNextFiring
                                     && same.cron().equals(expression)
                                     && same.zone().equals(zone))
                             .map(StoredSchedule::nextRunAt)
                             .orElseGet(() -> cron.next(commit.now()));
                     StoredSchedule schedule = new StoredSchedule(
-                    old.map(StoredSchedule::seq).orElseGet(commit::nextSeq),
-                    name,
-                    expression,
-                    zone,
-                    isBatch,
-                    paused ? null : next,
-                    old.map(StoredSchedule::last).orElse(null),
-                    old.map(StoredSchedule::tally).orElse(StoredSchedule.Tally.NONE));
-            commit.rows().schedules.put(name, schedule);
-            commit.rows().scheduledWork.put(name, new RawJson(work));
-            return new WholeSchedule(schedule, new RawJson(work));
-        }).map(WholeSchedule::view);
+                            old.map(StoredSchedule::seq).orElseGet(commit::nextSeq),
+                            name,
+                            expression,
+                            zone,
+                            isBatch,
+                            paused ? null : next,
+                            old.map(StoredSchedule::last).orElse(null),
+                            old.map(StoredSchedule::tally).orElse(StoredSchedule.Tally.NONE));
+                    commit.rows().schedules.put(name, schedule);
+                    commit.rows().scheduledWork.put(name, new RawJson(work));
+                    return new WholeSchedule(schedule, new RawJson(work));
+                })
+                .map(WholeSchedule::view);
     }
 
     private <T> Uni<T> edit(String name, Function<Commit, T> edit) {

@@ -7,6 +7,7 @@ import dev.sluice.job.Batch;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.Commands;
+import dev.sluice.queue.Pace;
 import dev.sluice.queue.Reader;
 import dev.sluice.store.StoredSchedule;
 import dev.sluice.store.Tables;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 class Successes {
     private static final int AT_ONCE = 1000;
 
+    private final Pace pace = new Pace();
     private final Reader reader;
     private final Commands commands;
 
@@ -36,7 +38,10 @@ class Successes {
 
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     Uni<Void> note() {
-        return reader.read(Successes::unnoted)
+        if (!pace.isDue()) {
+            return Uni.createFrom().voidItem();
+        }
+        return reader.read(this::unnoted)
                 .chain(successes -> successes.isEmpty()
                         ? Uni.createFrom().voidItem()
                         : commands.run(new EditSchedules<>(successes.keySet(), commit -> note(commit, successes)))
@@ -56,16 +61,16 @@ class Successes {
     }
 
     /** A run that failed is looked at again each time, since it can be retried by hand. */
-    private static Map<String, Instant> unnoted(Tables tables) {
+    private Map<String, Instant> unnoted(Tables tables) {
+        Map<String, StoredSchedule> schedules = tables.schedules().all();
+        pace.read(schedules.size());
         Map<Long, List<String>> byRun = new HashMap<>();
-        tables.schedules()
-                .all()
-                .forEach((name, schedule) -> LastRun.idOf(schedule)
-                        .filter(id -> isBefore(
-                                schedule.tally().lastSuccessAt(),
-                                requireNonNull(schedule.last()).at()))
-                        .ifPresent(id -> byRun.computeIfAbsent(Ids.seq(id), absent -> new ArrayList<>())
-                                .add(name)));
+        schedules.forEach((name, schedule) -> LastRun.idOf(schedule)
+                .filter(id -> isBefore(
+                        schedule.tally().lastSuccessAt(),
+                        requireNonNull(schedule.last()).at()))
+                .ifPresent(id -> byRun.computeIfAbsent(Ids.seq(id), absent -> new ArrayList<>())
+                        .add(name)));
         Map<Long, LastRun> runs = new HashMap<>();
         Supplier<Map<Long, Batch>> batches = tables.batches().find(byRun.keySet());
         tables.jobs().find(byRun.keySet()).get().forEach((seq, job) -> runs.put(seq, LastRun.of(job)));

@@ -2,8 +2,8 @@ package dev.sluice.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.engine.state.Commit;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.engine.state.Commit;
 import dev.sluice.job.Json;
 import dev.sluice.job.Names;
 import dev.sluice.job.RawJson;

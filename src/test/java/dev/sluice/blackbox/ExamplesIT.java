@@ -111,9 +111,13 @@ class ExamplesIT {
     /** Those of the page on workers are run, with each client installed. */
     @Test
     void readmeHasTheWorkerOfThePageOnWorkers() throws Exception {
-        var python = Pattern.compile("(?ms)^```python\n.*?^```$").matcher(Files.readString(Path.of("README.md"))).results();
+        var python = Pattern.compile("(?ms)^```python\n.*?^```$")
+                .matcher(Files.readString(Path.of("README.md")))
+                .results();
 
-        assertThat(python.map(block -> block.group()).toList()).isNotEmpty().allMatch(Files.readString(Path.of("docs/workers.md"))::contains);
+        assertThat(python.map(block -> block.group()).toList())
+                .isNotEmpty()
+                .allMatch(Files.readString(Path.of("docs/workers.md"))::contains);
     }
 
     private String runExamples(String page) throws Exception {

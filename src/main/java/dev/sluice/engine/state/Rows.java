@@ -6,8 +6,10 @@ import dev.sluice.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -39,8 +41,10 @@ public final class Rows<K, V> {
     private final Map<K, Slot<V>> slots = new HashMap<>();
     private final List<K> changed = new ArrayList<>();
 
-    /** With what is to be wanted next, once each is here. */
-    private Map<K, Consumer<V>> wanted = new HashMap<>();
+    private Set<K> wanted = new HashSet<>();
+
+    /** What is to be wanted next, once a row is here. */
+    private List<Map.Entry<K, Consumer<V>>> followers = new ArrayList<>();
 
     Rows(AllRows all, Function<Collection<K>, Supplier<Map<K, V>>> find, Consumer<List<Table.Change<K, V>>> write) {
         this.all = all;
@@ -49,13 +53,16 @@ public final class Rows<K, V> {
     }
 
     public void want(K key) {
-        want(key, nothing -> {});
+        if (!slots.containsKey(key)) {
+            wanted.add(key);
+        }
     }
 
     public void want(K key, Consumer<V> then) {
         Slot<V> slot = slots.get(key);
         if (slot == null) {
-            wanted.merge(key, then, (first, second) -> first.equals(second) ? first : first.andThen(second));
+            wanted.add(key);
+            followers.add(Map.entry(key, then));
         } else if (slot.current != null) {
             then.accept(slot.current);
         }
@@ -90,17 +97,15 @@ public final class Rows<K, V> {
         if (wanted.isEmpty()) {
             return () -> {};
         }
-        Map<K, Consumer<V>> asked = wanted;
-        wanted = new HashMap<>();
-        Supplier<Map<K, V>> answer = find.apply(asked.keySet());
+        Set<K> asked = wanted;
+        List<Map.Entry<K, Consumer<V>>> next = followers;
+        wanted = new HashSet<>();
+        followers = new ArrayList<>();
+        Supplier<Map<K, V>> answer = find.apply(asked);
         return () -> {
             Map<K, V> found = answer.get();
-            asked.forEach((key, then) -> {
-                V value = slots.computeIfAbsent(key, absent -> new Slot<>(found.get(key))).current;
-                if (value != null) {
-                    then.accept(value);
-                }
-            });
+            asked.forEach(key -> slots.computeIfAbsent(key, absent -> new Slot<>(found.get(key))));
+            next.forEach(follower -> want(follower.getKey(), follower.getValue()));
         };
     }
 

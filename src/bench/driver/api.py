@@ -3,7 +3,9 @@
 import http.client
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice, repeat
 from typing import Any
 
 from .process import Failure, wait_until
@@ -13,7 +15,7 @@ Job = dict[str, Any]
 BATCH = 10_000
 
 # About 250 bytes.
-_BODY = {
+BODY = {
     "event": "order.paid",
     "order": 7_250_113,
     "customer": {"id": "cus_4f9a1c27", "email": "buyer@example.com", "country": "NL"},
@@ -22,26 +24,42 @@ _BODY = {
 
 
 def http_job(url: str, **fields: object) -> Job:
-    return {"type": "http", "input": {"url": url, "body": _BODY}, **fields}
+    return {"type": "http", "input": {"url": url, "body": BODY}, **fields}
+
+
+class Refused(Failure):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 class Api:
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, timeout: float = 330) -> None:
         self.port = port
+        self._timeout = timeout
 
-    def send(self, method: str, path: str, body: object = None) -> bytes:
+    def send(self, method: str, path: str, body: object = None, idempotency_key: str | None = None) -> bytes:
         """One call on a connection of its own, so that any thread may make it. Any status but 2xx is a failure."""
         content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=330)
+        headers = {"Content-Type": "application/json"} if content else {}
+        if idempotency_key:
+            headers["Idempotency-Key"] = idempotency_key
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=self._timeout)
         try:
-            connection.request(method, path, content, {"Content-Type": "application/json"} if content else {})
+            connection.request(method, path, content, headers)
             reply = connection.getresponse()
             answer = reply.read()
         finally:
             connection.close()
         if reply.status >= 300:
-            raise Failure(f"{method} {path} gave {reply.status}: {answer[:300].decode(errors='replace')}")
+            detail = answer[:300].decode(errors="replace")
+            raise Refused(reply.status, f"{method} {path} gave {reply.status}: {detail}")
         return answer
+
+    def send_each(self, method: str, paths: Iterable[str], body: object = None) -> None:
+        """Several at once, so that they share commits."""
+        with ThreadPoolExecutor(16) as threads:
+            list(threads.map(lambda path: self.send(method, path, body), paths))
 
     def get(self, path: str) -> Any:
         return json.loads(self.send("GET", path))
@@ -58,13 +76,21 @@ class Api:
         try:
             self.send("GET", "/q/health/ready")
             return True
-        except (OSError, Failure):
+        except (OSError, http.client.HTTPException, Failure):
             return False
 
     def fill(self, job: Job, count: int) -> list[str]:
-        """Stores copies of a job, and gives the ids of their batches."""
-        sizes = [min(BATCH, count - done) for done in range(0, count, BATCH)]
-        return [self.post("/v1/batches", {"jobs": [job] * size})["id"] for size in sizes]
+        return self.store(repeat(job, count))
+
+    def store(self, jobs: Iterable[Job]) -> list[str]:
+        """Stores them in full batches, and gives the ids of those."""
+        rest, batches = iter(jobs), []
+        while some := list(islice(rest, BATCH)):
+            batches.append(self.post("/v1/batches", {"jobs": some})["id"])
+        return batches
+
+    def change_queue(self, **fields: object) -> None:
+        self.send("PUT", "/v1/queues/default", {**self.get("/v1/queues/default"), **fields})
 
     def pause(self) -> None:
         self.send("POST", "/v1/queues/default/pause")
@@ -79,11 +105,11 @@ class Api:
     def await_empty(self) -> None:
         wait_until(lambda: self.count("scheduled", "queued", "running") == 0, "the queue to empty", 600)
 
-    def ids(self, state: str) -> Iterator[str]:
-        path = f"/v1/jobs?state={state}&limit=500"
+    def jobs(self, query: str) -> Iterator[Job]:
+        path = f"/v1/jobs?{query}&limit=1000"
         page = self.get(path)
         while True:
-            yield from (job["id"] for job in page["items"])
+            yield from page["items"]
             if not page["next"]:
                 return
             page = self.get(f"{path}&cursor={page['next']}")

@@ -12,6 +12,8 @@ PROJECT = SOURCES.parent.parent
 class Bench:
     jar: Path
     binary: Path
+    released: Path | None
+    """Another build to compare with, a jar or a binary."""
     contenders: list[str]
     """Those that were asked for, or none."""
     options: list[str]
@@ -20,6 +22,8 @@ class Bench:
     seconds: int
     warm_up: int
     stress_seconds: int
+    faults: int
+    seed: int
     scale: float
     work: Path
 
@@ -29,7 +33,10 @@ class Bench:
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.work))
 
-    def sluices(self, store: str = "sqlite") -> list[str]:
-        """The Sluices that were asked for. Otherwise the binary on this store, or the jar where there is no binary."""
-        asked = [name for name in self.contenders if name.startswith(("native-", "jar-"))]
-        return asked or [f"{'native' if self.binary.exists() else 'jar'}-{store}"]
+    def sluices(self, *stores: str) -> list[str]:
+        """Those that were asked for. Otherwise the binary, or the jar if there is none, on these stores or SQLite."""
+        asked = [name for name in self.contenders if name.startswith(("native-", "jar-", "released-"))]
+        return asked or [f"{'native' if self.binary.exists() else 'jar'}-{store}" for store in stores or ["sqlite"]]
+
+    def sluice_on_postgres(self) -> str:
+        return self.sluices()[0].split("-")[0] + "-postgres"

@@ -1,4 +1,4 @@
-"""Installs the rivals and builds the relay, under target/bench, whenever their sources have changed."""
+"""Installs the Node programs and ElasticMQ and builds the relay, under target/bench, when their sources change."""
 
 import shutil
 from collections.abc import Sequence
@@ -16,8 +16,15 @@ def sluice_jar() -> None:
     run([*MAVEN, "-Dquick", "-Dmaven.test.skip", "package"], timeout=600, cwd=PROJECT)
 
 
-def rivals() -> Path:
-    return _built("rivals", "rivals", ["npm", "install", "--no-audit", "--no-fund", "--no-package-lock"])
+def node(program: str, *arguments: object) -> list[object]:
+    """The command that runs one of the programs in src/bench/node."""
+    folder = _built("node", "node", ["npm", "install", "--no-audit", "--no-fund", "--no-package-lock"])
+    return ["node", folder / f"{program}.js", *arguments]
+
+
+def elasticmq() -> Path:
+    """The folder of its jars."""
+    return _built("elasticmq", "elasticmq", [*MAVEN, "dependency:copy-dependencies"]) / "target/dependency"
 
 
 def relay(native: bool) -> Path:

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,10 +16,36 @@ from .bench import PROJECT, Bench
 from .contenders import NAMES
 from .nginx import Nginx, nginx
 from .process import Failure
-from .scenarios import compare, dashboard, footprint, growth, limits, reports, stress
+from .scenarios import (
+    compare,
+    dashboard,
+    faults,
+    flow,
+    footprint,
+    growth,
+    limits,
+    operating,
+    pull,
+    reports,
+    scale,
+    sqs,
+    stress,
+)
+
+JAR = PROJECT / "target/quarkus-app/quarkus-run.jar"
 
 SCENARIOS: dict[str, Callable[[Bench, Nginx], None]] = {
     "compare": compare.compare,
+    "pull": pull.race,
+    "sqs": sqs.sqs,
+    "workers": pull.workers,
+    "held-back": flow.held_back,
+    "workflows": flow.workflows,
+    "queues": scale.queues,
+    "link": scale.link,
+    "search": operating.search,
+    "bulk": operating.bulk,
+    "outbox": operating.outbox,
     "start": footprint.start_up,
     "in-flight": footprint.in_flight,
     "small-heap": footprint.small_heap,
@@ -32,19 +59,25 @@ SCENARIOS: dict[str, Callable[[Bench, Nginx], None]] = {
     "batch": limits.batch,
     "reports": reports.reports,
     "stress": stress.stress,
+    "faults": faults.faults,
 }
+
+# A round of these is long enough to stand alone.
+ONE_ROUND = {"pull", "workflows"}
 
 DESCRIPTION = """Sluice's benchmark. Everything runs on loopback, in folders that are deleted afterwards.
 A lost job fails the run; a missed target is only marked.
 
-Needs Linux, Python 3.10, Java, wrk and nginx; for the rivals and PostgreSQL also Node 20, npm,
+Needs Linux, Python 3.11, Java, wrk and nginx; for the rivals and PostgreSQL also Node 20, npm,
 redis-server and postgresql. Build the binary first (./mvnw package -Dnative -DskipTests), or
-it is left out. The jar is built if there is none."""
+it is left out. The jar is built if there is neither."""
 
 EXAMPLES = """examples:
-  src/bench/run                                the comparison, in about 15 minutes
+  src/bench/run                                the comparison
   src/bench/run -c native-sqlite -r 1          one quick figure
   src/bench/run keys batch -c jar-postgres
+  src/bench/run batch --released old/sluice-runner
+  src/bench/run faults --faults 100 --seed 7
   src/bench/run all --scale 0.01 -r 1 -s 1     a trial of every scenario"""
 
 
@@ -52,14 +85,15 @@ def main() -> None:
     arguments = _parse()
     _prepare_process()
     try:
-        if not arguments.jar and not (PROJECT / "target/quarkus-app/quarkus-run.jar").exists():
+        if not (arguments.jar or JAR.exists() or arguments.binary.exists()):
             builds.sluice_jar()
         with tempfile.TemporaryDirectory(prefix="sluice-bench-", dir=arguments.work_dir.resolve()) as work:
             os.chmod(work, 0o711)  # PostgreSQL may run as another user.
-            bench = _bench(arguments, Path(work))
-            with nginx(bench.new_folder()) as target:
+            with nginx(Path(tempfile.mkdtemp(dir=work))) as target:
                 for name in SCENARIOS if "all" in arguments.scenarios else arguments.scenarios:
-                    SCENARIOS[name](bench, target)
+                    began = time.monotonic()
+                    SCENARIOS[name](_bench(arguments, name, Path(work)), target)
+                    print(f"({name} took {time.monotonic() - began:.0f} s)")
     except (Failure, OSError, subprocess.TimeoutExpired) as failure:
         sys.exit(f"The benchmark failed: {failure}")
     except KeyboardInterrupt:
@@ -75,16 +109,19 @@ def _prepare_process() -> None:
     sys.stdout.reconfigure(line_buffering=True)
 
 
-def _bench(arguments: argparse.Namespace, work: Path) -> Bench:
+def _bench(arguments: argparse.Namespace, scenario: str, work: Path) -> Bench:
     return Bench(
-        jar=(arguments.jar or PROJECT / "target/quarkus-app/quarkus-run.jar").resolve(),
+        jar=(arguments.jar or JAR).resolve(),
         binary=arguments.binary.resolve(),
+        released=arguments.released and arguments.released.resolve(),
         contenders=arguments.contenders,
         options=arguments.option,
-        rounds=arguments.rounds,
+        rounds=arguments.rounds or (1 if scenario in ONE_ROUND else 3),
         seconds=arguments.seconds,
         warm_up=round(arguments.warm_up * min(1, arguments.scale)),
         stress_seconds=max(5, round(arguments.stress_seconds * arguments.scale)),
+        faults=max(1, round(arguments.faults * arguments.scale)),
+        seed=arguments.seed,
         scale=arguments.scale,
         work=work,
     )
@@ -109,13 +146,16 @@ def _parse() -> argparse.Namespace:
         help=f"of {', '.join(NAMES)}. By default compare runs all but relay-native, which takes minutes to build,"
         " and the other scenarios run the binary, or else the jar",
     )
-    add("-r", "--rounds", type=_positive, default=5, metavar="N", help="rounds to take the median of (5)")
-    add("-s", "--seconds", type=_positive, default=5, metavar="N", help="of submits in a round (5)")
-    add("--warm-up", type=int, default=60, metavar="N", help="seconds on the JVM; a quarter of it for the rest (60)")
+    add("-r", "--rounds", type=_positive, metavar="N", help="to take the median of (3; 1 for pull and workflows)")
+    add("-s", "--seconds", type=_positive, default=2, metavar="N", help="of submits in a round (2)")
+    add("--warm-up", type=int, default=20, metavar="N", help="seconds on the JVM; a quarter of it for Node (20)")
     add("--stress-seconds", type=_positive, default=600, metavar="N", help="the length of stress (600)")
+    add("--faults", type=_positive, default=1000, metavar="N", help="how many the scenario faults makes (1000)")
+    add("--seed", type=int, default=1, metavar="N", help="chooses the faults and their load (1)")
     add("--scale", type=float, default=1, metavar="X", help="multiplies sizes, warm-up and stress, for a trial (1)")
     add("--jar", type=Path, metavar="PATH", help="(target/quarkus-app/quarkus-run.jar)")
     add("--binary", type=Path, default=PROJECT / "target/sluice-runner", metavar="PATH", help="(target/sluice-runner)")
+    add("--released", type=Path, metavar="PATH", help="a binary or quarkus-run.jar, for the contenders released-*")
     add("--option", action="append", default=[], help="for Sluice's command line, as in --option=-Xmx64m; repeatable")
     add("--work-dir", type=Path, default=Path("/var/tmp"), metavar="PATH", help="on a real disk (/var/tmp)")
     arguments = parser.parse_args()

@@ -13,11 +13,11 @@ from .bench import Bench
 from .databases import Database, postgres, redis
 from .process import Failure, Process, free_port
 
-SLUICES = [f"{form}-{store}" for form in ("native", "jar") for store in ("sqlite", "postgres", "memory")]
+SLUICES = [f"{form}-{store}" for form in ("native", "jar", "released") for store in ("sqlite", "postgres", "memory")]
 # In the order of their turns, in which those that are compared stand near each other.
 NAMES = [
-    *("relay-native", "native-memory", "native-sqlite", "bullmq", "jar-sqlite", "jar-memory", "relay-jar"),
-    *("native-postgres", "graphile-worker", "jar-postgres"),
+    *("relay-native", "native-memory", "native-sqlite", "bullmq", "jar-sqlite", "released-sqlite", "jar-memory"),
+    *("relay-jar", "native-postgres", "graphile-worker", "jar-postgres", "released-postgres"),
 ]
 
 # The one setting that differs from Sluice's defaults. The rivals have no bound.
@@ -51,16 +51,14 @@ def start(
     """Starts a contender on a new database, or as one more replica on the given one."""
     with ExitStack() as stack:
         folder, port = stack.enter_context(_folder(bench)), free_port()
-        if name == "bullmq":
-            database = stack.enter_context(redis(stack.enter_context(_folder(bench))))
-        elif is_on_postgres(name) and not database:
-            database = stack.enter_context(postgres(stack.enter_context(_folder(bench))))
+        if not database and (name == "bullmq" or is_on_postgres(name)):
+            database = stack.enter_context(database_of(bench, name))
 
         command: Sequence[object]
         if name in SLUICES:
             command = _sluice(bench, name, port, settings, heap, database)
         elif database:
-            command = ["node", builds.rivals() / f"{name}.js", port, database.port]
+            command = builds.node("front", name, port, database.port)
         else:
             command = _quarkus(builds.relay(native=name == "relay-native"), port, [])
 
@@ -70,13 +68,30 @@ def start(
         yield Contender(name, api, process, database, time.perf_counter() - began)
 
 
+@contextmanager
+def database_of(bench: Bench, name: str) -> Iterator[Database]:
+    with _folder(bench) as folder, (postgres if is_on_postgres(name) else redis)(folder) as database:
+        yield database
+
+
+def worker(bench: Bench, of: Contender, lease: str = "30s") -> Process:
+    """Runs the type `call`, which takes an http job's input."""
+    of.api.send("PUT", "/v1/types/call", {})
+    return Process(builds.node("worker", of.api.port, lease), bench.new_folder())
+
+
+def beside_released(bench: Bench, name: str) -> list[str]:
+    """This Sluice, and the released build on the same store if one was given."""
+    return list(dict.fromkeys([name, f"released-{name.split('-')[1]}"])) if bench.released else [name]
+
+
 def _sluice(
     bench: Bench, name: str, port: int, settings: Mapping[str, object], heap: str | None, database: Database | None
 ) -> list[object]:
     form, store = name.split("-")
-    program = bench.jar if form == "jar" else bench.binary
-    if not program.exists():
-        raise Failure(f"{name} needs {program}")
+    program = {"jar": bench.jar, "native": bench.binary, "released": bench.released}[form]
+    if not program or not program.exists():
+        raise Failure(f"{name} needs {program or '--released'}")
     chosen = {"sluice.store": store, **settings}
     if database:
         chosen["sluice.postgres.url"] = f"jdbc:postgresql://127.0.0.1:{database.port}/postgres"

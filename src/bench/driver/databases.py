@@ -18,6 +18,14 @@ class Database:
     port: int
     process: Process
 
+    def is_postgres_ready(self) -> bool:
+        probe = [str(_postgres_programs() / "pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(self.port)]
+        return subprocess.run(probe).returncode == 0
+
+    def execute(self, sql: str) -> None:
+        url = f"postgres://bench@127.0.0.1:{self.port}/postgres"
+        run([_postgres_programs() / "psql", "--no-psqlrc", url, "-c", sql], timeout=60)
+
 
 @contextmanager
 def redis(folder: Path) -> Iterator[Database]:
@@ -39,10 +47,10 @@ def postgres(folder: Path) -> Iterator[Database]:
     cluster = ["--username=bench", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
     run([programs / "initdb", *cluster, data], timeout=60, cwd=folder, **as_user)
     server = [programs / "postgres", "-D", data, "-h", "127.0.0.1", "-p", port, "-k", ""]
-    probe = [str(programs / "pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(port)]
     with Process(server, folder, stop=signal.SIGQUIT, **as_user) as process:
-        process.await_ready(lambda: subprocess.run(probe).returncode == 0)
-        yield Database(port, process)
+        database = Database(port, process)
+        process.await_ready(database.is_postgres_ready)
+        yield database
 
 
 def _postgres_programs() -> Path:

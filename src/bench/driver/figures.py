@@ -1,8 +1,26 @@
 """How figures are printed."""
 
+from collections.abc import Sequence
+from statistics import median
+
+from .rounds import ratio
+
 
 def heading(text: str) -> None:
     print(f"\n== {text}")
+
+
+def show_against(
+    what: str,
+    rounds: Sequence[float],
+    base: Sequence[float],
+    unit: str,
+    least: float | None = None,
+    most: float | None = None,
+) -> None:
+    """A figure, and its ratio to the one that it took turns with."""
+    show(what, median(rounds), unit)
+    show(f"    against {median(base):,.{0 if median(base) >= 100 else 2}f}", ratio(rounds, base), "times", least, most)
 
 
 def show(what: str, value: float, unit: str = "", least: float | None = None, most: float | None = None) -> None:

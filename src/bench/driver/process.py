@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -70,21 +71,28 @@ def run(command: Sequence[object], timeout: float, **options: Any) -> str:
     return done.stdout
 
 
+def figure_of(command: Sequence[object], timeout: float) -> float:
+    """Runs a program that ends by printing a number."""
+    return float(run(command, timeout).split()[-1])
+
+
 class Process:
     """A server with a folder and a log of its own. It ends with its `with` block."""
 
     def __init__(self, command: Sequence[object], folder: Path, stop: int = signal.SIGTERM, **options: Any) -> None:
         words = [str(word) for word in command]
-        self._name = Path(words[0]).name
-        self._log = folder / "output.log"
+        self.program = Path(words[0]).name
+        self.log = folder / "output.log"
         self._stop = stop
         environment = {
             name: value for name, value in os.environ.items() if not name.startswith(("SLUICE_", "QUARKUS_"))
         }
-        with self._log.open("w") as log:
-            self._process = subprocess.Popen(
-                words, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options
-            )
+        self._popen = partial(subprocess.Popen, words, cwd=folder, env=environment, stdin=subprocess.DEVNULL, **options)
+        self._launch()
+
+    def _launch(self) -> None:
+        with self.log.open("a") as log:
+            self._process = self._popen(stdout=log, stderr=log)
 
     def __enter__(self) -> "Process":
         return self
@@ -97,10 +105,24 @@ class Process:
             self._process.kill()
             self._process.wait()
 
+    def restart(self, by: int) -> None:
+        """Ends it with this signal, if it is running, and launches the same command again."""
+        self._process.send_signal(by)
+        self._process.wait(60)
+        self._launch()
+
+    def freeze(self, seconds: float) -> None:
+        self._process.send_signal(signal.SIGSTOP)
+        time.sleep(seconds)
+        self._process.send_signal(signal.SIGCONT)
+
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
     def await_ready(self, is_ready: Callable[[], bool]) -> None:
-        wait_until(lambda: self._process.poll() is not None or is_ready(), f"{self._name} to start", every=0.005)
-        if self._process.poll() is not None:
-            raise Failure(f"{self._name} ended:\n{self._log.read_text()[-2000:]}")
+        wait_until(lambda: self.has_ended() or is_ready(), f"{self.program} to start", every=0.005)
+        if self.has_ended():
+            raise Failure(f"{self.program} ended:\n{self.log.read_text()[-2000:]}")
 
     def threads(self) -> int:
         return _field(self._process.pid, "status", "Threads")

@@ -44,6 +44,8 @@ class Sink:
     async def _answer(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         head = await reader.readuntil(b"\r\n\r\n")
         arrived = time.perf_counter()
+        if started := re.search(rb"started-nanos: (\d+)", head):  # A worker's handler, on the same monotonic clock.
+            arrived = int(started[1]) / 1e9
         length = re.search(rb"(?i)content-length: *(\d+)", head)
         await reader.readexactly(int(length[1]) if length else 0)
         path = head.split()[1]

@@ -17,17 +17,23 @@ from ..sink import Sink
 
 # A figure, whose it is, against whose, and the least or most that the ratio should be.
 RATIOS = [
-    ("throughput", "native-sqlite", "bullmq", 2, None),
+    ("throughput", "native-sqlite", "bullmq", 3, None),
     ("throughput", "jar-sqlite", "bullmq", 3, None),
-    ("throughput", "native-postgres", "graphile-worker", 4, None),
-    ("pickup_p50", "native-sqlite", "bullmq", None, 0.7),
+    ("throughput", "native-postgres", "graphile-worker", 6, None),
+    ("pickup_p50", "native-sqlite", "bullmq", None, 0.6),
     ("loaded_memory", "native-sqlite", "bullmq", None, 0.6),
     ("throughput", "native-sqlite", "native-memory", 0.7, None),
     ("throughput", "jar-sqlite", "jar-memory", 0.7, None),
-    ("throughput", "native-sqlite", "relay-native", None, None),
+    ("throughput", "native-sqlite", "relay-native", 0.7, None),
     ("throughput", "jar-sqlite", "relay-jar", None, None),
     ("throughput", "relay-native", "bullmq", None, None),
     ("throughput", "relay-jar", "bullmq", None, None),
+    *(
+        (figure, f"{form}-{store}", f"released-{store}", least, most)
+        for form in ("native", "jar")
+        for store in ("sqlite", "postgres")
+        for figure, least, most in (("throughput", 0.95, None), ("pickup_p50", None, 1), ("loaded_memory", None, 1))
+    ),
 ]
 
 
@@ -44,9 +50,10 @@ class Rounds:
 
     def load(self, bench: Bench, target: Nginx) -> None:
         samples: list[float] = []
-        with repeating(lambda: samples.append(self.contender.memory_mb()), every=1):
+        with repeating(lambda: samples.append(self.contender.memory_mb()), every=0.5):
             self.throughput.append(jobs_a_second(bench, self.contender, target))
         self.loaded_memory.append(max(samples))
+        show(f"{self.contender.name}, round {len(self.throughput)}", self.throughput[-1], "jobs/s")
 
     def pick_up(self, bench: Bench, sink: Sink) -> None:
         millis = pickup_millis(self.contender, sink, bench.scaled(200))
@@ -55,7 +62,7 @@ class Rounds:
 
     def row(self) -> str:
         return (
-            f"{self.contender.name:<16}{median(self.throughput):>8,.0f}"
+            f"{self.contender.name:<18}{median(self.throughput):>8,.0f}"
             f"{median(self.pickup_p50):>8.2f}{median(self.pickup_p99):>8.2f}"
             f"{self.idle_memory:>9.0f}{median(self.loaded_memory):>9.0f}"
             f"   {' '.join(f'{rate:.0f}' for rate in self.throughput)}"
@@ -70,7 +77,7 @@ def compare(bench: Bench, target: Nginx) -> None:
         results |= _heat(bench, target, [name for name in names if is_on_postgres(name) == on_postgres])
 
     heading(f"Medians of {bench.rounds} rounds of {bench.seconds} s, over {CONNECTIONS} connections")
-    print(f"{'':<16}{'jobs/s':>8}{'p50 ms':>8}{'p99 ms':>8}{'idle MB':>9}{'load MB':>9}   jobs/s by round")
+    print(f"{'':<18}{'jobs/s':>8}{'p50 ms':>8}{'p99 ms':>8}{'idle MB':>9}{'load MB':>9}   jobs/s by round")
     for rounds in results.values():
         print(rounds.row())
     print("Every accepted job arrived. Memory includes the database's.\n")
@@ -81,10 +88,11 @@ def compare(bench: Bench, target: Nginx) -> None:
 
 
 def _everyone(bench: Bench) -> list[str]:
+    names = [name for name in NAMES if bench.released or "released" not in name]
     if bench.binary.exists():
-        return [name for name in NAMES if name != "relay-native"]
+        return [name for name in names if name != "relay-native"]
     print(f"There is no {bench.binary}, so the binary is left out.")
-    return [name for name in NAMES if "native" not in name]
+    return [name for name in names if "native" not in name]
 
 
 def _heat(bench: Bench, target: Nginx, names: list[str]) -> dict[str, Rounds]:

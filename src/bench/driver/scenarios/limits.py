@@ -1,13 +1,14 @@
 """Keys, rates and batches."""
 
 import json
+from contextlib import ExitStack
 from functools import partial
 from statistics import median
 
 from ..api import BATCH, http_job
 from ..bench import Bench
-from ..contenders import ROOMY, start
-from ..figures import heading, show
+from ..contenders import ROOMY, Contender, beside_released, start
+from ..figures import heading, show, show_against
 from ..load import jobs_a_second, p50, p99, pickup_millis, warm_up
 from ..nginx import Nginx
 from ..process import wait_until
@@ -40,7 +41,7 @@ def keys(bench: Bench, target: Nginx) -> None:
 
 def rate(bench: Bench, target: Nginx) -> None:
     """how well two replicas on PostgreSQL hold 100 starts a second"""
-    name = bench.sluices()[0].split("-")[0] + "-postgres"
+    name = bench.sluice_on_postgres()
     settings, half = {**ROOMY, "sluice.queue.rate": 100}, max(100, bench.scaled(1_000))
     heading(f"{name}: {2 * half:,} jobs through two replicas, at a rate of 100")
     with start(bench, name, settings) as first, start(bench, name, settings, database=first.database) as second:
@@ -52,15 +53,23 @@ def rate(bench: Bench, target: Nginx) -> None:
 
 
 def batch(bench: Bench, target: Nginx) -> None:
-    """the time to accept a batch of 10,000"""
+    """the time to accept a batch of 10,000, against the released build if one is given"""
     size = min(BATCH, bench.scaled(BATCH))
     body = json.dumps({"jobs": [http_job(target.hook)] * size}).encode()
     for name in bench.sluices():
         heading(f"{name}: a batch of {size:,}")
-        with start(bench, name) as sluice:
-            millis = []
-            for _ in range(1 + bench.rounds):
-                millis.append(sluice.api.millis("POST", "/v1/batches", body))
-                sluice.api.await_empty()
-            show("the first after the start", millis[0], "ms")
-            show(f"the median of the next {bench.rounds}", median(millis[1:]), "ms", most=1000)
+        with ExitStack() as running:
+            sluices = [running.enter_context(start(bench, it)) for it in beside_released(bench, name)]
+            accepts = [partial(_accept, sluice, body) for sluice in sluices]
+            for sluice, accept in zip(sluices, accepts, strict=True):
+                show(f"{sluice.name}, the first after the start", accept(), "ms")
+            ours, *released = in_turns(bench.rounds, *accepts)
+            show(f"the median of the next {bench.rounds}", median(ours), "ms", most=1000)
+            for theirs in released:
+                show_against("the released build's", theirs, ours, "ms", least=3)
+
+
+def _accept(sluice: Contender, batch: bytes) -> float:
+    millis = sluice.api.millis("POST", "/v1/batches", batch)
+    sluice.api.await_empty()
+    return millis

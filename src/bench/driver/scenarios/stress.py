@@ -40,7 +40,7 @@ def stress(bench: Bench, target: Nginx) -> None:
             _show_by_fifth(samples)
 
             sluice.api.await_empty()
-            lost = answers.accepted.difference(sluice.api.ids("succeeded"))
+            lost = answers.accepted.difference(job["id"] for job in sluice.api.jobs("state=succeeded"))
             show("accepted jobs that did not succeed", len(lost), most=0)
             if lost or set(answers.statuses) - {"202", "429"}:
                 raise Failure("every submit should get 202 and succeed, or get 429")
@@ -64,12 +64,11 @@ def _mix(target: Nginx, sink: Sink) -> list[Job]:
 
 def _jobs_a_second(bench: Bench, sluice: Contender, jobs: list[Job]) -> float:
     """Submits wait for room here, so that none of its time goes on refusals."""
-    queue = sluice.api.get("/v1/queues/default")
-    sluice.api.send("PUT", "/v1/queues/default", {**queue, "whenFull": "wait"})
+    sluice.api.change_queue(whenFull="wait")
     answers = submit(bench, sluice, jobs, 2 * bench.seconds)
     sluice.api.await_empty()
     seconds = time.time() - answers.began
-    sluice.api.send("PUT", "/v1/queues/default", queue)
+    sluice.api.change_queue(whenFull="reject")
     return len(answers.accepted) / seconds
 
 

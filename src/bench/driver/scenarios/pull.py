@@ -1,0 +1,95 @@
+"""Workers that ask for their jobs."""
+
+import json
+import socket
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+
+from .. import builds
+from ..api import http_job
+from ..bench import Bench
+from ..contenders import SLUICES, Contender, database_of, start, worker
+from ..figures import heading, show, show_against
+from ..load import jobs_a_second, p50, pickup_millis, warm_up
+from ..nginx import Nginx
+from ..process import Failure, figure_of
+from ..rounds import in_turns
+from ..sink import Sink
+
+# For each store, the rival and how many times its rate Sluice should reach.
+RIVALS = {"sqlite": ("bullmq", 3), "memory": ("bullmq", None), "postgres": ("graphile-worker", 1.25)}
+
+
+def race(bench: Bench, target: Nginx) -> None:
+    """one Node process adds and works off 100,000 jobs, against BullMQ and graphile-worker"""
+    for name in bench.sluices("sqlite", "postgres"):
+        rival, least = RIVALS[name.split("-")[1]]
+        heading(f"{name} and {rival}: a pull race of {bench.scaled(100_000):,} jobs")
+        ours, theirs = in_turns(bench.rounds, *(partial(_race, bench, it, target) for it in (name, rival)))
+        show_against(f"{name} against {rival}", ours, theirs, "jobs/s", least)
+
+
+def _race(bench: Bench, name: str, target: Nginx) -> float:
+    """On a new store."""
+    sizes = bench.scaled(5_000), bench.scaled(100_000)
+
+    def run(queue: str, port: int) -> float:
+        return figure_of(builds.node("race", queue, port, *sizes, json.dumps(http_job(target.hook)["input"])), 600)
+
+    if name in SLUICES:
+        with start(bench, name) as sluice:
+            rate = run("sluice", sluice.api.port)
+            if (done := sluice.api.count("succeeded")) != sum(sizes):
+                raise Failure(f"{done:,} of {sum(sizes):,} jobs succeeded")
+    else:
+        with database_of(bench, name) as database:
+            rate = run(name, database.port)
+    show(f"a round of {name}", rate, "jobs/s")
+    return rate
+
+
+def workers(bench: Bench, target: Nginx) -> None:
+    """a worker's pickup time, and what 2,000 idle polls cost"""
+    polls = bench.scaled(2_000)
+    for name in bench.sluices():
+        heading(f"{name}: workers")
+        with start(bench, name) as sluice, Sink() as sink:
+            warm_up(bench, sluice, target)
+            with worker(bench, sluice):
+                _pickup(bench, sluice, sink, "call")  # Warms the worker up.
+                own, workers = in_turns(
+                    bench.rounds, *(partial(_pickup, bench, sluice, sink, it) for it in ("http", "call"))
+                )
+            show_against("pickup p50 of a Node worker, against an http job's", workers, own, "ms", most=1.5)
+
+            load = partial(jobs_a_second, bench, sluice, target)
+            alone, beside = in_turns(bench.rounds, load, partial(_beside_polls, sluice, polls, load))
+            show_against(f"beside {polls:,} idle polls, against none", beside, alone, "jobs/s", least=0.9)
+
+
+def _pickup(bench: Bench, sluice: Contender, sink: Sink, job_type: str) -> float:
+    return p50(pickup_millis(sluice, sink, bench.scaled(100), type=job_type))
+
+
+def _beside_polls(sluice: Contender, count: int, load: Callable[[], float]) -> float:
+    with ExitStack() as polls:
+        for number in range(count):
+            polls.enter_context(_idle_poll(sluice, f"idle-{number}"))
+        time.sleep(1)  # Their first look for a job is not what is measured.
+        rate = load()
+    time.sleep(0.5)  # Nor is their hanging up.
+    return rate
+
+
+@contextmanager
+def _idle_poll(sluice: Contender, name: str) -> Iterator[None]:
+    """A claim that must still be waiting at the end of the block."""
+    body = json.dumps({"worker": name, "types": ["idle"], "wait": "5m"})
+    head = f"Host: 127.0.0.1\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+    with socket.create_connection(("127.0.0.1", sluice.api.port)) as connection:
+        connection.sendall(f"POST /v1/claims HTTP/1.1\r\n{head}\r\n\r\n{body}".encode())
+        yield
+        with suppress(BlockingIOError):
+            raise Failure(f"an idle poll was answered: {connection.recv(500, socket.MSG_DONTWAIT)!r}")

@@ -1,0 +1,14 @@
+import { Client, Worker } from "sluice-client";
+import { AT_ONCE } from "../call.js";
+
+export async function open(port, handle) {
+  const url = `http://127.0.0.1:${port}`;
+  const client = new Client(url);
+  await client.declare("work");
+  const worker = new Worker(url, { concurrency: AT_ONCE }).job("work", (job) => handle(job.id, job.input));
+  worker.run();
+  return {
+    addAll: (inputs) => client.batch(inputs.map((input) => ({ type: "work", input }))),
+    close: () => worker.stop(),
+  };
+}

@@ -19,7 +19,7 @@ public interface JobContext {
     /** The number of this attempt, from 1. */
     int attempt();
 
-    /** The W3C {@code traceparent} that the submit carried. */
+    /** The W3C {@code traceparent} to hand on: this attempt's span, or with traces off what the submit carried. */
     @Nullable
     String traceparent();
 

@@ -41,8 +41,12 @@ public record JobSpec(
         return new JobSpec(type, pool, queue, key, timeout, retry, callback, traceparent, bytes, others);
     }
 
-    /** Continues another job's trace. */
-    public JobSpec tracedAs(JobSpec cause) {
+    /** The trace that it was submitted in. */
+    public @Nullable Trace trace() {
+        return traceparent == null ? null : new Trace(traceparent, options.tracestate());
+    }
+
+    public JobSpec in(@Nullable Trace trace) {
         return new JobSpec(
                 type,
                 pool,
@@ -51,9 +55,9 @@ public record JobSpec(
                 timeout,
                 retry,
                 callback,
-                cause.traceparent,
+                trace == null ? null : trace.traceparent(),
                 bytes,
-                options.withTracestate(cause.options.tracestate()));
+                options.withTracestate(trace == null ? null : trace.tracestate()));
     }
 
     JobSpec withoutCallback() {

@@ -14,6 +14,7 @@ import dev.sluice.job.Task;
 import dev.sluice.job.Times;
 import dev.sluice.queue.lane.Tasks;
 import dev.sluice.queue.request.Idempotency;
+import dev.sluice.queue.trace.Traces;
 import dev.sluice.queue.view.BatchView;
 import dev.sluice.queue.view.JobView;
 import io.smallrye.mutiny.Uni;
@@ -34,13 +35,15 @@ public class WorkQueue {
     private final Reader reader;
     private final Watchers watchers;
     private final Tasks tasks;
+    private final Traces traces;
 
-    WorkQueue(Engine engine, Commands commands, Reader reader, Watchers watchers, Tasks tasks) {
+    WorkQueue(Engine engine, Commands commands, Reader reader, Watchers watchers, Tasks tasks, Traces traces) {
         this.engine = engine;
         this.commands = commands;
         this.reader = reader;
         this.watchers = watchers;
         this.tasks = tasks;
+        this.traces = traces;
     }
 
     /** Answers once the job is stored. Cancelling the {@code Uni} while it waits for room gives up its place. */
@@ -50,13 +53,7 @@ public class WorkQueue {
 
     public Uni<JobView> submit(NewJob job, @Nullable Idempotency idempotency, QueueScope scope) {
         scope.check(job.spec().queue());
-        return commands.run(new Submit(job, once(idempotency, scope)))
-                .chain(accepted -> accepted.stored() != null
-                        ? Uni.createFrom()
-                                .item(JobView.of(
-                                        accepted.stored(), job.payload().input(), null))
-                        : reader.read(tables -> WholeJob.read(tables, accepted.id()))
-                                .map(WholeJob::view));
+        return traces.submit(job, traced -> store(traced, once(idempotency, scope)));
     }
 
     /** Stores all the jobs or none. */
@@ -66,15 +63,7 @@ public class WorkQueue {
 
     public Uni<BatchView> submit(NewBatch batch, @Nullable Idempotency idempotency, QueueScope scope) {
         batch.jobs().forEach(job -> scope.check(job.spec().queue()));
-        return commands.run(new SubmitBatch(batch, once(idempotency, scope))).chain(accepted -> {
-            Intake.Stored stored = accepted.stored();
-            return stored != null
-                    ? Uni.createFrom()
-                            .item(BatchView.of(stored.batch())
-                                    .withJobs(
-                                            stored.jobs().stream().map(Job::id).toList()))
-                    : reader.read(tables -> Batches.asSubmitted(tables, accepted.id()));
-        });
+        return traces.submit(batch, traced -> store(traced, once(idempotency, scope)));
     }
 
     /** Runs a lambda that never blocks, in the waiting lane. It is tried once, and does not outlive the process. */
@@ -99,6 +88,28 @@ public class WorkQueue {
 
     public boolean isDraining() {
         return engine.isDraining();
+    }
+
+    private Uni<JobView> store(NewJob job, @Nullable Once once) {
+        return commands.run(new Submit(job, once))
+                .chain(accepted -> accepted.stored() != null
+                        ? Uni.createFrom()
+                                .item(JobView.of(
+                                        accepted.stored(), job.payload().input(), null))
+                        : reader.read(tables -> WholeJob.read(tables, accepted.id()))
+                                .map(WholeJob::view));
+    }
+
+    private Uni<BatchView> store(NewBatch batch, @Nullable Once once) {
+        return commands.run(new SubmitBatch(batch, once)).chain(accepted -> {
+            Intake.Stored stored = accepted.stored();
+            return stored != null
+                    ? Uni.createFrom()
+                            .item(BatchView.of(stored.batch())
+                                    .withJobs(
+                                            stored.jobs().stream().map(Job::id).toList()))
+                    : reader.read(tables -> Batches.asSubmitted(tables, accepted.id()));
+        });
     }
 
     private static @Nullable Once once(@Nullable Idempotency idempotency, QueueScope scope) {

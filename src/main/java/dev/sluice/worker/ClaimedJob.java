@@ -16,6 +16,7 @@ import dev.sluice.job.Progress;
 import dev.sluice.job.QueueOptions;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.Token;
+import dev.sluice.job.Trace;
 import dev.sluice.queue.lane.Work;
 import dev.sluice.queue.request.JobTypes;
 import io.smallrye.mutiny.Uni;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class ClaimedJob implements Work {
     private final CompletableFuture<Boolean> revoked = new CompletableFuture<>();
     private final Claimed claimed;
+    private final @Nullable Trace trace;
     private final Job job;
     private final Token token;
     private final Lane lane;
@@ -35,8 +37,9 @@ final class ClaimedJob implements Work {
     private final HeldClaims held;
     private volatile @Nullable Duration completeWithin;
 
-    ClaimedJob(Claimed claimed, Lane lane, JobTypes types, Engine engine, HeldClaims held) {
+    ClaimedJob(Claimed claimed, @Nullable Trace trace, Lane lane, JobTypes types, Engine engine, HeldClaims held) {
         this.claimed = claimed;
+        this.trace = trace;
         this.lane = lane;
         this.types = types;
         this.engine = engine;
@@ -84,12 +87,12 @@ final class ClaimedJob implements Work {
 
     @Override
     public @Nullable String traceparent() {
-        return job.spec().traceparent();
+        return trace == null ? null : trace.traceparent();
     }
 
     @Override
     public @Nullable String tracestate() {
-        return job.spec().options().tracestate();
+        return trace == null ? null : trace.tracestate();
     }
 
     @Override

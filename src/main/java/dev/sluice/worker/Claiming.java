@@ -9,6 +9,7 @@ import dev.sluice.queue.lane.Handover;
 import dev.sluice.queue.lane.Slots;
 import dev.sluice.queue.lane.Tasks;
 import dev.sluice.queue.request.JobTypes;
+import dev.sluice.queue.trace.Traces;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -23,6 +24,7 @@ class Claiming {
     private final Handover handover;
     private final JobTypes types;
     private final Tasks tasks;
+    private final Traces traces;
 
     /** Changed under this object's lock, so that no slot is reserved once {@link #stop} has returned. */
     private volatile BooleanSupplier mayClaim = () -> false;
@@ -34,13 +36,15 @@ class Claiming {
             HeldClaims held,
             Handover handover,
             JobTypes types,
-            Tasks tasks) {
+            Tasks tasks,
+            Traces traces) {
         this.engine = engine;
         this.slots = slots;
         this.held = held;
         this.handover = handover;
         this.types = types;
         this.tasks = tasks;
+        this.traces = traces;
         owner = new Owner(environment.replica(), null);
     }
 
@@ -71,7 +75,7 @@ class Claiming {
 
     void begin(Lane lane, List<Claimed> jobs) {
         List<ClaimedJob> work = jobs.stream()
-                .map(claimed -> new ClaimedJob(claimed, lane, types, engine, held))
+                .map(claimed -> new ClaimedJob(claimed, traces.ofAttempt(claimed.job()), lane, types, engine, held))
                 .toList();
         work.forEach(held::add);
         handover.put(work);

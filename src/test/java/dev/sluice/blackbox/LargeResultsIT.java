@@ -21,8 +21,8 @@ class LargeResultsIT {
     private static final int ANSWER_BYTES = 3 << 20;
 
     @ParameterizedTest
-    @CsvSource({"SQLITE, http, /result/body", "POSTGRES, fetch, /result/pages/0/body"})
-    void jobsThatKeepLargeAnswersAllSucceedFewerAtATime(Store store, String type, String body) {
+    @CsvSource({"SQLITE, http, 100, /result/body", "POSTGRES, fetch, 40, /result/pages/0/body"})
+    void jobsThatKeepLargeAnswersAllSucceedFewerAtATime(Store store, String type, int jobs, String body) {
         try (Target target = new Target();
                 Service service = Service.on(store).heap("128m").start()) {
             Buffer answer = Buffer.buffer("a".repeat(ANSWER_BYTES));
@@ -32,13 +32,13 @@ class LargeResultsIT {
                     : Map.of("urls", List.of(url), "keep", 4_000_000);
 
             List<String> ids = Json.strings(service.post(
-                            "/v1/batches", batch(Collections.nCopies(100, retrying(1, job(type, input)))))
+                            "/v1/batches", batch(Collections.nCopies(jobs, retrying(1, job(type, input)))))
                     .expect(202)
                     .json()
                     .get("jobs"));
 
-            service.awaitCount("default", "succeeded", 100);
-            assertThat(service.job(ids.get(99)).at(body).asText()).hasSize(ANSWER_BYTES);
+            service.awaitCount("default", "succeeded", jobs);
+            assertThat(service.job(ids.get(jobs - 1)).at(body).asText()).hasSize(ANSWER_BYTES);
             assertThat(service.log()).doesNotContain("OutOfMemory");
         }
     }

@@ -112,7 +112,8 @@ public final class Intake {
         long before = commit.nextSeq();
         List<Job> spawned = add(
                         children.stream()
-                                .map(child -> child.with(child.spec().tracedAs(parent.spec())))
+                                .map(child ->
+                                        child.with(child.spec().in(parent.spec().trace())))
                                 .toList(),
                         parent.batch(),
                         next)

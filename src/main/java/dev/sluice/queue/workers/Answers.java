@@ -12,6 +12,7 @@ import dev.sluice.job.Lease;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.Times;
 import dev.sluice.job.Token;
+import dev.sluice.job.Trace;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Instant;
 import java.util.List;
@@ -48,7 +49,7 @@ public final class Answers {
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             String name) {
 
-        static ClaimedJob of(Claimed claimed) {
+        static ClaimedJob of(Claimed claimed, @Nullable Trace trace) {
             Job job = claimed.job();
             JobSpec spec = job.spec();
             Token token = job.token();
@@ -62,8 +63,8 @@ public final class Answers {
                     claimed.payload().input(),
                     token.attempt(),
                     claimed.checkpoint(),
-                    spec.traceparent(),
-                    spec.options().tracestate(),
+                    trace == null ? null : trace.traceparent(),
+                    trace == null ? null : trace.tracestate(),
                     requireNonNull(job.lease()).until(),
                     Times.text(spec.timeout()),
                     job.batch(),

@@ -19,6 +19,7 @@ import dev.sluice.queue.Reader;
 import dev.sluice.queue.Replies;
 import dev.sluice.queue.Watchers;
 import dev.sluice.queue.request.Submissions;
+import dev.sluice.queue.trace.Traces;
 import dev.sluice.queue.workers.Answers.Beat;
 import dev.sluice.queue.workers.Answers.Settled;
 import dev.sluice.store.Tables;
@@ -45,14 +46,23 @@ public class Claims {
     private final Submissions submissions;
     private final Types types;
     private final Workers workers;
+    private final Traces traces;
 
-    Claims(Engine engine, Reader reader, Watchers watchers, Submissions submissions, Types types, Workers workers) {
+    Claims(
+            Engine engine,
+            Reader reader,
+            Watchers watchers,
+            Submissions submissions,
+            Types types,
+            Workers workers,
+            Traces traces) {
         this.engine = engine;
         this.reader = reader;
         this.watchers = watchers;
         this.submissions = submissions;
         this.types = types;
         this.workers = workers;
+        this.traces = traces;
     }
 
     /** Writes the outcomes, and answers as soon as there is a job. Cancelling the {@code Uni} hangs up. */
@@ -64,7 +74,10 @@ public class Claims {
         return types.declareFor(asked, request.queues() != null, busy)
                 .chain(() -> Replies.of(() -> deal(asked, outcomes), this::handBack))
                 .map(dealt -> new Answers.Round(
-                        dealt.jobs().stream().map(Answers.ClaimedJob::of).toList(), dealt.settled()));
+                        dealt.jobs().stream()
+                                .map(claimed -> Answers.ClaimedJob.of(claimed, traces.ofAttempt(claimed.job())))
+                                .toList(),
+                        dealt.settled()));
     }
 
     public Uni<Answers.Settlement> settle(SettleRequest request, QueueScope scope) {

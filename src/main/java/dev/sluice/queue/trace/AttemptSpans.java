@@ -1,0 +1,94 @@
+package dev.sluice.queue.trace;
+
+import dev.sluice.engine.Listener;
+import dev.sluice.engine.state.Aftermath;
+import dev.sluice.engine.state.Transition;
+import dev.sluice.job.Attempt;
+import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
+import dev.sluice.job.State;
+import dev.sluice.job.Trace;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanBuilder;
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.api.trace.TraceFlags;
+import io.opentelemetry.api.trace.TraceState;
+import io.opentelemetry.api.trace.Tracer;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.sdk.trace.samplers.Sampler;
+import io.opentelemetry.sdk.trace.samplers.SamplingDecision;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A span for each attempt. An attempt can start on one replica and end on another, or after a restart. So its ids
+ * follow from the job alone, and the span is made whole by the commit that ends it.
+ */
+final class AttemptSpans implements Listener {
+    private final Tracer tracer;
+    private final SpanIds ids;
+    private final Sampler roots;
+
+    /** The sampler decides for a job that was submitted in no trace, such as a schedule's */
+    AttemptSpans(Tracer tracer, SpanIds ids, Sampler roots) {
+        this.tracer = tracer;
+        this.ids = ids;
+        this.roots = roots;
+    }
+
+    Trace of(Job running) {
+        return Headers.trace(idsOf(running), running.spec().trace());
+    }
+
+    @Override
+    public void committed(Aftermath aftermath, Instant now) {
+        for (Transition transition : aftermath.transitions()) {
+            Job ran = transition.ended();
+            if (ran != null && transition.after().state() != State.RUNNING) {
+                record(ran, transition.after(), now);
+            }
+        }
+    }
+
+    private void record(Job ran, Job after, Instant now) {
+        JobSpec spec = ran.spec();
+        Attempt attempt = ran.lastAttempt();
+        SpanBuilder builder = tracer.spanBuilder("process " + spec.type())
+                .setParent(Headers.context(spec.trace()))
+                .setSpanKind(SpanKind.CONSUMER)
+                .setStartTimestamp(attempt.startedAt());
+        Span span = ids.start(builder, idsOf(ran))
+                .setAllAttributes(Traces.attributes("process", spec))
+                .setAttribute(Traces.JOB_ID, ran.id())
+                .setAttribute("sluice.attempt", attempt.number())
+                .setAttribute("sluice.state", after.state().label());
+        if (attempt.worker() != null) {
+            span.setAttribute("sluice.worker", attempt.worker());
+        }
+        String error = after.attempts().isEmpty() ? null : after.lastAttempt().error();
+        if (error != null) {
+            span.setStatus(StatusCode.ERROR, error);
+        }
+        span.end(now);
+    }
+
+    private SpanContext idsOf(Job running) {
+        SpanContext parent =
+                Span.fromContext(Headers.context(running.spec().trace())).getSpanContext();
+        String traceId = parent.isValid() ? parent.getTraceId() : SpanIds.of(running.id());
+        String spanId =
+                SpanIds.of(running.id() + "." + running.lastAttempt().number()).substring(16);
+        boolean sampled = parent.isValid() ? parent.isSampled() : isSampled(traceId);
+        return SpanContext.create(
+                traceId, spanId, sampled ? TraceFlags.getSampled() : TraceFlags.getDefault(), TraceState.getDefault());
+    }
+
+    private boolean isSampled(String traceId) {
+        return roots.shouldSample(Context.root(), traceId, "", SpanKind.CONSUMER, Attributes.empty(), List.of())
+                        .getDecision()
+                == SamplingDecision.RECORD_AND_SAMPLE;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.sluice.queue.trace;
+
+import dev.sluice.engine.Engine;
+import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
+import dev.sluice.job.Masks;
+import dev.sluice.job.NewBatch;
+import dev.sluice.job.NewJob;
+import dev.sluice.job.Trace;
+import dev.sluice.queue.view.BatchView;
+import dev.sluice.queue.view.JobView;
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.api.trace.Tracer;
+import io.opentelemetry.sdk.trace.samplers.Sampler;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.function.Function;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a span around each submit, and says which trace an attempt hands to its target, command or worker. */
+@Singleton
+public class Traces {
+    static final String JOB_ID = "messaging.message.id";
+
+    private final boolean off;
+    private final Tracer tracer;
+    private final AttemptSpans attempts;
+
+    Traces(
+            @ConfigProperty(name = "quarkus.otel.sdk.disabled") boolean off,
+            @ConfigProperty(name = "quarkus.otel.traces.sampler.arg") double share,
+            OpenTelemetry telemetry,
+            SpanIds ids,
+            Engine engine) {
+        this.off = off;
+        tracer = telemetry.getTracer("sluice");
+        attempts = new AttemptSpans(tracer, ids, Sampler.traceIdRatioBased(share));
+        if (!off) {
+            engine.listen(attempts);
+        }
+    }
+
+    /** The attempt's own span; or, while traces are off, the trace that the submit carried. */
+    public @Nullable Trace ofAttempt(Job running) {
+        return off ? running.spec().trace() : attempts.of(running);
+    }
+
+    public Uni<JobView> submit(NewJob job, Function<NewJob, Uni<JobView>> store) {
+        if (off) {
+            return store.apply(job);
+        }
+        return around(
+                job.spec().type(),
+                job.spec(),
+                span -> store.apply(inside(span, job))
+                        .invoke(stored -> span.setAllAttributes(attributes("send", job.spec()))
+                                .setAttribute(JOB_ID, stored.summary().id())));
+    }
+
+    public Uni<BatchView> submit(NewBatch batch, Function<NewBatch, Uni<BatchView>> store) {
+        if (off) {
+            return store.apply(batch);
+        }
+        return around("batch", batch.jobs().get(0).spec(), span -> {
+            List<NewJob> jobs =
+                    batch.jobs().stream().map(job -> inside(span, job)).toList();
+            span.setAttribute("messaging.system", "sluice").setAttribute("messaging.batch.message_count", jobs.size());
+            return store.apply(new NewBatch(jobs, batch.callback()))
+                    .invoke(stored -> span.setAttribute("sluice.batch", stored.id()));
+        });
+    }
+
+    /** As OpenTelemetry's conventions for messaging name them. */
+    static Attributes attributes(String operation, JobSpec spec) {
+        return Attributes.builder()
+                .put("messaging.system", "sluice")
+                .put("messaging.operation.type", operation)
+                .put("messaging.destination.name", spec.queue())
+                .put("sluice.type", spec.type())
+                .build();
+    }
+
+    private <T> Uni<T> around(String what, JobSpec first, Function<Span, Uni<T>> submit) {
+        return Uni.createFrom().deferred(() -> {
+            Span span = tracer.spanBuilder("submit " + what)
+                    .setParent(Headers.context(first.trace()))
+                    .setSpanKind(SpanKind.PRODUCER)
+                    .startSpan();
+            return submit.apply(span)
+                    .onFailure()
+                    .invoke(refusal ->
+                            span.setStatus(StatusCode.ERROR, Masks.urls(String.valueOf(refusal.getMessage()))))
+                    .onTermination()
+                    .invoke(() -> span.end());
+        });
+    }
+
+    private static NewJob inside(Span span, NewJob job) {
+        return job.with(
+                job.spec().in(Headers.trace(span.getSpanContext(), job.spec().trace())));
+    }
+}

@@ -116,7 +116,7 @@ export class Attempt {
     let outcome;
     try {
       const result = await handler(this);
-      outcome = this.#cancelled ? released(this.#claim) : succeeded(this.#claim, result, this.#spawn);
+      outcome = this.#cancelled ? released(this.#claim) : succeeded(this.#claim, result, this.#spawn, this.#progress);
     } catch (error) {
       outcome = this.#cancelled ? released(this.#claim) : this.#threw(error);
     }

@@ -11,10 +11,12 @@ export const MOST_BYTES = 15 * 1024 * 1024;
  * @param {string} claim
  * @param {unknown} result
  * @param {unknown[] | undefined} spawn
+ * @param {Float64Array | undefined} doneAndTotal
  * @returns {Outcome}
  */
-export function succeeded(claim, result, spawn) {
-  const json = JSON.stringify({ claim, outcome: "succeeded", result, spawn });
+export function succeeded(claim, result, spawn, doneAndTotal) {
+  const progress = doneAndTotal && { done: doneAndTotal[0], total: doneAndTotal[1] };
+  const json = JSON.stringify({ claim, outcome: "succeeded", result, spawn, progress });
   if (Buffer.byteLength(json) > MOST_BYTES) throw new RangeError("the result and the spawned jobs are over 15 MiB");
   return [claim, json];
 }

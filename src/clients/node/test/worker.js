@@ -48,6 +48,7 @@ async function hold(job) {
     }
     await sleep(20);
   }
+  job.progress(2, 2);
   say("finished", job);
   return "whole";
 }

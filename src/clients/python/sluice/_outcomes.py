@@ -10,9 +10,10 @@ MOST_BYTES = 15 * 1024 * 1024
 """What the outcomes of one call may take, which leaves room for the rest of it."""
 
 
-def succeeded(claim: str, result: object, spawn: list[dict[str, Any]]) -> bytes:
+def succeeded(claim: str, result: object, spawn: list[dict[str, Any]], progress: tuple[int, int] | None) -> bytes:
     """Raises if the result cannot be sent."""
-    outcome = encode({"claim": claim, "outcome": "succeeded", "result": result, **({"spawn": spawn} if spawn else {})})
+    last = progress and {"done": progress[0], "total": progress[1]}
+    outcome = encode({"claim": claim, "outcome": "succeeded", "result": result, "spawn": spawn, "progress": last})
     if len(outcome) > MOST_BYTES:
         raise ValueError("the result and the spawned jobs are over 15 MiB")
     return outcome

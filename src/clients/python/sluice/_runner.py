@@ -71,7 +71,9 @@ class Runner:
 
 def _returned(job: Job, result: object) -> bytes:
     # A handler that was told to give up may have returned half a result.
-    return outcomes.released(job._claim) if job.cancelled else outcomes.succeeded(job._claim, result, job._spawn)
+    if job.cancelled:
+        return outcomes.released(job._claim)
+    return outcomes.succeeded(job._claim, result, job._spawn, job._progress)
 
 
 def _raised(job: Job, error: BaseException) -> bytes:

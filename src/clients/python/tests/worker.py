@@ -64,6 +64,7 @@ def hold(job):
             say("gave up", job)
             return "half"
         time.sleep(0.02)
+    job.progress(2, 2)
     say("finished", job)
     return "whole"
 

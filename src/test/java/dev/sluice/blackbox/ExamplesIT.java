@@ -120,6 +120,14 @@ class ExamplesIT {
                 .allMatch(Files.readString(Path.of("docs/workers.md"))::contains);
     }
 
+    @Test
+    void workersPageRunsAJobWithCurlAlone() throws Exception {
+        runExamples("docs/workers.md");
+
+        String id = service.list("/v1/jobs?state=succeeded").get(0).path("id").asText();
+        assertThat(service.job(id).at("/result/width").asInt()).isEqualTo(100);
+    }
+
     private String runExamples(String page) throws Exception {
         String examples = SHELL_BLOCK
                 .matcher(Files.readString(Path.of(page)))

@@ -84,6 +84,7 @@ public final class TestWorker {
             }
             LockSupport.parkNanos(20_000_000);
         }
+        job.progress(2, 2);
         say("finished", job);
         return "whole";
     }

@@ -1,12 +1,18 @@
 package dev.sluice.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.jspecify.annotations.Nullable;
 
 /** A job that this worker holds, from the claim until its outcome is settled. */
 final class Claim {
 
-    record Progress(long done, long total) {}
+    record Progress(long done, long total) {
+
+        void addTo(ObjectNode item) {
+            item.putObject("progress").put("done", done).put("total", total);
+        }
+    }
 
     final String token;
     final JsonNode item;

@@ -83,7 +83,7 @@ final class Heartbeats {
             ObjectNode item = items.addObject().put("claim", claim.token);
             Claim.Progress progress = claim.progress;
             if (withProgress && progress != null) {
-                item.putObject("progress").put("done", progress.done()).put("total", progress.total());
+                progress.addTo(item);
                 onceTaken.add(() -> claim.reported = progress);
             }
         }

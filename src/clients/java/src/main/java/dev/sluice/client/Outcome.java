@@ -33,6 +33,10 @@ final class Outcome {
 
     static Outcome succeeded(Claim claim, ObjectMapper mapper, @Nullable Object result, List<NewJob> spawn) {
         ObjectNode fields = fields("succeeded").putPOJO("result", result);
+        Claim.Progress progress = claim.progress;
+        if (progress != null) {
+            progress.addTo(fields);
+        }
         return new Outcome(claim, mapper, spawn.isEmpty() ? fields : fields.putPOJO("spawn", spawn), false);
     }
 

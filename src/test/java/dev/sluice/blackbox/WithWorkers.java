@@ -1,0 +1,41 @@
+package dev.sluice.blackbox;
+
+import static dev.sluice.blackbox.harness.Claimer.statuses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.blackbox.harness.Claimer;
+import dev.sluice.blackbox.harness.Json;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+
+/** Gives each test a declared type of its own, and a worker on each replica. */
+abstract class WithWorkers extends OnEveryStore {
+
+    String type;
+    Claimer worker;
+    Claimer other;
+
+    @BeforeEach
+    void declareType() {
+        type = "type-" + queue;
+        assertThat(service.put("/v1/types/" + type, "{}").status()).isIn(200, 201);
+        worker = new Claimer(service, "first-" + queue, type);
+        other = new Claimer(replica, "second-" + queue, type);
+    }
+
+    /** A job of this test's type, in its queue. */
+    ObjectNode work() {
+        return Json.job(type, Map.of("width", 200)).put("queue", queue);
+    }
+
+    /** Settles these claims as succeeded. */
+    void finish(List<JsonNode> claimed) {
+        assertThat(statuses(
+                        other.settleAll(claimed.stream().map(Claimer::succeeded).toList())))
+                .hasSameSizeAs(claimed)
+                .containsOnly("settled");
+    }
+}

@@ -54,7 +54,16 @@ class ExamplesIT {
         target.on("/exports/2026.csv", call -> call.reply(200, "region,total\nnorth,0.1\nnorth,0.2\n"));
         target.on("/exports/2025.csv", call -> call.reply(200, "region,total\nsouth,7\n"));
 
+        target.on("/acme/events", call -> call.reply(call.number() == 2 ? 503 : 200));
+
         String output = runExamples("docs/recipes.md");
+
+        assertThat(target.awaitCalls("/acme/events", 4))
+                .extracting(call -> call.json().path("type").asText())
+                .containsExactly("created", "paid", "paid", "shipped");
+        assertThat(target.awaitCalls("/index", 1))
+                .extracting(call -> call.json().path("version").asInt())
+                .containsExactly(3);
 
         Call webhook = target.awaitCalls("/acme/hooks", 1).get(0);
         assertThat(webhook.json().path("type").asText()).isEqualTo("order.paid");

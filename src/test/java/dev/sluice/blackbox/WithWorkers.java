@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -29,6 +30,17 @@ abstract class WithWorkers extends OnEveryStore {
     /** A job of this test's type, in its queue. */
     ObjectNode work() {
         return Json.job(type, Map.of("width", 200)).put("queue", queue);
+    }
+
+    /** Claims and finishes so many jobs one after another, on the replicas in turn, and gives their ids. */
+    List<String> workOff(int jobs) {
+        var done = new ArrayList<String>();
+        while (done.size() < jobs) {
+            JsonNode item = (done.size() % 2 == 0 ? other : worker).next();
+            finish(List.of(item));
+            done.add(item.path("id").asText());
+        }
+        return done;
     }
 
     /** Settles these claims as succeeded. */

@@ -10,16 +10,19 @@ import dev.sluice.blackbox.harness.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Runs the programs of the page on workers. They come in pairs: a worker, then a producer that prints a result. */
+/** Runs the programs of the manual. They come in pairs: a worker, then a producer that prints a result. */
 class WorkerExamplesIT {
 
     @AutoClose
@@ -33,7 +36,7 @@ class WorkerExamplesIT {
     @ParameterizedTest
     @CsvSource({"PYTHON, python", "NODE, js", "JAVA, java"})
     void firstWorkerTakesUnderTenLines(Language language, String fence) throws IOException {
-        List<String> programs = programs(fence);
+        List<String> programs = programs("workers", fence);
 
         assertThat(programs.get(0).lines()).hasSizeLessThan(10);
         assertThat(run(language, programs.get(0), programs.get(1))).containsPattern("^\\W+width\\W+100\\W+$");
@@ -41,27 +44,45 @@ class WorkerExamplesIT {
 
     @Test
     void workflowPublishesWhatWasEncoded() throws IOException {
-        List<String> programs = programs("python");
+        List<String> programs = programs("workers", "python");
 
         assertThat(run(Language.PYTHON, programs.get(2), programs.get(3))).isEqualTo("{'published': ['talk.mp4']}");
     }
 
-    private static String run(Language language, String worker, String producer) {
+    @Test
+    void recipeMergesItsPartsOrCleansUp(@TempDir Path parent) throws IOException {
+        List<String> programs = programs("recipes", "python");
+        Path uploads = Files.createDirectory(parent.resolve("uploads"));
+        Files.writeString(uploads.resolve("a.txt"), "one two");
+        Files.writeString(uploads.resolve("b.txt"), "three");
+
+        assertThat(run(Language.PYTHON, programs.get(0), programs.get(1), uploads))
+                .isEqualTo("succeeded 3");
+
+        Files.write(uploads.resolve("c.png"), new byte[] {(byte) 0x89, 'P'});
+        assertThat(run(Language.PYTHON, programs.get(0), programs.get(1), uploads))
+                .isEqualTo("cancelled None");
+        assertThat(parent.resolve("uploads.rejected")).isDirectory();
+    }
+
+    private static String run(Language language, String worker, String producer, Path... arguments) {
+        var command = new ArrayList<>(language.script(producer));
+        Stream.of(arguments).map(Path::toString).forEach(command::add);
         int earlier = service.list("/v1/workers").size();
         try (var working = new Background(language.script(worker), Map.of())) {
             eventually()
                     .untilAsserted(() -> assertThat(service.list("/v1/workers"))
                             .as(working.output())
                             .hasSizeGreaterThan(earlier));
-            try (var producing = new Background(language.script(producer), Map.of())) {
+            try (var producing = new Background(command, Map.of())) {
                 return producing.result();
             }
         }
     }
 
-    private static List<String> programs(String fence) throws IOException {
+    private static List<String> programs(String page, String fence) throws IOException {
         return Pattern.compile("(?ms)^```" + fence + "\n(.*?)^```$")
-                .matcher(Files.readString(Path.of("docs/workers.md")))
+                .matcher(Files.readString(Path.of("docs", page + ".md")))
                 .results()
                 .map(block -> block.group(1).replace("localhost:8080", "127.0.0.1:" + service.port()))
                 .toList();

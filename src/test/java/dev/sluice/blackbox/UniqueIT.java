@@ -1,0 +1,125 @@
+package dev.sluice.blackbox;
+
+import static dev.sluice.blackbox.harness.Claimer.items;
+import static dev.sluice.blackbox.harness.Json.time;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.blackbox.harness.Reply;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class UniqueIT extends WithWorkers {
+
+    @Test
+    void submitsAtOnceMakeOneJob() {
+        List<Reply> replies = postAtOnce(50, "/v1/jobs", unique(1));
+
+        assertThat(replies.stream().map(reply -> reply.expect(202).id()).distinct())
+                .hasSize(1);
+        assertThat(service.count(queue, "queued")).isEqualTo(1);
+    }
+
+    @Test
+    void nameIsTakenUntilItsJobIsFinalEvenInAFullQueue() {
+        configure(Map.of("capacity", 1, "whenFull", "reject"));
+        String first = service.submit(unique(1));
+        assertThat(replica.submit(unique(2))).isEqualTo(first);
+        JsonNode item = worker.next();
+        assertThat(replica.submit(unique(3))).isEqualTo(first);
+
+        finish(List.of(item));
+
+        assertThat(item.path("input").asInt()).isEqualTo(1);
+        assertThat(replica.submit(unique(4))).isNotEqualTo(first);
+    }
+
+    @Test
+    void nameIsPerQueue() {
+        String elsewhere = service.submit(unique(1).put("queue", service.newQueue(Map.of())));
+
+        assertThat(service.submit(unique(1))).isNotEqualTo(elsewhere);
+    }
+
+    @Test
+    void duplicatesInOneBatchAreOneJob() {
+        List<String> ids = submitAll(List.of(unique(1), unique(2), work()));
+
+        assertThat(ids.get(1)).isEqualTo(ids.get(0));
+        assertThat(service.count(queue, "queued")).isEqualTo(2);
+    }
+
+    @Test
+    void replaceWithADelayIsADebounce() {
+        String id = service.submit(replacing(1).put("delay", "1h"));
+
+        JsonNode later = replica.post("/v1/jobs", replacing(2).put("delay", "2h"))
+                .expect(202)
+                .json();
+        assertThat(later.path("id").asText()).isEqualTo(id);
+        assertThat(time(later, "/runAt")).isAfter(Instant.now().plus(Duration.ofMinutes(110)));
+        service.submit(replacing(3).put("delay", "50ms"));
+
+        JsonNode item = other.next();
+        assertThat(item.path("id").asText()).isEqualTo(id);
+        assertThat(item.path("input").asInt()).isEqualTo(3);
+        finish(List.of(item));
+    }
+
+    @Test
+    void replaceOfAStartedJobStoresOneMore() {
+        String first = service.submit(replacing(1));
+        JsonNode running = worker.next();
+
+        String second = replica.submit(replacing(2));
+
+        assertThat(second).isNotEqualTo(first);
+        assertThat(service.submit(replacing(3))).isEqualTo(second);
+        finish(List.of(running));
+        assertThat(replica.submit(unique(4))).isEqualTo(second);
+        assertThat(service.job(first).path("input").asInt()).isEqualTo(1);
+        assertThat(service.job(second).path("input").asInt()).isEqualTo(3);
+    }
+
+    @Test
+    void replaceThatRacesTheClaimNeverLosesTheNewestInput() {
+        for (int round = 0; round < 20; round++) {
+            service.submit(replacing(0));
+            CompletableFuture<Reply> claim = replica.sendAsync("POST", "/v1/claims", other.waitingAsk());
+            service.submit(replacing(1));
+
+            List<JsonNode> claimed = new ArrayList<>(items(claim.join()));
+            claimed.addAll(worker.claimAll());
+
+            assertThat(claimed.stream().map(item -> item.path("input").asInt()).toList())
+                    .isIn(List.of(1), List.of(0, 1));
+            finish(claimed);
+        }
+    }
+
+    @Test
+    void wrongUniqueIsRefusedByName() {
+        assertThat(service.post("/v1/jobs", unique(1).put("unique", "")).problem(400))
+                .contains("unique");
+        assertThat(service.post("/v1/jobs", unique(1).put("onDuplicate", "drop"))
+                        .problem(400))
+                .contains("onDuplicate");
+        assertThat(service.post("/v1/jobs", work().put("onDuplicate", "replace"))
+                        .problem(400))
+                .contains("unique");
+    }
+
+    private ObjectNode unique(int input) {
+        return work().put("unique", "index café/7").put("input", input);
+    }
+
+    private ObjectNode replacing(int input) {
+        return unique(input).put("onDuplicate", "replace");
+    }
+}

@@ -1,0 +1,241 @@
+package dev.sluice.blackbox;
+
+import static dev.sluice.blackbox.harness.Claimer.failed;
+import static dev.sluice.blackbox.harness.Claimer.statuses;
+import static dev.sluice.blackbox.harness.Claimer.succeeded;
+import static dev.sluice.blackbox.harness.Json.ids;
+import static dev.sluice.blackbox.harness.Json.retrying;
+import static java.util.Collections.nCopies;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.blackbox.harness.Json;
+import dev.sluice.blackbox.harness.Reply;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class WorkflowsIT extends WithWorkers {
+
+    @Test
+    void stepIsBlockedUntilThoseBeforeItHaveSucceededAndReadsTheirResults() {
+        List<String> ids = submitAll(List.of(step("merge", "left", "right"), step("left"), step("right")));
+        List<JsonNode> first = worker.claimAll();
+        assertThat(ids(first)).containsExactlyInAnyOrder(ids.get(1), ids.get(2));
+
+        worker.settle(succeeded(first.get(0)).put("result", 1));
+        assertThat(replica.state(ids.get(0))).isEqualTo("blocked");
+        assertThat(replica.count(queue, "blocked")).isEqualTo(1);
+        other.settle(succeeded(first.get(1)).put("result", 2));
+
+        assertThat(workOff(1)).containsExactly(ids.get(0));
+        assertThat(replica.list("/v1/jobs/" + ids.get(0) + "/results?limit=1"))
+                .extracting(
+                        it -> it.path("name").asText() + " " + it.path("state").asText() + " " + it.path("result"))
+                .containsExactlyInAnyOrder("left succeeded 1", "right succeeded 2");
+    }
+
+    @Test
+    void fanInStartsOnceWhenItsLastStepsEndTogether() {
+        for (int round = 1; round <= 10; round++) {
+            submitAll(List.of(step("a"), step("b"), job("/merge").set("after", Json.parse("[\"a\",\"b\"]"))));
+            List<JsonNode> claimed = worker.claimAll();
+
+            IntStream.range(0, 2)
+                    .mapToObj(turn -> either(turn)
+                            .sendAsync(
+                                    "POST",
+                                    "/v1/claims/settle",
+                                    Map.of("items", List.of(succeeded(claimed.get(turn))))))
+                    .toList()
+                    .forEach(reply -> assertThat(statuses(reply.join())).containsExactly("settled"));
+
+            service.awaitCount(queue, "succeeded", 3 * round);
+            assertThat(target.calls()).hasSize(round);
+        }
+    }
+
+    @Test
+    void retryOfAFailedStepReopensWhatItRuledOut() {
+        ObjectNode batch = Json.batch(List.of(
+                step("charge"),
+                step("ship", "charge"),
+                step("thank", "ship"),
+                step("undo", "charge").put("when", "failed")));
+        Reply stored = service.post("/v1/batches", batch.put("callback", target.url("/done")));
+        List<String> ids = Json.strings(stored.expect(202).json().path("jobs"));
+
+        worker.settle(failed(worker.next(), "declined").put("permanent", true));
+
+        for (String id : ids.subList(1, 3)) {
+            assertThat(replica.awaitState(id, "cancelled").path("error").asText())
+                    .contains("charge");
+        }
+        assertThat(workOff(1)).containsExactly(ids.get(3));
+        assertThat(target.awaitCalls("/done", 1)
+                        .get(0)
+                        .json()
+                        .at("/counts/failed")
+                        .asInt())
+                .isEqualTo(1);
+
+        replica.post("/v1/jobs/" + ids.get(0) + "/retry").expect(200);
+
+        assertThat(service.state(ids.get(2))).isEqualTo("blocked");
+        assertThat(workOff(3)).isEqualTo(ids.subList(0, 3));
+        assertThat(target.awaitCalls("/done", 2)
+                        .get(1)
+                        .json()
+                        .at("/counts/succeeded")
+                        .asInt())
+                .isEqualTo(4);
+        service.awaitCount(queue, "succeeded", 6);
+        assertThat(service.list("/v1/jobs?queue=" + queue)).hasSize(6);
+    }
+
+    @Test
+    void whenFailedAndWhenFinishedWaitUntilAllAreFinal() {
+        List<String> ids = submitAll(List.of(
+                step("a"),
+                step("b"),
+                step("undo", "a", "b").put("when", "failed"),
+                step("tidy", "a", "b").put("when", "finished"),
+                step("undo-b", "b").put("when", "failed")));
+        List<JsonNode> claimed = worker.claimAll();
+
+        worker.settle(failed(claimed.get(0), "broken").put("permanent", true));
+        assertThat(other.claimAll()).isEmpty();
+        other.settle(succeeded(claimed.get(1)));
+
+        assertThat(workOff(2)).containsExactlyInAnyOrder(ids.get(2), ids.get(3));
+        assertThat(service.state(ids.get(4))).isEqualTo("cancelled");
+    }
+
+    @Test
+    void stepCancelledByHandStaysCancelled() {
+        List<String> ids = submitAll(List.of(step("a"), step("b", "a"), step("c", "b")));
+
+        replica.post("/v1/jobs/" + ids.get(1) + "/cancel").expect(200);
+        worker.settle(failed(worker.next(), "broken").put("permanent", true));
+        service.post("/v1/jobs/" + ids.get(0) + "/retry").expect(200);
+        workOff(1);
+
+        assertThat(service.count(queue, "cancelled")).isEqualTo(2);
+        assertThat(service.job(ids.get(2)).path("error").asText()).contains("\"b\"");
+    }
+
+    @Test
+    void stepsMayBeInOtherQueues() {
+        String elsewhere = service.newQueue(Map.of());
+        List<String> ids = submitAll(List.of(step("a"), step("b", "a").put("queue", elsewhere), step("c", "b")));
+
+        assertThat(workOff(3)).isEqualTo(ids);
+    }
+
+    @Test
+    void failureAtTheHeadOfALongChainEndsAllOfIt() {
+        List<ObjectNode> chain = new ArrayList<>(List.of(step("0")));
+        IntStream.range(1, 3000).forEach(link -> chain.add(step("" + link, "" + (link - 1))));
+        List<String> ids = submitAll(chain);
+
+        worker.settle(failed(worker.next(), "broken").put("permanent", true));
+        assertThat(replica.count(queue, "cancelled")).isEqualTo(2999);
+
+        replica.post("/v1/jobs/" + ids.get(0) + "/retry").expect(200);
+        assertThat(service.count(queue, "blocked")).isEqualTo(2999);
+    }
+
+    @Test
+    void workflowThatCouldNotFinishIsRefusedByName() {
+        assertThat(refusal(step("egg", "hen"), step("hen", "egg"), step("fine")))
+                .contains("cycle", "egg", "hen");
+        assertThat(refusal(step("self", "self"))).contains("cycle", "self");
+        assertThat(refusal(step("twin"), step("twin"))).contains("twin");
+        assertThat(refusal(step("a", "ghost"))).contains("ghost");
+        assertThat(refusal(step("a"), step("b", "a").put("when", "always"))).contains("when");
+        assertThat(service.post("/v1/jobs", step("alone", "a")).problem(400)).contains("batch");
+        assertThat(service.list("/v1/jobs?queue=" + queue)).isEmpty();
+    }
+
+    @Test
+    void spawnedJobsJoinTheBatchAndLaterStepsWaitForThemAndTheirOwn() {
+        List<String> ids = submitAll(List.of(step("split"), step("merge", "split")));
+
+        spawn(worker.next(), work(), work());
+        List<JsonNode> children = other.claimAll();
+        spawn(children.get(0), work());
+        finish(children.subList(1, 2));
+        assertThat(service.state(ids.get(1))).isEqualTo("blocked");
+
+        List<String> last = workOff(2);
+        assertThat(last.get(1)).isEqualTo(ids.get(1));
+        assertThat(ids(service.list("/v1/jobs/" + ids.get(1) + "/results")))
+                .containsExactlyInAnyOrder(
+                        ids.get(0), ids(children).get(0), ids(children).get(1), last.get(0));
+        JsonNode batch = service.get(
+                        "/v1/batches/" + children.get(0).path("batch").asText())
+                .json();
+        assertThat(batch.path("total").asInt()).isEqualTo(5);
+        assertThat(batch.path("finished").asBoolean()).isTrue();
+    }
+
+    @Test
+    void failureOfASpawnedJobCountsAsOneBeforeTheStep() {
+        List<String> ids = submitAll(List.of(
+                step("split"), step("merge", "split"), step("undo", "split").put("when", "failed")));
+        spawn(worker.next(), work());
+
+        other.settle(failed(other.next(), "broken").put("permanent", true));
+
+        assertThat(service.state(ids.get(1))).isEqualTo("cancelled");
+        assertThat(workOff(1)).containsExactly(ids.get(2));
+    }
+
+    @Test
+    void spawnsFillAFullQueueToTwiceItsCapacityAndNoFurther() {
+        configure(Map.of("capacity", 4));
+        submitAll(nCopies(4, retrying(2, work())));
+
+        for (int generation = 0; generation < 3; generation++) {
+            for (JsonNode item : worker.claim(worker.waitingAsk().put("max", 100))) {
+                spawn(item, retrying(2, work()), retrying(2, work()));
+                assertThat(replica.count(queue, "scheduled", "queued", "running"))
+                        .isBetween(generation == 0 ? 5 : 1, 8);
+            }
+        }
+
+        assertThat(service.list("/v1/jobs?queue=" + queue))
+                .anySatisfy(
+                        job -> assertThat(job.at("/attempts/0/error").asText()).contains("spawn", queue));
+    }
+
+    @Test
+    void spawnOfMoreThanAThousandIsInvalid() {
+        service.submit(work());
+        JsonNode item = worker.next();
+
+        assertThat(worker.settle(succeeded(item).putPOJO("spawn", nCopies(1001, work()))))
+                .isEqualTo("invalid");
+        assertThat(worker.settle(succeeded(item).putPOJO("spawn", nCopies(1000, work()))))
+                .isEqualTo("settled");
+
+        assertThat(service.count(queue, "queued")).isEqualTo(1000);
+    }
+
+    private ObjectNode step(String name, String... after) {
+        ObjectNode step = work().put("name", name);
+        return after.length == 0 ? step : step.putPOJO("after", List.of(after));
+    }
+
+    private void spawn(JsonNode parent, ObjectNode... children) {
+        assertThat(other.settle(succeeded(parent).putPOJO("spawn", List.of(children))))
+                .isEqualTo("settled");
+    }
+
+    private String refusal(ObjectNode... steps) {
+        return service.post("/v1/batches", Json.batch(List.of(steps))).problem(400);
+    }
+}

@@ -85,7 +85,7 @@ def warm_up(bench: Bench, contender: Contender, target: Nginx) -> None:
     """In short loads, so that a contender that accepts faster than it delivers is not left with a long backlog."""
     until = time.monotonic() + warm_up_seconds(bench, contender.process)
     while time.monotonic() < until:
-        jobs_a_second(bench, contender, target, seconds=1)
+        jobs_a_second(bench, contender, target, seconds=min(bench.seconds, 3))
 
 
 def warm_up_seconds(bench: Bench, process: Process) -> float:

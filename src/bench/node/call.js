@@ -16,7 +16,9 @@ export function post(url, headers, body) {
           text += part;
         });
         reply.on("error", reject);
-        reply.on("end", () => (reply.statusCode < 300 ? resolve(text) : reject(new Error(`${reply.statusCode} ${text}`))));
+        reply.on("end", () =>
+          reply.statusCode < 300 ? resolve(text) : reject(new Error(`${reply.statusCode} ${text}`)),
+        );
       })
       .on("error", reject)
       .end(JSON.stringify(body));

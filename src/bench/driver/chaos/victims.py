@@ -16,7 +16,7 @@ _SECONDS_A_FAULT = 0.28
 # What a victim is given, once it is back, to get into the middle of something.
 _CALM_SECONDS = 0.5
 # Most freezes are short, some outlast the lease, and a few the time for which a frozen replica may hold its locks.
-_FREEZES = {0.1: 40, 0.4: 35, 1.8 * LEASE_SECONDS: 24, 7: 1}
+_FREEZES = {0.1: 50, 0.4: 30, 1.8 * LEASE_SECONDS: 19, 7: 1}
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ QUEUES: dict[str, dict[str, Any]] = {
     "flows": {"capacity": 60, "concurrency": 6},
 }
 # How many producers each has. Each producer has a key of its own.
-_PRODUCERS = {"hooks": 4, "rated": 1, "ordered": 6, "flows": 2}
+_PRODUCERS = {"hooks": 4, "rated": 2, "ordered": 6, "flows": 2}
 # Each step, and those that it comes after.
 _WORKFLOW = {"split": [], "left": ["split"], "right": ["split"], "merge": ["left", "right"], "publish": ["merge"]}
 
@@ -104,15 +104,23 @@ class _Producer:
         previous: tuple[str, ...] = ()
         while not self._done.is_set():
             if self._fields["queue"] == "flows":
-                steps = [self._job(name=name, after=after) for name, after in _WORKFLOW.items()]
-                ids = dict(zip(_WORKFLOW, self._submit("/v1/batches", {"jobs": steps})["jobs"], strict=True))
-                self._accepted.extend(
-                    [Accepted(ids[name], tuple(map(ids.__getitem__, _WORKFLOW[name]))) for name in ids]
-                )
-            else:
-                job = self._submit("/v1/jobs", self._job())["id"]
+                self._submit_workflow()
+                continue
+            for job in self._submit_jobs():
                 self._accepted.append(Accepted(job, previous))
                 previous = (job,) if self._fields["queue"] == "ordered" else ()
+
+    def _submit_jobs(self) -> list[str]:
+        """One job, or a small batch, which keeps the queue full even while submits are slow."""
+        if self._chance.random() < 0.5:
+            return [self._submit("/v1/jobs", self._job())["id"]]
+        return self._submit("/v1/batches", {"jobs": [self._job() for _ in range(5)]})["jobs"]
+
+    def _submit_workflow(self) -> None:
+        steps = [self._job(name=name, after=after) for name, after in _WORKFLOW.items()]
+        ids = dict(zip(_WORKFLOW, self._submit("/v1/batches", {"jobs": steps})["jobs"], strict=True))
+        for name, after in _WORKFLOW.items():
+            self._accepted.append(Accepted(ids[name], tuple(ids[before] for before in after)))
 
     def _job(self, **fields: object) -> Job:
         """Half are webhooks, and half are for workers."""

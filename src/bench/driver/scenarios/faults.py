@@ -35,8 +35,8 @@ def faults(bench: Bench, _: Nginx) -> None:
         for _replica in range(REPLICAS):
             replica = running.enter_context(start(bench, name, {"sluice.lease": lease}, database=database))
             ports.append(replica.api.port)
-            victims.append(Victim("replica", replica.process, replica.api.is_ready, 14))
-            victims.append(Victim("worker", running.enter_context(worker(bench, replica, lease)), lambda: True, 18))
+            victims.append(Victim("replica", replica.process, replica.api.is_ready, 12))
+            victims.append(Victim("worker", running.enter_context(worker(bench, replica, lease)), lambda: True, 20))
         try:
             with workload.producing(history, ports, url, bench.seed):
                 _under_faults(bench, victims, history)

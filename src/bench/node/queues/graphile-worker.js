@@ -24,7 +24,8 @@ export async function open(port, handle) {
   const utils = await makeWorkerUtils({ connectionString, logger });
   return {
     add: async (input) => (await runner.addJob("work", input, { maxAttempts: ATTEMPTS })).id,
-    addAll: (inputs) => utils.addJobs(inputs.map((payload) => ({ identifier: "work", payload, maxAttempts: ATTEMPTS }))),
+    addAll: (inputs) =>
+      utils.addJobs(inputs.map((payload) => ({ identifier: "work", payload, maxAttempts: ATTEMPTS }))),
     close: () => runner.stop(),
   };
 }

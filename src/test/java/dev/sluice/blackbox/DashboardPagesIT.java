@@ -199,6 +199,7 @@ class DashboardPagesIT {
 
         assertThat(page.locator("#progress span")).hasText("1 of 2");
         service.post("/v1/jobs/" + id + "/cancel").expect(200);
+        assertThat(page.locator(".waterfall .code")).hasText(new String[] {"200", "–"});
     }
 
     @Test

@@ -131,6 +131,16 @@ class DashboardWorkIT {
                 .hasText("succeeded");
     }
 
+    @Test
+    void scheduleShowsTheFiringsThatItSkipped() {
+        service.put("/v1/schedules/" + queue, Map.of("cron", "* * * * * *", "job", job())).expect(200);
+
+        Page page = browser.open(replica, "/schedules");
+
+        assertThat(page.locator("#schedule-" + queue + " .skips")).containsText("skipped, the latest");
+        service.delete("/v1/schedules/" + queue);
+    }
+
     private ObjectNode job() {
         return Json.job(queue, Map.of()).put("queue", queue);
     }

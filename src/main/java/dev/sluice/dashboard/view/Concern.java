@@ -118,8 +118,13 @@ public record Concern(
         if (due != null && due.plus(Duration.ofMinutes(1)).isBefore(now)) {
             return "It has been due for " + Words.roughly(Duration.between(due, now));
         }
-        return schedule.paused() || schedule.last() == null
-                ? null
-                : schedule.last().error();
+        Firing last = schedule.last();
+        Instant skipped = schedule.lastSkippedAt();
+        if (schedule.paused() || last == null) {
+            return null;
+        }
+        return last.error() == null && skipped != null && skipped.isAfter(last.at())
+                ? "It was skipped, because its earlier work had not finished"
+                : last.error();
     }
 }

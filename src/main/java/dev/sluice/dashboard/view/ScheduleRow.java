@@ -20,7 +20,7 @@ public record ScheduleRow(
         String zone,
         boolean paused,
         List<Next> next,
-        @Nullable Last last) {
+        @Nullable Last last, @Nullable Moment succeeded, @Nullable Skips skips) {
     private static final DateTimeFormatter LOCAL = DateTimeFormatter.ofPattern("EEE d MMM uuuu, HH:mm", Locale.US);
     private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern(":ss", Locale.ROOT);
     private static final DateTimeFormatter OFFSET = DateTimeFormatter.ofPattern("xxx", Locale.ROOT);
@@ -32,6 +32,10 @@ public record ScheduleRow(
     @TemplateData
     public record Last(
             Moment at, @Nullable String href, @Nullable String error) {}
+
+    /** The firings that submitted nothing. */
+    @TemplateData
+    public record Skips(String count, Moment latest) {}
 
     public static ScheduleRow of(ScheduleView schedule, int firings, Instant now) {
         Cron cron = Cron.parse(schedule.cron(), schedule.zone());
@@ -45,13 +49,17 @@ public record ScheduleRow(
                         Moment.of(time.toInstant(), now)))
                 .toList();
         Firing last = schedule.last();
+Instant succeeded = schedule.lastSuccessAt();
+Instant skipped = schedule.lastSkippedAt();
         return new ScheduleRow(
                 schedule.name(),
                 schedule.cron(),
                 schedule.zone(),
                 schedule.paused(),
                 next,
-                last == null ? null : new Last(Moment.of(last.at(), now), href(last), last.error()));
+                last == null ? null : new Last(Moment.of(last.at(), now), href(last), last.error()),
+succeeded == null ? null : Moment.of(succeeded, now),
+skipped == null ? null : new Skips(Words.count(schedule.skipped(), "firing", "firings"), Moment.of(skipped, now)));
     }
 
     private static @Nullable String href(Firing firing) {

@@ -1,5 +1,6 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.dashboard.view.BatchDetail;
@@ -12,6 +13,7 @@ import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.queue.Batches;
 import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -41,8 +43,8 @@ class BatchesResource {
     @GET
     @Needs(Scope.READ)
     @Operation(hidden = true)
-    public Uni<Response> list(@RestQuery @Nullable String cursor) {
-        return batches.list(Fields.paging(cursor))
+    public Uni<Response> list(@RestQuery @Nullable String cursor, RoutingContext request) {
+        return batches.list(Fields.paging(cursor), AccessToken.queuesOf(request))
                 .chain(page -> Answers.page(
                         batches.cutShort(page.items()),
                         cutShort -> Templates.batches(
@@ -83,8 +85,8 @@ class BatchesResource {
     @Needs(Scope.OPERATE)
     @Operation(hidden = true)
     @Produces(Answers.HTML)
-    public RestMulti<String> retry(@RestPath String id) {
-        return bulk.run(Action.RETRY, Filters.NONE.with("batch", id).in(State.FAILED));
+    public RestMulti<String> retry(@RestPath String id, RoutingContext request) {
+        return bulk.run(Action.RETRY, Filters.NONE.with("batch", id).in(State.FAILED), AccessToken.queuesOf(request));
     }
 
     @ServerExceptionMapper

@@ -1,5 +1,6 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.dashboard.view.BulkForm;
@@ -7,6 +8,7 @@ import dev.sluice.dashboard.view.Filters;
 import dev.sluice.engine.command.ChangeMany.Action;
 import dev.sluice.job.Refusal;
 import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -38,10 +40,12 @@ class BulkResource {
     @GET
     @Needs(Scope.OPERATE)
     @Operation(hidden = true)
-    public Uni<Response> form(@RestPath String action, UriInfo address) {
+    public Uni<Response> form(@RestPath String action, UriInfo address, RoutingContext request) {
         Action asked = action(action);
         Filters filters = filters(address.getQueryParameters()).upTo(Instant.now());
-        return Answers.page(bulk.count(asked, filters), counts -> Templates.bulk(BulkForm.of(asked, filters, counts)));
+        return Answers.page(
+                bulk.count(asked, filters, AccessToken.queuesOf(request)),
+                counts -> Templates.bulk(BulkForm.of(asked, filters, counts)));
     }
 
     @POST
@@ -49,8 +53,8 @@ class BulkResource {
     @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
     @Produces(Answers.HTML)
     @Operation(hidden = true)
-    public RestMulti<String> run(@RestPath String action, MultivaluedMap<String, String> form) {
-        return bulk.run(action(action), filters(form));
+    public RestMulti<String> run(@RestPath String action, MultivaluedMap<String, String> form, RoutingContext request) {
+        return bulk.run(action(action), filters(form), AccessToken.queuesOf(request));
     }
 
     @ServerExceptionMapper

@@ -6,6 +6,7 @@ import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.Words;
 import dev.sluice.engine.command.ChangeMany.Action;
 import dev.sluice.job.Counts;
+import dev.sluice.job.QueueScope;
 import dev.sluice.queue.BulkActions;
 import dev.sluice.queue.view.BulkResult;
 import dev.sluice.store.JobFilter;
@@ -30,19 +31,20 @@ class BulkRuns {
     }
 
     /** The jobs that match and whose state allows the action. */
-    Uni<Counts> count(Action action, Filters filters) {
+    Uni<Counts> count(Action action, Filters filters, QueueScope scope) {
         return Multi.createFrom()
-                .iterable(filters.parsed().states())
+                .iterable(filters.within(scope).states())
                 .filter(action::appliesTo)
                 .onItem()
-                .transformToUniAndConcatenate(state ->
-                        bulk.dryRun(filters.in(state).parsed()).map(found -> Counts.NONE.plus(state, found.matched())))
+                .transformToUniAndConcatenate(
+                        state -> bulk.dryRun(filters.in(state).within(scope))
+                                .map(found -> Counts.NONE.plus(state, found.matched())))
                 .collect()
                 .with(reducing(Counts.NONE, Counts::plus));
     }
 
-    RestMulti<String> run(Action action, Filters filters) {
-        JobFilter filter = filters.parsed();
+    RestMulti<String> run(Action action, Filters filters, QueueScope scope) {
+        JobFilter filter = filters.within(scope);
         return Answers.lines(Multi.createFrom()
                 .emitter(
                         lines -> bulk.run(action, filter, soFar -> lines.emit(progress(action, soFar)))

@@ -1,6 +1,7 @@
 package dev.sluice.dashboard;
 
 import dev.sluice.dashboard.view.Checkup;
+import dev.sluice.job.QueueScope;
 import dev.sluice.queue.Queues;
 import dev.sluice.queue.view.QueueView;
 import io.smallrye.mutiny.Uni;
@@ -17,10 +18,10 @@ class Checkups {
         this.queues = queues;
     }
 
-    Uni<List<Checkup>> all() {
+    Uni<List<Checkup>> all(QueueScope scope) {
         return Uni.combine()
                 .all()
-                .unis(queues.all(), queues.retrying())
+                .unis(queues.all(scope), queues.retrying())
                 .with((all, retrying) ->
                         all.stream().map(queue -> checkup(queue, retrying)).toList());
     }

@@ -3,6 +3,7 @@ package dev.sluice.dashboard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.dashboard.view.Filters;
@@ -24,6 +25,7 @@ import dev.sluice.queue.workers.Types;
 import dev.sluice.queue.workers.Waits;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -77,14 +79,19 @@ class JobsResource {
     @GET
     @Needs(Scope.READ)
     @Operation(hidden = true)
-    public Uni<Response> list(@RestQuery @Nullable String id, @RestQuery @Nullable String cursor, UriInfo address) {
+    public Uni<Response> list(
+            @RestQuery @Nullable String id,
+            @RestQuery @Nullable String cursor,
+            UriInfo address,
+            RoutingContext request) {
+        QueueScope scope = AccessToken.queuesOf(request);
         String sought = Fields.text(id);
         if (sought != null) {
-            return search.pageOf(sought).map(Answers::seeOther);
+            return search.pageOf(sought, scope).map(Answers::seeOther);
         }
-        return search.filters(address.getQueryParameters())
-                .chain(filters -> jobs.list(filters.parsed(), Fields.paging(cursor))
-                        .chain(page -> draw(filters, Fields.text(cursor), page)));
+        return search.filters(address.getQueryParameters(), scope)
+                .chain(filters -> jobs.list(filters.within(scope), Fields.paging(cursor))
+                        .chain(page -> draw(filters, Fields.text(cursor), page, scope)));
     }
 
     @GET
@@ -114,14 +121,16 @@ class JobsResource {
     @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
     @Needs(Scope.SUBMIT)
     @Operation(hidden = true)
-    public Uni<Response> submit(@RestForm @Nullable String job, @RestForm @Nullable String once) {
+    public Uni<Response> submit(
+            @RestForm @Nullable String job, @RestForm @Nullable String once, RoutingContext request) {
         byte[] body = requireNonNullElse(job, "").getBytes(UTF_8);
         return Uni.createFrom()
                 .item(() -> submissions.job(body, null))
                 .runSubscriptionOn(Infrastructure.getDefaultWorkerPool())
                 .chain(checked -> workQueue.submit(
                         checked,
-                        once == null ? null : Idempotency.of(once + "-" + Arrays.hashCode(body), "/jobs", body)))
+                        once == null ? null : Idempotency.of(once + "-" + Arrays.hashCode(body), "/jobs", body),
+                        AccessToken.queuesOf(request)))
                 .map(stored -> Answers.goTo("/jobs/" + stored.summary().id()));
     }
 
@@ -129,9 +138,9 @@ class JobsResource {
     @Path("{id}/cancel")
     @Needs(Scope.OPERATE)
     @Operation(hidden = true)
-    public Uni<Response> cancel(@RestPath String id) {
+    public Uni<Response> cancel(@RestPath String id, RoutingContext request) {
         return jobs.get(id, Duration.ZERO)
-                .chain(before -> jobs.cancel(id)
+                .chain(before -> jobs.cancel(id, AccessToken.queuesOf(request))
                         .map(job -> before.summary().state() == State.CANCELLED
                                 ? Answers.notice("The job had already been cancelled.")
                                 : Answers.done("Cancelled the job.")));
@@ -141,8 +150,8 @@ class JobsResource {
     @Path("{id}/retry")
     @Needs(Scope.OPERATE)
     @Operation(hidden = true)
-    public Uni<Response> retry(@RestPath String id) {
-        return jobs.retry(id)
+    public Uni<Response> retry(@RestPath String id, RoutingContext request) {
+        return jobs.retry(id, AccessToken.queuesOf(request))
                 .map(job -> Answers.done(
                         job.summary().state() == State.BLOCKED
                                 ? "The job waits again for the steps before it."
@@ -153,8 +162,8 @@ class JobsResource {
     @Path("{id}/delete")
     @Needs(Scope.OPERATE)
     @Operation(hidden = true)
-    public Uni<Response> delete(@RestPath String id) {
-        return jobs.delete(id, QueueScope.ALL).map(deleted -> Answers.goTo("/jobs"));
+    public Uni<Response> delete(@RestPath String id, RoutingContext request) {
+        return jobs.delete(id, AccessToken.queuesOf(request)).map(deleted -> Answers.goTo("/jobs"));
     }
 
     @ServerExceptionMapper
@@ -162,12 +171,12 @@ class JobsResource {
         return Answers.refused(refusal, request);
     }
 
-    private Uni<Response> draw(Filters filters, @Nullable String cursor, Page<JobSummary> page) {
+    private Uni<Response> draw(Filters filters, @Nullable String cursor, Page<JobSummary> page, QueueScope scope) {
         List<String> ids = page.items().stream().map(JobSummary::id).toList();
         return Answers.page(
                 Uni.combine()
                         .all()
-                        .unis(waits.of(ids), queues.list(QUEUES_SUGGESTED), types.list(TYPES_OFFERED))
+                        .unis(waits.of(ids), queues.list(QUEUES_SUGGESTED, scope), types.list(TYPES_OFFERED))
                         .asTuple(),
                 read -> Templates.jobs(JobList.of(
                         filters,

@@ -1,5 +1,6 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.dashboard.view.Filters;
@@ -20,6 +21,7 @@ import dev.sluice.settings.Settings;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.JobStore;
 import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.HttpHeaders;
@@ -35,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** The front page. */
 @Path("/")
 class OverviewResource {
-    private static final JobFilter FAILED = Filters.NONE.in(State.FAILED).parsed();
+    private static final Filters FAILED = Filters.NONE.in(State.FAILED);
     private static final Paging FAILURES_SHOWN = Paging.of(null, 5);
 
     private final Checkups checkups;
@@ -69,15 +71,16 @@ class OverviewResource {
     @GET
     @Needs(Scope.READ)
     @Operation(hidden = true)
-    public Uni<Response> overview() {
+    public Uni<Response> overview(RoutingContext request) {
+        QueueScope scope = AccessToken.queuesOf(request);
         return Answers.page(
                 Uni.combine()
                         .all()
                         .unis(
-                                checkups.all(),
-                                schedulesFrom(null),
-                                workers.unserved(QueueScope.ALL),
-                                jobs.list(FAILED, FAILURES_SHOWN))
+                                checkups.all(scope),
+                                schedulesFrom(null, scope),
+                                workers.unserved(scope),
+                                jobs.list(FAILED.within(scope), FAILURES_SHOWN))
                         .asTuple(),
                 read -> Templates.overview(
                         Overview.of(
@@ -86,7 +89,8 @@ class OverviewResource {
                                 read.getItem3(),
                                 read.getItem4().items(),
                                 Instant.now()),
-                        activity.chart(oneOfSeveral),
+                        // It counts the jobs of every queue.
+                        scope.isAll() ? activity.chart(oneOfSeveral) : null,
                         lanes(),
                         JobForm.blank(),
                         needsToken));
@@ -98,7 +102,7 @@ class OverviewResource {
     @Needs(Scope.READ)
     @Operation(hidden = true)
     public Uni<Response> pulse() {
-        return jobs.list(FAILED, Paging.of(null, 1)).map(read -> Answers.nothing());
+        return jobs.list(JobFilter.ALL, Paging.of(null, 1)).map(read -> Answers.nothing());
     }
 
     @ServerExceptionMapper
@@ -106,12 +110,12 @@ class OverviewResource {
         return Answers.refused(refusal, request);
     }
 
-    private Uni<List<ScheduleView>> schedulesFrom(@Nullable String cursor) {
+    private Uni<List<ScheduleView>> schedulesFrom(@Nullable String cursor, QueueScope scope) {
         return schedules
-                .list(Paging.of(cursor, Paging.MAX_LIMIT))
+                .list(Paging.of(cursor, Paging.MAX_LIMIT), scope)
                 .chain(page -> page.next() == null
                         ? Uni.createFrom().item(page.items())
-                        : schedulesFrom(page.next())
+                        : schedulesFrom(page.next(), scope)
                                 .map(rest -> Stream.concat(page.items().stream(), rest.stream())
                                         .toList()));
     }

@@ -1,5 +1,6 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.dashboard.view.Filters;
@@ -16,6 +17,7 @@ import dev.sluice.queue.Queues;
 import dev.sluice.queue.view.KeyView;
 import dev.sluice.queue.view.Page;
 import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -55,11 +57,14 @@ class QueuesResource {
     @Needs(Scope.READ)
     @Operation(hidden = true)
     public Uni<Response> list(
-            @RestQuery @Nullable String name, @RestQuery @Nullable String status, @RestQuery @Nullable String cursor) {
+            @RestQuery @Nullable String name,
+            @RestQuery @Nullable String status,
+            @RestQuery @Nullable String cursor,
+            RoutingContext request) {
         String label = Fields.text(status);
         Trouble trouble = label == null ? null : Trouble.of(label);
         return Answers.page(
-                checkups.all(),
+                checkups.all(AccessToken.queuesOf(request)),
                 all -> Templates.queues(
                         QueueList.of(all, Fields.text(name), trouble, Fields.text(cursor), Instant.now())));
     }
@@ -120,8 +125,8 @@ class QueuesResource {
     @Needs(Scope.OPERATE)
     @Operation(hidden = true)
     @Produces(Answers.HTML)
-    public RestMulti<String> retry(@RestPath String name) {
-        return bulk.run(Action.RETRY, Filters.NONE.inQueue(name).in(State.FAILED));
+    public RestMulti<String> retry(@RestPath String name, RoutingContext request) {
+        return bulk.run(Action.RETRY, Filters.NONE.inQueue(name).in(State.FAILED), AccessToken.queuesOf(request));
     }
 
     @GET

@@ -1,5 +1,6 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.dashboard.view.Excerpt;
@@ -9,6 +10,7 @@ import dev.sluice.job.Json;
 import dev.sluice.job.Refusal;
 import dev.sluice.schedule.Schedules;
 import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -36,9 +38,9 @@ class SchedulesResource {
     @GET
     @Needs(Scope.READ)
     @Operation(hidden = true)
-    public Uni<Response> list(@RestQuery @Nullable String cursor) {
+    public Uni<Response> list(@RestQuery @Nullable String cursor, RoutingContext request) {
         return Answers.page(
-                schedules.list(Fields.paging(cursor)),
+                schedules.list(Fields.paging(cursor), AccessToken.queuesOf(request)),
                 page -> Templates.schedules(
                         page.items().stream()
                                 .map(schedule -> ScheduleRow.of(schedule, FIRINGS_IN_A_LIST, Instant.now()))

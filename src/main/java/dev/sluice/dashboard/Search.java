@@ -1,6 +1,7 @@
 package dev.sluice.dashboard;
 
 import dev.sluice.dashboard.view.Filters;
+import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.Batches;
 import dev.sluice.queue.Jobs;
@@ -31,14 +32,14 @@ class Search {
     }
 
     /** The address of the first thing that the text names. */
-    Uni<String> pageOf(String text) {
+    Uni<String> pageOf(String text, QueueScope scope) {
         List<Supplier<Uni<String>>> guesses = List.of(
-                () -> jobs.get(text, Duration.ZERO).replaceWith("/jobs/" + text),
-                () -> batches.get(text, Duration.ZERO).replaceWith("/batches/" + text),
-                () -> queues.get(text).replaceWith("/queues/" + text),
-                () -> listOf(Filters.NONE.with("label", text)),
-                () -> listOf(Filters.NONE.with("key", text)),
-                () -> listOf(Filters.NONE.with("error", text)));
+                () -> jobs.get(text, Duration.ZERO, scope).replaceWith("/jobs/" + text),
+                () -> batches.get(text, Duration.ZERO, scope).replaceWith("/batches/" + text),
+                () -> queues.get(text).invoke(() -> scope.check(text)).replaceWith("/queues/" + text),
+                () -> listOf(Filters.NONE.with("label", text), scope),
+                () -> listOf(Filters.NONE.with("key", text), scope),
+                () -> listOf(Filters.NONE.with("error", text), scope));
         return Multi.createFrom()
                 .iterable(guesses)
                 .onItem()
@@ -56,24 +57,24 @@ class Search {
     }
 
     /** The filters in an address. Spaces round a value are dropped, unless jobs match with them. */
-    Uni<Filters> filters(MultivaluedMap<String, String> query) {
+    Uni<Filters> filters(MultivaluedMap<String, String> query, QueueScope scope) {
         Filters trimmed = Filters.of(query, String::strip);
         return Uni.createFrom()
                 .item(() -> Filters.of(query, UnaryOperator.identity()))
                 .chain(exact -> exact.equals(trimmed)
                         ? Uni.createFrom().item(trimmed)
-                        : hasJobs(exact.in(null)).map(found -> found ? exact : trimmed))
+                        : hasJobs(exact.in(null), scope).map(found -> found ? exact : trimmed))
                 .onFailure(Search::isMiss)
                 .recoverWithItem(trimmed);
     }
 
-    private Uni<String> listOf(Filters filters) {
-        return hasJobs(filters).chain(found -> Uni.createFrom().item(found ? filters.href() : null));
+    private Uni<String> listOf(Filters filters, QueueScope scope) {
+        return hasJobs(filters, scope).chain(found -> Uni.createFrom().item(found ? filters.href() : null));
     }
 
-    private Uni<Boolean> hasJobs(Filters filters) {
+    private Uni<Boolean> hasJobs(Filters filters, QueueScope scope) {
         return Uni.createFrom()
-                .deferred(() -> jobs.list(filters.parsed(), ONE))
+                .deferred(() -> jobs.list(filters.within(scope), ONE))
                 .map(page -> !page.items().isEmpty());
     }
 

@@ -19,6 +19,7 @@ import dev.sluice.dashboard.view.WorkerList;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The files in {@code templates/}. The build checks each against its parameters. */
 @CheckedTemplate
@@ -26,7 +27,7 @@ final class Templates {
     private Templates() {}
 
     static native TemplateInstance overview(
-            Overview page, Chart chart, List<LaneLoad> lanes, JobForm form, boolean needsToken);
+            Overview page, @Nullable Chart chart, List<LaneLoad> lanes, JobForm form, boolean needsToken);
 
     static native TemplateInstance queues(QueueList page);
 

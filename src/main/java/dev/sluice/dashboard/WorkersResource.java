@@ -1,5 +1,6 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.dashboard.view.WorkerList;
@@ -7,6 +8,7 @@ import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.workers.Workers;
 import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.HttpHeaders;
@@ -29,10 +31,11 @@ class WorkersResource {
     @GET
     @Needs(Scope.READ)
     @Operation(hidden = true)
-    public Uni<Response> list(@RestQuery @Nullable String cursor) {
-        return workers.list(Fields.paging(cursor), QueueScope.ALL)
+    public Uni<Response> list(@RestQuery @Nullable String cursor, RoutingContext request) {
+        QueueScope scope = AccessToken.queuesOf(request);
+        return workers.list(Fields.paging(cursor), scope)
                 .chain(page -> Answers.page(
-                        workers.unserved(QueueScope.ALL),
+                        workers.unserved(scope),
                         unserved ->
                                 Templates.workers(WorkerList.of(page, Fields.text(cursor), unserved, Instant.now()))));
     }

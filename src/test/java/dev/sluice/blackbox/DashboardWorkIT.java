@@ -133,7 +133,8 @@ class DashboardWorkIT {
 
     @Test
     void scheduleShowsTheFiringsThatItSkipped() {
-        service.put("/v1/schedules/" + queue, Map.of("cron", "* * * * * *", "job", job())).expect(200);
+        service.put("/v1/schedules/" + queue, Map.of("cron", "* * * * * *", "job", job()))
+                .expect(200);
 
         Page page = browser.open(replica, "/schedules");
 

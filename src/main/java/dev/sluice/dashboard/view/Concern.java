@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.job.State;
 import dev.sluice.queue.view.QueueView;
 import dev.sluice.schedule.ScheduleView;
+import dev.sluice.store.StoredSchedule.Firing;
 import io.quarkus.qute.TemplateData;
 import java.time.Duration;
 import java.time.Instant;

@@ -85,7 +85,7 @@ public record Filters(Map<String, List<String>> values) {
         return values.isEmpty();
     }
 
-    public JobFilter parsed() {
+    public JobFilter within(QueueScope scope) {
         return new JobFilter(
                 first("queue"),
                 values.containsKey("state") ? State.of(text("state")) : null,
@@ -96,7 +96,7 @@ public record Filters(Map<String, List<String>> values) {
                 time("from"),
                 time("to"),
                 first("error"),
-                QueueScope.ALL);
+                scope);
     }
 
     public String href() {

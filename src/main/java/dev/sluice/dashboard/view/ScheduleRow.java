@@ -20,7 +20,9 @@ public record ScheduleRow(
         String zone,
         boolean paused,
         List<Next> next,
-        @Nullable Last last, @Nullable Moment succeeded, @Nullable Skips skips) {
+        @Nullable Last last,
+        @Nullable Moment succeeded,
+        @Nullable Skips skips) {
     private static final DateTimeFormatter LOCAL = DateTimeFormatter.ofPattern("EEE d MMM uuuu, HH:mm", Locale.US);
     private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern(":ss", Locale.ROOT);
     private static final DateTimeFormatter OFFSET = DateTimeFormatter.ofPattern("xxx", Locale.ROOT);
@@ -49,8 +51,8 @@ public record ScheduleRow(
                         Moment.of(time.toInstant(), now)))
                 .toList();
         Firing last = schedule.last();
-Instant succeeded = schedule.lastSuccessAt();
-Instant skipped = schedule.lastSkippedAt();
+        Instant succeeded = schedule.lastSuccessAt();
+        Instant skipped = schedule.lastSkippedAt();
         return new ScheduleRow(
                 schedule.name(),
                 schedule.cron(),
@@ -58,8 +60,10 @@ Instant skipped = schedule.lastSkippedAt();
                 schedule.paused(),
                 next,
                 last == null ? null : new Last(Moment.of(last.at(), now), href(last), last.error()),
-succeeded == null ? null : Moment.of(succeeded, now),
-skipped == null ? null : new Skips(Words.count(schedule.skipped(), "firing", "firings"), Moment.of(skipped, now)));
+                succeeded == null ? null : Moment.of(succeeded, now),
+                skipped == null
+                        ? null
+                        : new Skips(Words.count(schedule.skipped(), "firing", "firings"), Moment.of(skipped, now)));
     }
 
     private static @Nullable String href(Firing firing) {

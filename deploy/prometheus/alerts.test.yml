@@ -17,8 +17,6 @@ tests:
       - {series: 'sluice_attempts_total{queue="q",outcome="retried"}', values: 0+10x30}
       - {series: 'sluice_attempts_total{queue="quiet",outcome="failed"}', values: 0+1x30}
       - {series: 'sluice_jobs_unserved{type="resize"}', values: 3x5 0x25}
-      - {series: 'sluice_schedule_last_success_timestamp_seconds{schedule="nightly-backup"}', values: -86400x30}
-      - {series: 'sluice_schedule_last_success_timestamp_seconds{schedule="weekly-digest"}', values: -500000x30}
       - {series: 'sluice_schedule_skipped_total{schedule="sync"}', values: 4x30}
     promql_expr_test:
       - {expr: ALERTS, eval_time: 30m, exp_samples: []}
@@ -46,7 +44,6 @@ tests:
       - {series: 'sluice_attempts_total{queue="q",outcome="succeeded"}', values: 0+10x30}
       - {series: 'sluice_attempts_total{queue="q",outcome="retried"}', values: 0+90x30}
       - {series: 'sluice_jobs_unserved{type="resize"}', values: 3x30}
-      - {series: 'sluice_schedule_last_success_timestamp_seconds{schedule="nightly-backup"}', values: -100000x30}
       - {series: 'sluice_schedule_skipped_total{schedule="sync"}', values: 0x10 1x20}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
@@ -58,5 +55,20 @@ tests:
           - {labels: '{alertname="SluiceQueueStalled"}', value: 1}
           - {labels: '{alertname="SluiceJobsFailing"}', value: 1}
           - {labels: '{alertname="SluiceJobsUnserved"}', value: 1}
-          - {labels: '{alertname="SluiceScheduleOverdue"}', value: 1}
           - {labels: '{alertname="SluiceScheduleSkipping"}', value: 1}
+
+  - name: a nightly schedule is overdue after 26 hours, unless it is younger
+    interval: 5m
+    input_series:
+      - {series: 'up{job="sluice"}', values: 1x360}
+      - {series: 'sluice_schedule_last_success_timestamp_seconds{schedule="nightly-well"}', values: 60x287 86400x72}
+      - {series: 'sluice_schedule_last_success_timestamp_seconds{schedule="nightly-stuck"}', values: 60x360}
+      - {series: 'sluice_schedule_last_success_timestamp_seconds{schedule="nightly-never"}', values: 0x360}
+      - {series: 'sluice_schedule_last_success_timestamp_seconds{schedule="nightly-new"}', values: _x200 0x160}
+      - {series: 'sluice_schedule_last_success_timestamp_seconds{schedule="weekly"}', values: 60x360}
+    promql_expr_test:
+      - expr: count by (schedule) (ALERTS{alertstate="firing"})
+        eval_time: 28h
+        exp_samples:
+          - {labels: '{schedule="nightly-stuck"}', value: 1}
+          - {labels: '{schedule="nightly-never"}', value: 1}

@@ -58,10 +58,12 @@ groups:
           summary: "Jobs of type {{ $labels.type }} wait, and no worker asks for that type."
 
       # Only you know how often a schedule should succeed. Copy this rule for those of another pace.
+      # The time is 0 until the first success, so the last line spares a schedule that is younger than that.
       - alert: SluiceScheduleOverdue
         expr: >
           time() - max by (schedule) (sluice_schedule_last_success_timestamp_seconds{schedule=~".*(nightly|daily).*"})
           > 26 * 3600
+          and on (schedule) sluice_schedule_last_success_timestamp_seconds offset 26h
         for: 10m
         labels:
           severity: page
@@ -69,8 +71,8 @@ groups:
           summary: "Schedule {{ $labels.schedule }} has not succeeded for over 26 hours."
 
       - alert: SluiceScheduleSkipping
-        expr: sum by (schedule) (increase(sluice_schedule_skipped_total[1h])) > 0
+        expr: max by (schedule) (increase(sluice_schedule_skipped_total[1h])) > 0
         labels:
           severity: ticket
         annotations:
-          summary: "Schedule {{ $labels.schedule }} skipped a firing, because its last one was unfinished."
+          summary: "Schedule {{ $labels.schedule }} skipped a firing. Its page in the dashboard says why."

@@ -20,7 +20,7 @@ from ..process import Process, free_port, is_listening
 from ..rounds import in_turns
 
 MILLIS_EACH_WAY = 5
-# PostgreSQL answers these, in this order, with one byte each: whether it speaks GSSAPI, and TLS.
+# PostgreSQL answers these with one byte each: whether it speaks TLS, which here it does not, and GSSAPI.
 _GSSENC_REQUEST, _SSL_REQUEST = struct.pack("!II", 8, 80877104), struct.pack("!II", 8, 80877103)
 
 
@@ -85,8 +85,8 @@ def _far(bench: Bench, database: Database) -> Iterator[Database]:
 
 def _round_trip_millis(database: Database) -> float:
     """Of the second exchange, since the first also waits for PostgreSQL to fork."""
-    with socket.create_connection(("127.0.0.1", database.port)) as connection:
-        for request in _GSSENC_REQUEST, _SSL_REQUEST:
+    with socket.create_connection(("127.0.0.1", database.port), timeout=10) as connection:
+        for request in _SSL_REQUEST, _GSSENC_REQUEST:
             began = time.perf_counter()
             connection.sendall(request)
             connection.recv(1)

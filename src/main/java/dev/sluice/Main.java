@@ -1,5 +1,6 @@
 package dev.sluice;
 
+import dev.sluice.launch.Copy;
 import dev.sluice.launch.Arguments;
 import dev.sluice.launch.StartFailure;
 import dev.sluice.launch.TokenVariables;
@@ -14,7 +15,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String... args) {
-        if (args.length > 0) {
+        if (args.length > 0 && !Copy.accept(List.of(args))) {
             System.exit(Arguments.answer(List.of(args), System.out, System.err));
         }
         // Quarkus would answer a stray % or a bare | in a URL with an empty 400. The binary gets this at its build.
@@ -24,9 +25,6 @@ public final class Main {
     }
 
     private static void exit(int status, @Nullable Throwable failure) {
-        if (failure != null) {
-            StartFailure.report(failure, System.err);
-        }
-        System.exit(status);
+        System.exit(failure == null ? status : StartFailure.report(failure, status, System.out, System.err));
     }
 }

@@ -5,6 +5,19 @@
 -- aborts its attempts, and reports that it is not ready.
 SELECT pg_advisory_xact_lock(x'736c75696365'::bigint);
 
+-- Its reads take tables in any order, and can deadlock with this. So all are locked before any work is done.
+DO $$
+BEGIN
+    LOOP
+        BEGIN
+            LOCK TABLE jobs, batches, counts, queues, key_loads, receipts, sequence, leases;
+            EXIT;
+        EXCEPTION WHEN deadlock_detected THEN
+            NULL;
+        END;
+    END LOOP;
+END $$;
+
 -- A sequence needs no lock. The table that it replaces had no primary key, so a publication kept it from updates.
 CREATE SEQUENCE seqs;
 SELECT setval('seqs', last_seq + 1, false) FROM sequence;
@@ -32,7 +45,7 @@ UPDATE jobs SET wake_at = run_at WHERE state = 'scheduled';
 
 -- The attempts that this stops are not their jobs' fault, so they do not count.
 UPDATE jobs SET spent = spent - 1 WHERE state = 'running' AND owner IN (
-    SELECT id FROM replicas WHERE until >= extract(epoch FROM clock_timestamp()) * 1000);
+    SELECT id FROM replicas WHERE until >= extract(epoch FROM transaction_timestamp()) * 1000);
 
 CREATE INDEX jobs_by_line ON jobs (queue, key, pool, priority, run_at, seq) WHERE state = 'queued';
 CREATE INDEX jobs_by_wake ON jobs (wake_at, seq) WHERE wake_at IS NOT NULL;

@@ -38,6 +38,7 @@ class ArchitectureTest {
         "engine, job store",
         "queue, job settings store engine",
         "worker, job settings store engine queue",
+        "outbox, job settings store engine queue",
         "schedule, job settings store engine queue"
     })
     void packageUsesOnlyThoseBelowIt(String name, String below) {

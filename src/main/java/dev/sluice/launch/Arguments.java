@@ -3,7 +3,7 @@ package dev.sluice.launch;
 import java.io.PrintStream;
 import java.util.List;
 
-/** The command line. It only asks questions, which are answered without starting the service. */
+/** The command line. But for {@link Copy}, it only asks questions, which are answered without starting the service. */
 public final class Arguments {
     /** A constant, since a native binary has no manifest. A test holds it to the version in pom.xml. */
     static final String VERSION = "1.0.0";
@@ -13,9 +13,10 @@ public final class Arguments {
     private static final String HELP = """
             Sluice: accept work now, do it later. A bounded job queue over REST.
 
-            Usage: sluice-runner [-Dsetting=value]...
-                   java [-Dsetting=value]... -jar quarkus-run.jar
+            Usage: sluice-runner [-Dsetting=value]... [copy --to URL]
+                   java [-Dsetting=value]... -jar quarkus-run.jar [copy --to URL]
 
+              copy --to URL    copy the data folder's jobs to an empty PostgreSQL database, and exit
               -h, --help       show this text
               -V, --version    show the version
 
@@ -27,7 +28,7 @@ public final class Arguments {
               sluice.token                         what callers send as Bearer, or as Basic's password
               sluice.store             sqlite      or memory, or postgres
               sluice.data-dir          data        the only folder that Sluice writes in
-              sluice.postgres.url                  a JDBC URL; also .user and .password
+              sluice.postgres.url                  postgres://user:password@host/db, or a JDBC URL
               sluice.queue.capacity    10000       most unfinished jobs in a queue
               sluice.drain             25s         how long running jobs have after SIGTERM
 
@@ -53,6 +54,9 @@ public final class Arguments {
     }
 
     private static String unknown(String argument) {
+        if (argument.equals("copy")) {
+            return "copy takes --to postgres://user:password@host/db, and nothing else; see --help";
+        }
         // What follows an equals sign may be a secret.
         String name = argument.split("=", 2)[0];
         return name.startsWith("-D") || name.startsWith("-X")

@@ -1,5 +1,7 @@
 package dev.sluice.launch;
 
+import dev.sluice.queue.StoreBeans;
+import dev.sluice.settings.PostgresUrl;
 import dev.sluice.settings.Settings;
 import io.quarkus.vertx.http.HttpServer;
 import io.quarkus.vertx.http.HttpServerStart;
@@ -15,10 +17,12 @@ class Greeting {
 
     private final Settings settings;
     private final HttpServer server;
+private final StoreBeans stores;
 
-    Greeting(Settings settings, HttpServer server) {
+    Greeting(Settings settings, HttpServer server, StoreBeans stores) {
         this.settings = settings;
         this.server = server;
+this.stores = stores;
     }
 
     void onHttp(@ObservesAsync HttpServerStart start) {
@@ -31,7 +35,7 @@ class Greeting {
 
     private void greet(String scheme, String host, int port) {
         LOG.infof("Sluice %s is listening on %s", Arguments.VERSION, url(scheme, host, port));
-        switch (settings.store()) {
+        switch (stores.kind()) {
             case SQLITE ->
                 LOG.infof(
                         "Store: sqlite, in %s",
@@ -39,16 +43,11 @@ class Greeting {
             case POSTGRES ->
                 LOG.infof(
                         "Store: postgres, at %s",
-                        database(settings.postgres().url().orElse("")));
+                        settings.postgres().url().flatMap(PostgresUrl::toJdbc).map(PostgresUrl::describe).orElse(""));
             case MEMORY -> LOG.warn("Store: memory, which loses its jobs at exit");
         }
         boolean everyAddress = host.equals("0.0.0.0") || host.equals("::");
         LOG.infof("Dashboard: %s/", url(scheme, everyAddress ? "localhost" : host, port));
-    }
-
-    /** A JDBC URL without the parts that can hold a password. */
-    static String database(String url) {
-        return url.replaceFirst("\\?.*", "").replaceFirst("^jdbc:postgresql:(//)?(.*@)?", "");
     }
 
     private static String url(String scheme, String host, int port) {

@@ -38,6 +38,8 @@ class SettingsCheck {
         checkVariables();
         checkExpressions();
         checkRanges();
+        checkFlag("sluice.insecure", settings.insecure());
+ checkFlag("sluice.postgres.outbox", settings.postgres().outbox());
         checkAccess();
     }
 
@@ -78,12 +80,14 @@ class SettingsCheck {
         settings.memory().maxBytes().ifPresent(size -> sized("sluice.memory.max-bytes", size));
     }
 
-    private void checkAccess() {
-        // The converter reads every word that it does not know as false.
-        String insecure = written("sluice.insecure");
-        if (!settings.insecure() && !insecure.strip().matches("(?i)false|no|n|off|0")) {
-            throw new ConfigurationException(KnownSettings.unreadable("sluice.insecure", insecure));
+    /** The converter reads every word that it does not know as false. */
+    private void checkFlag(String name, boolean value) {
+        if (!value && !written(name).strip().matches("(?i)false|no|n|off|0")) {
+            throw new ConfigurationException(KnownSettings.unreadable(name, written(name)));
         }
+    }
+
+    private void checkAccess() {
         checkTokensQueues();
         AccessTokens tokens = new AccessTokens(settings);
         String host = written("quarkus.http.host");

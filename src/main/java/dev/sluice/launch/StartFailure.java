@@ -19,19 +19,25 @@ public final class StartFailure {
 
     private StartFailure() {}
 
-    public static void report(Throwable failure, PrintStream err) {
+    /** Gives the exit status. */
+    public static int report(Throwable failure, int status, PrintStream out, PrintStream err) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof Copy.Done) {
+                out.println(cause.getMessage());
+                return 0;
+            }
             Optional<String> mistake = mistake(cause);
             if (mistake.isPresent()) {
                 err.println(line(mistake.get()));
-                return;
+                return status;
             }
         }
         failure.printStackTrace(err);
+return status;
     }
 
     static String line(String mistake) {
-        return "Sluice cannot start: " + mistake.strip().replaceAll("\\s*\\R\\s*", " ");
+        return "Sluice cannot " + (Copy.isAsked() ? "copy: " : "start: ") + mistake.strip().replaceAll("\\s*\\R\\s*", " ");
     }
 
     private static Optional<String> mistake(Throwable cause) {

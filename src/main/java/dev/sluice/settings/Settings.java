@@ -78,6 +78,11 @@ public interface Settings {
         Optional<String> user();
 
         Optional<String> password();
+
+        Optional<String> schema();
+
+        @WithDefault("false")
+        boolean outbox();
     }
 
     interface Memory {

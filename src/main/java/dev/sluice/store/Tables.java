@@ -49,4 +49,9 @@ public interface Tables {
     Table<String, StoredType> types();
 
     Table<String, StoredWorker> workers();
+
+    /** Only a store that an application can share has one. */
+    default Optional<OutboxTable> outbox() {
+        return Optional.empty();
+    }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.store;
 
+import dev.sluice.store.sql.PostgresOptions;
 import static dev.sluice.blackbox.harness.Host.unchecked;
 
 import dev.sluice.blackbox.harness.Host;
@@ -50,7 +51,7 @@ public record OpenStore(JobStore store, Runnable release) implements AutoCloseab
 
     public static OpenStore postgres(String url) {
         AgroalDataSource pool = pool(url);
-        return new OpenStore(SqlStore.postgres(pool, migrations(pool, "db/postgres")), pool::close);
+        return new OpenStore(SqlStore.postgres(pool, migrations(pool, "db/postgres"), PostgresOptions.PLAIN), pool::close);
     }
 
     @Override

@@ -50,6 +50,10 @@ final class DataFolder implements AutoCloseable {
         }
     }
 
+    static boolean holdsDatabase(Path path) {
+        return path.resolve(DATABASE).toFile().length() > 0;
+    }
+
     Path log() {
         return path.resolve(DATABASE + "-wal");
     }

@@ -14,7 +14,7 @@ import org.jboss.logging.Logger;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
 
-/** Leases as rows, and news by LISTEN and NOTIFY with a poll behind it. */
+/** Leases as rows, and news by LISTEN and NOTIFY with a poll behind it. Behind a pooler there is only the poll. */
 final class PostgresReplicas implements Replicas {
     private static final Logger LOG = Logger.getLogger(PostgresReplicas.class);
     private static final int POLL_MILLIS = 1000;
@@ -25,17 +25,19 @@ final class PostgresReplicas implements Replicas {
     private final String sender = UUID.randomUUID().toString();
 
     private final Supplier<PostgresSession> sessions;
+    private final boolean pooled;
     private volatile boolean closed;
 
-    PostgresReplicas(Supplier<PostgresSession> sessions) {
+    PostgresReplicas(Supplier<PostgresSession> sessions, boolean pooled) {
         this.sessions = sessions;
+this.pooled = pooled;
     }
 
     @Override
     public void renew(String replica, Duration lease) {
         PostgresSession session = sessions.get();
         SqlStore.borrowing(session, () -> {
-            session.update("BEGIN ISOLATION LEVEL READ COMMITTED");
+            session.begin("ISOLATION LEVEL READ COMMITTED, READ WRITE");
             session.update("""
                     WITH forgotten AS (DELETE FROM replicas WHERE id <> ? AND until < %1$s - 86400000)
                     INSERT INTO replicas (id, until) VALUES (?, %1$s + ?)
@@ -75,8 +77,11 @@ final class PostgresReplicas implements Replicas {
     private void listenUntilBroken(Consumer<News> listener) throws SQLException {
         PostgresSession session = sessions.get();
         try {
-            session.update("LISTEN sluice");
-            session.send();
+            // A pooler would pass the news to whichever client next has the server's connection.
+            if (!pooled) {
+                session.update("LISTEN sluice");
+                session.send();
+            }
             PGConnection connection = session.connection().unwrap(PGConnection.class);
             long polledAt = System.nanoTime();
             while (!closed) {

@@ -1,5 +1,10 @@
 package dev.sluice.store.sql;
 
+import java.util.Optional;
+import dev.sluice.store.OutboxTable;
+import org.postgresql.PGConnection;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.store.ConflictException;
@@ -43,6 +48,8 @@ final class PostgresSession extends Session {
     /** A duplicate key, and a deadlock. */
     private static final Set<String> CONFLICTS = Set.of("23505", "40P01");
 
+    static final String STANDBY = "the server is a standby, which takes no writes; sluice.postgres.url must lead to the primary";
+
     private static final String TIMED_OUT = "57014";
 
     /** With more on its way out while more comes back, each side could wait for the other to read. */
@@ -53,20 +60,39 @@ final class PostgresSession extends Session {
     }
 
     private final PostgresReplicas replicas;
+    private final @Nullable String schema;
     private final List<String> statements = new ArrayList<>();
     private final List<@Nullable Object> parameters = new ArrayList<>();
     private final Deque<Answer> answers = new ArrayDeque<>();
     private int rowsAsked;
     private long roundTrips;
 
-    PostgresSession(DataSource pool, PostgresReplicas replicas) {
+    PostgresSession(DataSource pool, PostgresReplicas replicas, @Nullable String schema) {
         super(pool);
         this.replicas = replicas;
+        this.schema = schema;
+    }
+
+    /** Keeps the driver from naming statements, which the server's next connection would not know. */
+    void prepareNothing() {
+        ((PGConnection) connection()).setPrepareThreshold(0);
+    }
+
+    void begin(String mode) {
+        update("BEGIN " + mode);
+        if (schema != null) {
+            update("SET LOCAL search_path TO \"" + schema + '"');
+        }
+    }
+
+    @Override
+    Optional<OutboxTable> outbox() {
+        return Optional.of(new PostgresOutbox(this));
     }
 
     @Override
     Supplier<Instant> beginRead() {
-        update("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+        begin("ISOLATION LEVEL REPEATABLE READ, READ ONLY");
         ask(SETTINGS, row -> true, "30s");
         Supplier<List<Instant>> now = ask("SELECT " + Postgres.NOW, Row::time);
         return () -> now.get().get(0);
@@ -75,7 +101,7 @@ final class PostgresSession extends Session {
     /** Each statement must see what was committed before its locks were granted, whatever the database's default. */
     @Override
     Writing beginWrite(Locks locks) {
-        update("BEGIN ISOLATION LEVEL READ COMMITTED, READ WRITE");
+        begin("ISOLATION LEVEL READ COMMITTED, READ WRITE");
         ask(SETTINGS, row -> true, "3s");
         return new PostgresWriting(this, replicas, locks);
     }
@@ -161,6 +187,9 @@ final class PostgresSession extends Session {
     @Override
     RuntimeException translate(SQLException failure) {
         String state = requireNonNullElse(failure.getSQLState(), "08000");
+        if (failure instanceof PSQLException refusal && isFromStandby(refusal.getServerErrorMessage())) {
+            return new StoreUnavailableException(new SQLException(STANDBY, state, failure));
+        }
         if (CONFLICTS.contains(state)) {
             return new ConflictException(failure);
         }
@@ -194,6 +223,11 @@ final class PostgresSession extends Session {
             send();
         }
         return PostgresArrays.of(types, rows);
+    }
+
+    /** Its refusal of READ WRITE has no SQLSTATE of its own, and its words are in the server's language. */
+    private static boolean isFromStandby(@Nullable ServerErrorMessage error) {
+        return error != null && "0A000".equals(error.getSQLState()) && "call_bool_check_hook".equals(error.getRoutine());
     }
 
     private void forget() {

@@ -1,5 +1,6 @@
 package dev.sluice.store.sql;
 
+import dev.sluice.store.OutboxTable;
 import dev.sluice.store.Locks;
 import dev.sluice.store.StoreUnavailableException;
 import java.sql.Connection;
@@ -70,6 +71,10 @@ abstract class Session {
     /** What this session remembers of a table. Only a writer that no other process shares a store with can. */
     <K, V> @Nullable Map<K, Optional<V>> cache(String table) {
         return null;
+    }
+
+    Optional<OutboxTable> outbox() {
+        return Optional.empty();
     }
 
     final <T> List<T> query(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {

@@ -31,38 +31,16 @@ public final class SqlStore implements JobStore {
 
     /** Opens the database in a data folder. The pool must not have connected yet. */
     public static SqlStore sqlite(Path folder, DataSource pool, Flyway migrations) {
-        return open(
-                new Sqlite(pool, DataFolder.lock(folder)),
-                migrations,
-                "the database in " + folder + " (sluice.data-dir)");
+        return new SqlStore(Sqlite.open(folder, pool, migrations));
     }
 
-    public static SqlStore postgres(DataSource pool, Flyway migrations) {
-        return open(new Postgres(pool), migrations, "the database at sluice.postgres.url");
+    public static SqlStore postgres(DataSource pool, Flyway migrations, PostgresOptions options) {
+        return new SqlStore(PostgresSetup.open(pool, migrations, options, session -> {}));
     }
 
-    private static SqlStore open(Database database, Flyway migrations, String name) {
-        try {
-            migrations.migrate();
-            return new SqlStore(database);
-        } catch (FlywayException failure) {
-            boolean newer = failure instanceof FlywayValidateException && isNewer(migrations);
-            database.close();
-            throw new ConfigurationException(
-                    newer
-                            ? name + " was written by a newer version of Sluice; run that version, or restore a backup"
-                            : "cannot open " + name + ": " + reason(failure));
-        }
-    }
-
-    private static boolean isNewer(Flyway migrations) {
-        return Arrays.stream(migrations.info().applied())
-                .anyMatch(applied -> applied.getState() == MigrationState.FUTURE_SUCCESS);
-    }
-
-    private static String reason(FlywayException failure) {
-        Throwable cause = failure.getCause() == null ? failure : failure.getCause();
-        return String.valueOf(cause.getMessage()).strip().lines().findFirst().orElse("");
+    /** Whether a data folder holds a database. */
+    public static boolean isIn(Path folder) {
+        return DataFolder.holdsDatabase(folder);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.store.sql;
 
+import dev.sluice.store.OutboxTable;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Payload;
 import dev.sluice.job.RawJson;
@@ -69,6 +70,11 @@ class SqlTables implements Tables {
     @Override
     public Table<Long, RawJson> stacks() {
         return new SqlTable<>(session, PlainTables.STACKS, SqlTable.Use.BLIND);
+    }
+
+    @Override
+    public Optional<OutboxTable> outbox() {
+        return session.outbox();
     }
 
     @Override

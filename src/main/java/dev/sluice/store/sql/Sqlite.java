@@ -1,5 +1,7 @@
 package dev.sluice.store.sql;
 
+import java.nio.file.Path;
+import org.flywaydb.core.Flyway;
 import dev.sluice.store.Replicas;
 import java.util.Optional;
 import javax.sql.DataSource;
@@ -8,19 +10,33 @@ import javax.sql.DataSource;
 final class Sqlite implements Database {
     private final DataSource pool;
     private final DataFolder folder;
+    private final SqliteLog log;
 
-    Sqlite(DataSource pool, DataFolder folder) {
+    private Sqlite(DataSource pool, DataFolder folder) {
         this.pool = pool;
         this.folder = folder;
+log = new SqliteLog(folder.log().toFile());
         // The driver unpacks its C library, and the data folder is the one place known to be writable.
         if (System.getProperty("org.sqlite.tmpdir") == null) {
             System.setProperty("org.sqlite.tmpdir", folder.emptied("lib").toString());
         }
     }
 
+    static Sqlite open(Path folder, DataSource pool, Flyway migrations) {
+        Sqlite sqlite = new Sqlite(pool, DataFolder.lock(folder));
+        String name = "the database in " + folder + " (sluice.data-dir)";
+        try {
+            Migrations.run(migrations, name, name + " holds tables that are not Sluice's");
+            return sqlite;
+        } catch (RuntimeException failure) {
+            sqlite.close();
+            throw failure;
+        }
+    }
+
     @Override
     public Session connect() {
-        return new SqliteSession(pool, folder.log().toFile());
+        return new SqliteSession(pool, log);
     }
 
     @Override

@@ -23,8 +23,9 @@ import org.sqlite.SQLiteErrorCode;
 
 /** A connection to SQLite, which is in this process: every statement runs at once. */
 final class SqliteSession extends Session {
-    private static final long LONGEST_LOG = 64L * Limits.MIB;
-    private static final int TRANSACTIONS_BETWEEN_CHECKS = 64;
+    /** What a user can ask to be rid of. The other tables lose rows as every job runs. */
+    private static final Set<String> ERASED = Set.of("jobs", "batches", "schedules");
+
     private static final int CACHED_ROWS = 12_000;
     private static final Set<Integer> STATEMENT_FAULTS = Set.of(
             SQLiteErrorCode.SQLITE_ERROR.code,
@@ -34,10 +35,10 @@ final class SqliteSession extends Session {
 
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private final Map<String, Map<?, ?>> caches = new HashMap<>();
-    private final File log;
+    private final SqliteLog log;
     private long writes;
 
-    SqliteSession(DataSource pool, File log) {
+    SqliteSession(DataSource pool, SqliteLog log) {
         super(pool);
         this.log = log;
     }
@@ -52,14 +53,10 @@ final class SqliteSession extends Session {
     @Override
     Writing beginWrite(Locks locks) {
         if (writes++ == 0) {
-            // The same few pages change in every commit, so a longer log is copied back at about the same cost.
-            query("PRAGMA wal_autocheckpoint = 4000", Row::integer);
+query(SqliteLog.CHECKPOINTS_ON, Row::integer);
             run(() -> pooled().setAutoCommit(false));
         }
-        // SQLite restarts its log only at a moment when nobody reads, and steady reads can leave no such moment.
-        if (writes % TRANSACTIONS_BETWEEN_CHECKS == 0 && log.length() > LONGEST_LOG) {
-            query("PRAGMA wal_checkpoint(TRUNCATE)", Row::integer);
-        }
+log.tend(this);
         return new SoleWriting();
     }
 
@@ -113,6 +110,9 @@ final class SqliteSession extends Session {
     void deleteEach(String table, String where, List<@Nullable Object[]> parameters) {
         if (!parameters.isEmpty()) {
             runEach("DELETE FROM " + table + " WHERE " + where, parameters);
+if (ERASED.contains(table)) {
+log.deleted();
+}
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.sluice;
 
-import dev.sluice.launch.Copy;
 import dev.sluice.launch.Arguments;
+import dev.sluice.launch.Copy;
 import dev.sluice.launch.StartFailure;
 import dev.sluice.launch.TokenVariables;
 import io.quarkus.runtime.Quarkus;

@@ -28,7 +28,7 @@ public final class Errors {
     }
 
     /** An error quotes what came from outside; this makes it one bounded line that every store can hold. */
-    static String storable(String error) {
+    public static String storable(String error) {
         StringBuilder line = new StringBuilder();
         Masks.urls(error)
                 .codePoints()

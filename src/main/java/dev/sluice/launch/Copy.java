@@ -49,7 +49,8 @@ public class Copy {
         if (isAsked()) {
             Map<String, Long> rows = stores.copyToPostgres();
             throw new Done("Copied %d jobs, %d batches, %d schedules and %d idempotency keys."
-                            .formatted(rows.get("jobs"), rows.get("batches"), rows.get("schedules"), rows.get("receipts"))
+                            .formatted(
+                                    rows.get("jobs"), rows.get("batches"), rows.get("schedules"), rows.get("receipts"))
                     + " Start Sluice with sluice.store=postgres, and never again on the data folder: its jobs would run"
                     + " twice.");
         }

@@ -17,12 +17,12 @@ class Greeting {
 
     private final Settings settings;
     private final HttpServer server;
-private final StoreBeans stores;
+    private final StoreBeans stores;
 
     Greeting(Settings settings, HttpServer server, StoreBeans stores) {
         this.settings = settings;
         this.server = server;
-this.stores = stores;
+        this.stores = stores;
     }
 
     void onHttp(@ObservesAsync HttpServerStart start) {
@@ -43,7 +43,11 @@ this.stores = stores;
             case POSTGRES ->
                 LOG.infof(
                         "Store: postgres, at %s",
-                        settings.postgres().url().flatMap(PostgresUrl::toJdbc).map(PostgresUrl::describe).orElse(""));
+                        settings.postgres()
+                                .url()
+                                .flatMap(PostgresUrl::toJdbc)
+                                .map(PostgresUrl::describe)
+                                .orElse(""));
             case MEMORY -> LOG.warn("Store: memory, which loses its jobs at exit");
         }
         boolean everyAddress = host.equals("0.0.0.0") || host.equals("::");

@@ -39,7 +39,7 @@ class SettingsCheck {
         checkExpressions();
         checkRanges();
         checkFlag("sluice.insecure", settings.insecure());
- checkFlag("sluice.postgres.outbox", settings.postgres().outbox());
+        checkFlag("sluice.postgres.outbox", settings.postgres().outbox());
         checkAccess();
     }
 

@@ -33,11 +33,12 @@ public final class StartFailure {
             }
         }
         failure.printStackTrace(err);
-return status;
+        return status;
     }
 
     static String line(String mistake) {
-        return "Sluice cannot " + (Copy.isAsked() ? "copy: " : "start: ") + mistake.strip().replaceAll("\\s*\\R\\s*", " ");
+        return "Sluice cannot " + (Copy.isAsked() ? "copy: " : "start: ")
+                + mistake.strip().replaceAll("\\s*\\R\\s*", " ");
     }
 
     private static Optional<String> mistake(Throwable cause) {

@@ -91,7 +91,8 @@ class Relay {
     /** Rows that were only marked make way for the next. Those that somebody has locked come back, and are no progress. */
     private boolean isNew(List<DrainOutbox.Row> fresh) {
         long before = lastFresh;
-        lastFresh = fresh.isEmpty() ? before : fresh.get(fresh.size() - 1).entry().id();
+        lastFresh =
+                fresh.isEmpty() ? before : fresh.get(fresh.size() - 1).entry().id();
         return lastFresh != before;
     }
 

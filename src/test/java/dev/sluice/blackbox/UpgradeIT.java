@@ -1,5 +1,8 @@
 package dev.sluice.blackbox;
 
+import static dev.sluice.blackbox.harness.Waits.eventually;
+import dev.sluice.blackbox.harness.Sql;
+import org.junit.jupiter.api.Test;
 import static dev.sluice.blackbox.harness.Host.unchecked;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -81,6 +84,43 @@ class UpgradeIT {
         assertThat(exit.log()).contains("newer version").hasLineCount(1);
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"SQLITE", "POSTGRES"})
+    void jobsThatAKilledProcessLeftRunningAreRecovered(Store store) throws IOException {
+        Setup setup = restored(RELEASES.resolve("1/killed"), store).with("sluice.commands.nap", "true");
+        if (store == Store.POSTGRES) {
+            execute("CREATE PUBLICATION everything FOR ALL TABLES; UPDATE leases SET until = 0");
+        }
+
+        try (Service service = setup.start()) {
+            service.awaitCount("default", "succeeded", 2);
+
+            assertThat(service.list("/v1/jobs?state=failed"))
+                    .singleElement()
+                    .satisfies(onlyAttempt -> assertThat(onlyAttempt.path("error").asText()).contains("lost"));
+            assertThat(service.count("default", "queued", "running")).isZero();
+        }
+    }
+
+    /** The server finds the deadlock only after longer than the service waits for any other statement. */
+    @Test
+    void migrationOutlastsADeadlockWithAnOldReplicasRead() throws IOException {
+        Setup setup = restored(RELEASES.resolve("1"), Store.POSTGRES)
+                .with("sluice.postgres.url", database + "&options=-c%20deadlock_timeout=6s");
+        try (Sql old = new Sql(database)) {
+            old.run("SET deadlock_timeout = '1h'");
+            old.run("BEGIN");
+            old.count("batches");
+            try (Service service = setup.launch()) {
+                eventually().until(() -> old.count("pg_locks WHERE relation = 'batches'::regclass AND NOT granted") > 0);
+                assertThat(old.count("jobs")).isPositive();
+                old.run("COMMIT");
+
+                service.awaitReady().get("/v1/queues/held").expect(200);
+            }
+        }
+    }
+
     private Setup restored(Path release, Store store) throws IOException {
         Setup setup = Service.on(store)
                 .with("sluice.retention.succeeded", "36500d")
@@ -95,12 +135,7 @@ class UpgradeIT {
     }
 
     private void execute(String sql) {
-        unchecked(() -> {
-            try (var connection = DriverManager.getConnection(database);
-                    var statement = connection.createStatement()) {
-                return statement.execute(sql);
-            }
-        });
+        Sql.once(database, sql);
     }
 
     /** A later version may add fields. */

@@ -126,7 +126,7 @@ class SettingsCheckTest {
 
     private static String report(Throwable failure) {
         var printed = new ByteArrayOutputStream();
-        StartFailure.report(failure, new PrintStream(printed, true, StandardCharsets.UTF_8));
+        StartFailure.report(failure, 1, System.out, new PrintStream(printed, true, StandardCharsets.UTF_8));
         return printed.toString(StandardCharsets.UTF_8).strip();
     }
 }

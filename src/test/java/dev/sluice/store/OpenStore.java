@@ -1,12 +1,12 @@
 package dev.sluice.store;
 
-import dev.sluice.store.sql.PostgresOptions;
 import static dev.sluice.blackbox.harness.Host.unchecked;
 
 import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Postgres;
 import dev.sluice.blackbox.harness.Store;
 import dev.sluice.store.memory.MemoryStore;
+import dev.sluice.store.sql.PostgresOptions;
 import dev.sluice.store.sql.SqlStore;
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.AgroalPoolInterceptor;
@@ -51,7 +51,8 @@ public record OpenStore(JobStore store, Runnable release) implements AutoCloseab
 
     public static OpenStore postgres(String url) {
         AgroalDataSource pool = pool(url);
-        return new OpenStore(SqlStore.postgres(pool, migrations(pool, "db/postgres"), PostgresOptions.PLAIN), pool::close);
+        return new OpenStore(
+                SqlStore.postgres(pool, migrations(pool, "db/postgres"), PostgresOptions.PLAIN), pool::close);
     }
 
     @Override

@@ -67,7 +67,7 @@ public record DrainOutbox(List<Row> rows) implements Command<Integer> {
             try {
                 full = obstacle(commit, row, firsts);
             } catch (Refusal refusal) {
-                errors.put(id, Errors.clean(refusal.getMessage()));
+                errors.put(id, Errors.storable(Errors.describe(refusal)));
                 continue;
             }
             if (full.isPresent()) {

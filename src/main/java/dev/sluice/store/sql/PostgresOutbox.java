@@ -73,7 +73,8 @@ record PostgresOutbox(Session session) implements OutboxTable {
 
     @Override
     public Supplier<Set<Long>> hold(List<Entry> entries) {
-        Supplier<List<Long>> held = session.askEach("""
+        Supplier<List<Long>> held = session.askEach(
+                """
                 SELECT id FROM outbox WHERE id = ? AND coalesce(error, '') = '' AND hashtextextended(job, 0) = ?
                 FOR UPDATE SKIP LOCKED""", Row::number, Session.each(entries, entry -> Session.values(entry.id(), entry.hash())));
         return () -> Set.copyOf(held.get());

@@ -30,7 +30,7 @@ final class PostgresReplicas implements Replicas {
 
     PostgresReplicas(Supplier<PostgresSession> sessions, boolean pooled) {
         this.sessions = sessions;
-this.pooled = pooled;
+        this.pooled = pooled;
     }
 
     @Override

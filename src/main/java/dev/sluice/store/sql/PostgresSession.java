@@ -1,14 +1,10 @@
 package dev.sluice.store.sql;
 
-import java.util.Optional;
-import dev.sluice.store.OutboxTable;
-import org.postgresql.PGConnection;
-import org.postgresql.util.PSQLException;
-import org.postgresql.util.ServerErrorMessage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.store.ConflictException;
 import dev.sluice.store.Locks;
+import dev.sluice.store.OutboxTable;
 import dev.sluice.store.StoreUnavailableException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -20,10 +16,14 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /**
  * A connection to PostgreSQL. Statements gather until an answer is wanted and then travel together, and the rows of
@@ -48,7 +48,8 @@ final class PostgresSession extends Session {
     /** A duplicate key, and a deadlock. */
     private static final Set<String> CONFLICTS = Set.of("23505", "40P01");
 
-    static final String STANDBY = "the server is a standby, which takes no writes; sluice.postgres.url must lead to the primary";
+    static final String STANDBY =
+            "the server is a standby, which takes no writes; sluice.postgres.url must lead to the primary";
 
     private static final String TIMED_OUT = "57014";
 
@@ -227,7 +228,9 @@ final class PostgresSession extends Session {
 
     /** Its refusal of READ WRITE has no SQLSTATE of its own, and its words are in the server's language. */
     private static boolean isFromStandby(@Nullable ServerErrorMessage error) {
-        return error != null && "0A000".equals(error.getSQLState()) && "call_bool_check_hook".equals(error.getRoutine());
+        return error != null
+                && "0A000".equals(error.getSQLState())
+                && "call_bool_check_hook".equals(error.getRoutine());
     }
 
     private void forget() {

@@ -1,7 +1,7 @@
 package dev.sluice.store.sql;
 
-import dev.sluice.store.OutboxTable;
 import dev.sluice.store.Locks;
+import dev.sluice.store.OutboxTable;
 import dev.sluice.store.StoreUnavailableException;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -5,18 +5,13 @@ import dev.sluice.store.Locks;
 import dev.sluice.store.Replicas;
 import dev.sluice.store.Tables;
 import dev.sluice.store.Transaction;
-import io.quarkus.runtime.configuration.ConfigurationException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.FlywayException;
-import org.flywaydb.core.api.MigrationState;
-import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.jspecify.annotations.Nullable;
 
 /** The store on a SQL database. The writer keeps one connection; each read borrows another, so none waits for it. */

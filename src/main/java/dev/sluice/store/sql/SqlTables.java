@@ -1,6 +1,5 @@
 package dev.sluice.store.sql;
 
-import dev.sluice.store.OutboxTable;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Payload;
 import dev.sluice.job.RawJson;
@@ -10,6 +9,7 @@ import dev.sluice.store.EdgeTable;
 import dev.sluice.store.JobTable;
 import dev.sluice.store.KeyTable;
 import dev.sluice.store.Kind;
+import dev.sluice.store.OutboxTable;
 import dev.sluice.store.QueueTable;
 import dev.sluice.store.ReceiptTable;
 import dev.sluice.store.ScheduleTable;

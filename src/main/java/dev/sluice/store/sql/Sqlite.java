@@ -1,10 +1,10 @@
 package dev.sluice.store.sql;
 
-import java.nio.file.Path;
-import org.flywaydb.core.Flyway;
 import dev.sluice.store.Replicas;
+import java.nio.file.Path;
 import java.util.Optional;
 import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
 
 /** SQLite. The lock on the data folder makes this process the only writer, so it needs no other, and no leases. */
 final class Sqlite implements Database {
@@ -15,7 +15,7 @@ final class Sqlite implements Database {
     private Sqlite(DataSource pool, DataFolder folder) {
         this.pool = pool;
         this.folder = folder;
-log = new SqliteLog(folder.log().toFile());
+        log = new SqliteLog(folder.log().toFile());
         // The driver unpacks its C library, and the data folder is the one place known to be writable.
         if (System.getProperty("org.sqlite.tmpdir") == null) {
             System.setProperty("org.sqlite.tmpdir", folder.emptied("lib").toString());

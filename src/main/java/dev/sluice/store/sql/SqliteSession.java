@@ -1,10 +1,8 @@
 package dev.sluice.store.sql;
 
-import dev.sluice.job.Limits;
 import dev.sluice.store.Locks;
 import dev.sluice.store.News;
 import dev.sluice.store.StoreUnavailableException;
-import java.io.File;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -53,10 +51,10 @@ final class SqliteSession extends Session {
     @Override
     Writing beginWrite(Locks locks) {
         if (writes++ == 0) {
-query(SqliteLog.CHECKPOINTS_ON, Row::integer);
+            query(SqliteLog.CHECKPOINTS_ON, Row::integer);
             run(() -> pooled().setAutoCommit(false));
         }
-log.tend(this);
+        log.tend(this);
         return new SoleWriting();
     }
 
@@ -110,9 +108,9 @@ log.tend(this);
     void deleteEach(String table, String where, List<@Nullable Object[]> parameters) {
         if (!parameters.isEmpty()) {
             runEach("DELETE FROM " + table + " WHERE " + where, parameters);
-if (ERASED.contains(table)) {
-log.deleted();
-}
+            if (ERASED.contains(table)) {
+                log.deleted();
+            }
         }
     }
 

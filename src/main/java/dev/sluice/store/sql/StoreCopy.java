@@ -74,7 +74,8 @@ public final class StoreCopy {
                 rows.put(table, copyTable(from, to, table));
             } catch (SQLException | IOException failure) {
                 Throwable cause = failure.getCause() == null ? failure : failure.getCause();
-                throw new ConfigurationException("the table " + table + " failed, and nothing was kept: " + cause.getMessage());
+                throw new ConfigurationException(
+                        "the table " + table + " failed, and nothing was kept: " + cause.getMessage());
             }
         }
         long lastSeq = from.query("SELECT last_seq FROM sequence", Row::number).get(0);

@@ -18,9 +18,15 @@ import java.util.stream.Stream;
  * the calling test is skipped, or fails if {@code CI=true}; so call it from a test or {@code @BeforeAll}, not from a
  * static initialiser.
  */
-public final class Postgres {
+public final class Postgres implements AutoCloseable {
 
-    private static final boolean ROOT = System.getProperty("user.name").equals("root");
+    static final boolean ROOT = System.getProperty("user.name").equals("root");
+
+    /** Only the user {@code sluice} needs no password. */
+    private static final String ACCESS = """
+            host all,replication sluice 127.0.0.1/32 trust
+            host all all 127.0.0.1/32 scram-sha-256
+            """;
 
     // Both guarded by the class.
     private static Postgres cluster;
@@ -30,17 +36,61 @@ public final class Postgres {
     private final Path folder = Host.newFolder("sluice-postgres-");
     private final int port = Host.freePort();
 
-    private Postgres(Path programs) {
+    private final Thread cleanUpAtExit = new Thread(this::cleanUp);
+
+    /** @param primary null unless it is a standby */
+    private Postgres(Path programs, Postgres primary) {
         this.programs = programs;
         if (ROOT) {
             Host.run(List.of("chown", "nobody", folder.toString()));
         }
-        run("initdb", "--username=sluice", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync");
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            run("pg_ctl", "stop", "--mode=immediate");
-            Host.delete(folder);
-        }));
+        if (primary == null) {
+            run("initdb", "--username=sluice", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync");
+            unchecked(() -> Files.writeString(folder.resolve("data/pg_hba.conf"), ACCESS));
+        } else {
+            run(
+                    "pg_basebackup",
+                    "--dbname=postgres://sluice@" + primary.address(),
+                    "--write-recovery-conf",
+                    "--checkpoint=fast",
+                    "--no-sync");
+        }
+        Runtime.getRuntime().addShutdownHook(cleanUpAtExit);
         control("start");
+    }
+
+    /** A cluster for one test, which may stop it. */
+    public static Postgres own() {
+        return new Postgres(findPrograms().orElseGet(Postgres::skip), null);
+    }
+
+    public Postgres standby() {
+        return new Postgres(programs, this);
+    }
+
+    public void promote() {
+        run("pg_ctl", "promote", "--wait");
+    }
+
+    public void stop() {
+        if (Files.exists(folder.resolve("data/postmaster.pid"))) {
+            run("pg_ctl", "stop", "--mode=immediate");
+        }
+    }
+
+    public String address() {
+        return "127.0.0.1:" + port;
+    }
+
+    @Override
+    public void close() {
+        Runtime.getRuntime().removeShutdownHook(cleanUpAtExit);
+        cleanUp();
+    }
+
+    private void cleanUp() {
+        stop();
+        Host.delete(folder);
     }
 
     /** The JDBC URL, user included, of a new empty database. */
@@ -68,7 +118,7 @@ public final class Postgres {
 
     private static Postgres cluster() {
         if (cluster == null) {
-            cluster = new Postgres(findPrograms().orElseGet(Postgres::skip));
+            cluster = own();
         }
         return cluster;
     }
@@ -86,11 +136,12 @@ public final class Postgres {
                 Arrays.stream(System.getenv("PATH").split(File.pathSeparator)).map(Path::of);
         return Stream.concat(path, debian)
                 .filter(bin -> Files.isExecutable(bin.resolve("initdb")))
-                .findFirst();
+                .findFirst()
+                .map(bin -> unchecked(() -> bin.resolve("initdb").toRealPath().getParent()));
     }
 
-    private String url(String database) {
-        return "jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?user=sluice";
+    public String url(String database) {
+        return "jdbc:postgresql://" + address() + "/" + database + "?user=sluice";
     }
 
     private void control(String action) {

@@ -12,6 +12,7 @@ import dev.sluice.job.ClaimStatus;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.Limits;
+import dev.sluice.job.Progress;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.Token;
@@ -118,6 +119,12 @@ public class Claims {
                 .map(claim ->
                         Beat.of(claim, Token.parse(claim).map(standings::get).orElse(Standing.LOST)))
                 .toList()));
+    }
+
+    static void checkProgress(@Nullable Progress progress) {
+        if (progress != null && (progress.done() < 0 || progress.total() < 0)) {
+            throw Refusal.invalid("progress takes a done and a total from 0");
+        }
     }
 
     static void checkCount(String field, List<?> items) {

@@ -36,6 +36,7 @@ public record HeartbeatRequest(
                 throw Refusal.tooLarge(
                         "a checkpoint may have 64 KiB; this one has " + checkpoint.bytes().length + " bytes");
             }
+            Claims.checkProgress(progress);
             return Token.parse(text()).map(token -> new Heartbeat(token, progress, checkpoint));
         }
     }

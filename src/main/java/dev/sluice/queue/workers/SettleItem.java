@@ -52,6 +52,7 @@ public record SettleItem(
 
     /** Empty for a claim that Sluice never gave out. */
     Optional<Settle> command(Submissions submissions) {
+        Claims.checkProgress(progress);
         Outcome checked = checked();
         List<NewJob> children =
                 spawn == null || !(checked instanceof Outcome.Succeeded) ? List.of() : submissions.spawn(spawn);

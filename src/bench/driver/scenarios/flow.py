@@ -59,7 +59,7 @@ def _pause(api: Api, jobs: list[Job]) -> None:
 
 def _use_up(limit: dict[str, object], outcome: dict[str, object], api: Api, jobs: list[Job]) -> None:
     """Ends one job of each key in a way that makes this limit hold the rest."""
-    api.change_queue(**limit)
+    api.change_queue(keyConcurrency=1, **limit)
     api.store(jobs)
     while items := _claim(api, 1000):
         _settle(api, items, outcome)

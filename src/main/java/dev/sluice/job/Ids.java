@@ -1,6 +1,8 @@
 package dev.sluice.job;
 
+import java.util.UUID;
 import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
 
 /**
  * The ids of jobs and batches: the row's sequence number, then 60 random bits. The number spares the store an index on
@@ -13,13 +15,29 @@ public final class Ids {
     private static final int RADIX = 32;
     private static final int RANDOM_CHARS = 12;
     private static final long RANDOM_RANGE = 1L << 60;
+    private static final Pattern UUID_FORM =
+            Pattern.compile("[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-8[0-9a-f]{3}-[0-9a-f]{12}");
 
     private Ids() {}
 
     public static String of(long seq, RandomGenerator random) {
-        // The top bit keeps the leading zeros, and is cut off again.
-        String tail = Long.toString(RANDOM_RANGE | random.nextLong(RANDOM_RANGE), RADIX);
-        return Long.toString(seq, RADIX) + tail.substring(1);
+        return of(seq, random.nextLong(RANDOM_RANGE));
+    }
+
+    /** The same id for those who insist on a UUID: the random part round the version, and then the number. */
+    public static String uuid(String id) {
+        long random = Long.parseLong(id.substring(id.length() - RANDOM_CHARS), RADIX);
+        return new UUID((random >> 12 << 16) | 0x4000 | (random & 0xfff), Long.MIN_VALUE | seq(id)).toString();
+    }
+
+    /** Undoes {@link #uuid}, and leaves any other text as it is. */
+    public static String plain(String text) {
+        if (!UUID_FORM.matcher(text).matches()) {
+            return text;
+        }
+        UUID uuid = UUID.fromString(text);
+        long high = uuid.getMostSignificantBits();
+        return of(uuid.getLeastSignificantBits() & Long.MAX_VALUE, (high >>> 16 << 12) | (high & 0xfff));
     }
 
     public static long seq(String id) {
@@ -28,5 +46,11 @@ public final class Ids {
         } catch (NumberFormatException notAnId) {
             return NONE;
         }
+    }
+
+    private static String of(long seq, long random) {
+        // The top bit keeps the leading zeros, and is cut off again.
+        return Long.toString(seq, RADIX)
+                + Long.toString(RANDOM_RANGE | random, RADIX).substring(1);
     }
 }

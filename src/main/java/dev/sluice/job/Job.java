@@ -56,6 +56,11 @@ public record Job(
         return ClaimStatus.LOST;
     }
 
+    public boolean wasClaimedAs(Token token) {
+        return attempts.stream()
+                .anyMatch(attempt -> token.equals(new Token(id, attempt.number(), attempt.secret(), spec.queue())));
+    }
+
     public Attempt lastAttempt() {
         return attempts.get(attempts.size() - 1);
     }
@@ -155,6 +160,17 @@ public record Job(
             case SUCCEEDED, FAILED ->
                 throw Refusal.wrongState("the job has already " + state.label() + ", so it cannot be cancelled");
         };
+    }
+
+    /** A job that waits, and whose work turns out to be done. */
+    public Job completed(Instant now) {
+        return finished(State.SUCCEEDED, now, attempts, null);
+    }
+
+    /** A queued job in another queue, where it has all its attempts again. */
+    public Job transferred(JobSpec there) {
+        expect(State.QUEUED);
+        return with(there, upstream).waiting(runAt, runAt, 0, attempts, error);
     }
 
     public Job expired(Instant now) {

@@ -1,6 +1,7 @@
 package dev.sluice.job;
 
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,12 @@ public record JobOptions(
 
     public JobOptions withExpiry(@Nullable Instant time) {
         return new JobOptions(priority, unique, time, labels, tracestate, name, next, damage);
+    }
+
+    public JobOptions withLabel(String label, String value) {
+        Map<String, String> all = new LinkedHashMap<>(labels);
+        all.put(label, value);
+        return new JobOptions(priority, unique, expiresAt, all, tracestate, name, next, damage);
     }
 
     public JobOptions withTracestate(@Nullable String state) {

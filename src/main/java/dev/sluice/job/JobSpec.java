@@ -37,6 +37,10 @@ public record JobSpec(
         return key == null ? KEYLESS : key;
     }
 
+    public JobSpec in(String otherQueue) {
+        return new JobSpec(type, pool, otherQueue, key, timeout, retry, callback, traceparent, bytes, options);
+    }
+
     public JobSpec with(JobOptions others) {
         return new JobSpec(type, pool, queue, key, timeout, retry, callback, traceparent, bytes, others);
     }

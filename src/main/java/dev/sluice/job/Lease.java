@@ -15,8 +15,13 @@ public record Lease(Duration length, Instant until, Instant deadline) {
         return new Lease(length, now.plus(length), now.plus(timeout));
     }
 
+    /** One that no heartbeat renews, so that a restart of Sluice does not lengthen it either. */
+    public static Lease fixed(Instant until, Instant deadline) {
+        return new Lease(Duration.ZERO, until, deadline);
+    }
+
     public Lease renewed(Instant now) {
-        return new Lease(length, now.plus(length), deadline);
+        return length.isZero() ? this : new Lease(length, now.plus(length), deadline);
     }
 
     public Instant end() {

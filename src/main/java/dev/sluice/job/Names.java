@@ -3,27 +3,33 @@ package dev.sluice.job;
 /** What a caller may call things. The rules are the same on every store. */
 public final class Names {
     private static final int NAME_CHARS = 64;
+    private static final int STORED_NAME_CHARS = 80;
 
     private Names() {}
 
     /** The name of a queue, a schedule or a type: it stands in URLs and metric labels. */
     public static String name(String field, String name) {
-        if (!isName(name)) {
+        if (!isUsual(name)) {
             throw Refusal.invalid(field + " must be 1 to 64 letters, digits, dots, hyphens or underscores, and begin"
                     + " with a letter or a digit");
         }
         return name;
     }
 
+    public static boolean isUsual(String name) {
+        return isName(name) && name.length() <= NAME_CHARS && Character.isLetterOrDigit(name.charAt(0));
+    }
+
+    /** Whether something may have this name. A queue that was made over SQS may have one that {@link #name} refuses. */
     public static boolean isName(String name) {
         // Without a pattern, since it is asked several times for every job.
         for (int i = 0; i < name.length(); i++) {
             char each = name.charAt(i);
-            if (!(each < 128 && Character.isLetterOrDigit(each)) && (i == 0 || "._-".indexOf(each) < 0)) {
+            if (!(each < 128 && Character.isLetterOrDigit(each)) && (i == 0 ? "_-" : "._-").indexOf(each) < 0) {
                 return false;
             }
         }
-        return !name.isEmpty() && name.length() <= NAME_CHARS;
+        return !name.isEmpty() && name.length() <= STORED_NAME_CHARS;
     }
 
     /** A key: any printable text. */

@@ -20,9 +20,15 @@ public record QueueOptions(
         @Nullable Double keyRate,
         @Nullable Breaker breaker,
         @Nullable Retention retention,
-        @Nullable Outbound outbound) {
+        @Nullable Outbound outbound,
+        @Nullable QueueProfile profile) {
 
-    public static final QueueOptions NONE = new QueueOptions(Order.NONE, null, null, null, null);
+    public static final QueueOptions NONE = new QueueOptions(Order.NONE, null, null, null, null, null);
+
+    public QueueOptions with(@Nullable QueueProfile kept) {
+        boolean lacksOrder = kept != null && kept.ordered() && order == Order.NONE;
+        return new QueueOptions(lacksOrder ? Order.KEY : order, keyRate, breaker, retention, outbound, kept);
+    }
 
     public enum Order {
         NONE,

@@ -99,12 +99,15 @@ public class Queues {
     public Uni<QueueView> put(String name, QueueRequest request) {
         return Uni.createFrom().deferred(() -> {
             QueueSettings asked = request.over(defaults, false);
-            return edit(
-                    Names.name("a queue's name", name),
-                    true,
-                    old -> request.paused() == null
-                            ? new QueueSettings(asked.limits(), asked.options(), old.paused())
-                            : asked);
+            UnaryOperator<QueueSettings> replace = old ->
+                    request.paused() == null ? new QueueSettings(asked.limits(), asked.options(), old.paused()) : asked;
+            // A queue that was made over SQS may have a name that a new one here may not.
+            return Names.isUsual(name)
+                    ? edit(name, true, replace)
+                    : get(name)
+                            .onFailure(Refusal.class)
+                            .invoke(() -> Names.name("a queue's name", name))
+                            .chain(() -> edit(name, false, replace));
         });
     }
 
@@ -133,7 +136,9 @@ public class Queues {
     }
 
     private Uni<QueueView> edit(String name, boolean creates, UnaryOperator<QueueSettings> edit) {
-        return commands.run(new EditQueue(name, creates, edit)).chain(() -> get(name));
+        return commands.run(new EditQueue(
+                        name, creates, old -> edit.apply(old).with(old.options().profile())))
+                .chain(() -> get(name));
     }
 
     private static Collection<StoredQueue> rows(Tables tables) {

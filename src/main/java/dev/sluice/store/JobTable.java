@@ -28,7 +28,8 @@ public interface JobTable extends Table<Long, Job> {
 
     record Running(String worker, String queue, long jobs) {}
 
-    default Optional<Job> byId(String id) {
+    default Optional<Job> byId(String idOrUuid) {
+        String id = Ids.plain(idOrUuid);
         return get(Ids.seq(id)).filter(job -> job.id().equals(id));
     }
 }

@@ -31,6 +31,10 @@ public record StoredQueue(
         return new QueueSettings(limits == null ? defaults : limits, options, paused);
     }
 
+    public StoredQueue withOptions(QueueOptions others) {
+        return new StoredQueue(seq, name, limits, others, paused, nextStartNanos);
+    }
+
     public StoredQueue withPaused(boolean value) {
         return new StoredQueue(seq, name, limits, options, value, nextStartNanos);
     }

@@ -33,9 +33,16 @@ public final class Poll implements Claimant {
 
     private final CompletableFuture<List<Claimed>> answer = new CompletableFuture<>();
     private final Request request;
+    private final boolean renewable;
     private final Set<String> pools;
 
     public Poll(Request request) {
+        this(request, true);
+    }
+
+    /** @param renewable false for {@linkplain Lease#fixed fixed} leases */
+    public Poll(Request request, boolean renewable) {
+        this.renewable = renewable;
         this.request = request;
         pools = request.types().stream().map(JobSpec::workers).collect(Collectors.toSet());
     }
@@ -76,9 +83,8 @@ public final class Poll implements Claimant {
 
     @Override
     public Owner ownerOf(Job job, Instant now) {
-        return new Owner(
-                request.worker(),
-                Lease.starting(now, request.lease(), job.spec().timeout()));
+        Lease lease = Lease.starting(now, request.lease(), job.spec().timeout());
+        return new Owner(request.worker(), renewable ? lease : Lease.fixed(lease.until(), lease.deadline()));
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.engine.state.Commit;
+import dev.sluice.engine.state.DeadLetters;
 import dev.sluice.engine.state.Heads;
 import dev.sluice.engine.state.Line;
 import dev.sluice.engine.state.QueueState;
@@ -164,7 +165,7 @@ public final class Round {
                             job.unrunnable(requireNonNullElse(damage, "its input is missing from the store"), now));
         } else if (job.hasExpired(now)) {
             commit.moves().change(job, job.expired(now));
-        } else {
+        } else if (!DeadLetters.divert(commit, job)) {
             RawJson checkpoint =
                     mayHaveCheckpoint(job) ? commit.rows().checkpoints.get(job.seq()) : null;
             Job running = commit.moves().start(job, taken.hand().claimant.ownerOf(job, now));

@@ -69,6 +69,14 @@ public final class Moves {
                 running.ended(outcome, claim, commit.now(), commit.environment().random()));
     }
 
+    /** Replaces a job that waits by its value in another queue. */
+    void transfer(Job before, Job after) {
+        commit.rows().jobs.put(after.seq(), after);
+        commit.queue(before.spec().queue()).moved(before, null);
+        commit.queue(after.spec().queue()).moved(null, after);
+        commit.aftermath().wakeBy(after.wakeAt());
+    }
+
     public void keepResult(Job job, @Nullable RawJson result) {
         commit.rows().results.put(job.seq(), result);
         commit.grew(result == null ? 0 : result.bytes().length);

@@ -31,7 +31,7 @@ public class JobTypes {
     public JobTypes(JobType<?>... all) {
         for (JobType<?> type : all) {
             String name = type.handler().type();
-            if (!Names.isName(name) || types.put(name, type) != null) {
+            if (!Names.isUsual(name) || types.put(name, type) != null) {
                 throw new ConfigurationException(
                         "the job type \"" + name + "\" must be a name that no other handler has,"
                                 + " of letters, digits, dots, hyphens or underscores");

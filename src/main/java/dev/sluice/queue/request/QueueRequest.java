@@ -90,7 +90,8 @@ public record QueueRequest(
                 QueueLimits.checkRate("keyRate", keyRate),
                 breaker == null ? null : breaker.checked(),
                 retention == null ? null : retention.checked(),
-                outbound == null ? null : outbound.checked());
+                outbound == null ? null : outbound.checked(),
+                null);
         return new QueueSettings(over(defaults), options, requireNonNullElse(paused, wasPaused));
     }
 

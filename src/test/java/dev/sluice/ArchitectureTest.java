@@ -39,6 +39,7 @@ class ArchitectureTest {
         "queue, job settings store engine",
         "worker, job settings store engine queue",
         "outbox, job settings store engine queue",
+        "sqs, job settings access store engine queue",
         "schedule, job settings store engine queue"
     })
     void packageUsesOnlyThoseBelowIt(String name, String below) {
@@ -54,7 +55,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"api", "dashboard", "ops", "handler"})
+    @ValueSource(strings = {"api", "dashboard", "ops", "handler", "sqs"})
     void nothingImportsAnOuterPackage(String name) {
         noClasses()
                 .that()

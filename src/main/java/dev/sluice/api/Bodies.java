@@ -75,6 +75,11 @@ class Bodies {
         return length > 0 && length <= FREE_BYTES ? read(request, FREE_BYTES, use) : largeJson(request, use);
     }
 
+    <T> Uni<T> promptOfAnyType(HttpServerRequest request, Function<byte[], Uni<T>> use) {
+        long length = declaredLength(request);
+        return length > 0 && length <= FREE_BYTES ? read(request, FREE_BYTES, use) : large(request, use);
+    }
+
     /** It is used on the worker pool, since parsing or hashing so much would hold up an event loop. */
     <T> Uni<T> large(HttpServerRequest request, Function<byte[], Uni<T>> use) {
         return read(

@@ -52,14 +52,24 @@ class Gate {
         problem.send(route.response());
     }
 
-    private @Nullable Problem objection(RoutingContext route) {
-        HttpServerRequest request = route.request();
+    /** What holds whatever the caller's token or dialect. */
+    @Nullable
+    Problem objectionToSite(HttpServerRequest request) {
         if (loopbackOnly && !Sites.isAddressedToLoopback(request)) {
             return Problem.of(
                     403, "Host must be localhost or a loopback address; set sluice.token to serve other names");
         }
         if (Sites.isFromAnotherSite(request)) {
             return Problem.of(403, "a web page of another site may not use this service");
+        }
+        return null;
+    }
+
+    private @Nullable Problem objection(RoutingContext route) {
+        HttpServerRequest request = route.request();
+        Problem site = objectionToSite(request);
+        if (site != null) {
+            return site;
         }
         Optional<AccessToken> token = tokens.isEmpty()
                 ? Optional.of(AccessToken.ANYONE)

@@ -63,6 +63,8 @@ public interface Settings {
 
     Retention retention();
 
+    Sqs sqs();
+
     /** The secret and the scopes are required, which {@code AccessTokens} says in better words than the mapping. */
     interface NamedToken {
         Optional<String> secret();
@@ -148,5 +150,9 @@ public interface Settings {
 
         @WithDefault("7d")
         Duration failed();
+    }
+
+    interface Sqs {
+        Optional<String> account();
     }
 }

@@ -1,0 +1,48 @@
+package dev.sluice.api;
+
+import dev.sluice.access.Dialect;
+import io.quarkus.vertx.http.runtime.filters.Filters;
+import io.smallrye.mutiny.subscription.Cancellable;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Instance;
+import jakarta.inject.Singleton;
+import java.util.List;
+
+/** Hands a request to the {@link Dialect} that speaks it, in place of the gate's check of a token. */
+@Singleton
+class Dialects {
+    /** After the base path is taken off, and ahead of the gate. */
+    private static final int PRIORITY = 1500;
+
+    private final List<Dialect> dialects;
+    private final Gate gate;
+    private final Bodies bodies;
+
+    Dialects(Instance<Dialect> dialects, Gate gate, Bodies bodies) {
+        this.dialects = dialects.stream().toList();
+        this.gate = gate;
+        this.bodies = bodies;
+    }
+
+    void install(@Observes Filters filters) {
+        filters.register(this::route, PRIORITY);
+    }
+
+    private void route(RoutingContext route) {
+        for (Dialect dialect : dialects) {
+            if (dialect.speaks(route) && gate.objectionToSite(route.request()) == null) {
+                Cancellable call = bodies.promptOfAnyType(route.request(), body -> dialect.answer(route, body))
+                        .subscribe()
+                        .with(answered -> {}, failure -> dialect.refuse(route, failure));
+                route.addEndHandler(ended -> {
+                    if (ended.failed()) {
+                        call.cancel();
+                    }
+                });
+                return;
+            }
+        }
+        route.next();
+    }
+}

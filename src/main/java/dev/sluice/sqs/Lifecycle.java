@@ -1,0 +1,184 @@
+package dev.sluice.sqs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.engine.command.ChangeMany.Action;
+import dev.sluice.engine.command.DeleteQueue;
+import dev.sluice.engine.command.EditQueue;
+import dev.sluice.job.QueueLimits;
+import dev.sluice.job.QueueProfile;
+import dev.sluice.job.QueueSettings;
+import dev.sluice.job.Refusal;
+import dev.sluice.job.State;
+import dev.sluice.queue.BulkActions;
+import dev.sluice.queue.Commands;
+import dev.sluice.queue.Reader;
+import dev.sluice.store.JobFilter;
+import dev.sluice.store.StoredQueue;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Creates, changes, purges and deletes queues. */
+@Singleton
+class Lifecycle {
+    private static final Pattern NAME = Pattern.compile("[\\w-]{1,80}");
+    private static final Pattern FIFO_NAME = Pattern.compile("[\\w-]{1,75}\\.fifo");
+    /** As many messages as SQS lets a queue have in flight. */
+    private static final int IN_FLIGHT = 120_000;
+
+    private static final int SECONDS_BETWEEN_PURGES = 60;
+    /** A message may arrive between the purge of a queue and its deletion. */
+    private static final int TRIES_TO_DELETE = 5;
+    /** Queued twice, since a message in flight may come back while the purge goes on. */
+    private static final List<State> PURGED = List.of(State.SCHEDULED, State.QUEUED, State.RUNNING, State.QUEUED);
+
+    private record Creation(AttributeChange change, QueueProfile profile, boolean isNew) {}
+
+    private final SqsQueues queues;
+    private final Reader reader;
+    private final Commands commands;
+    private final BulkActions bulk;
+
+    Lifecycle(SqsQueues queues, Reader reader, Commands commands, BulkActions bulk) {
+        this.queues = queues;
+        this.reader = reader;
+        this.commands = commands;
+        this.bulk = bulk;
+    }
+
+    /** A queue that was made in another way takes the attributes, and keeps its limits. */
+    Uni<ObjectNode> create(Call call) {
+        String name = requireNonNullElse(call.fields().text("QueueName"), "");
+        boolean fifo =
+                "true".equalsIgnoreCase(call.fields().textsByName("Attributes").get(Attribute.FIFO.label));
+        checkName(call, name, fifo);
+        Map<String, String> tags = Tags.checked(call.fields().textsByName("tags"));
+        return reader.read(tables -> {
+                    boolean isNew = SqsQueues.find(tables, call, name).isEmpty();
+                    AttributeChange change = AttributeChange.of(tables, call, name, fifo);
+                    QueueProfile empty = QueueProfile.empty(tables.now(), fifo).withTags(tags);
+                    change.checkFits(empty, tables.now());
+                    return new Creation(change, change.applyTo(empty, tables.now()), isNew);
+                })
+                .chain(creation -> commands.run(new EditQueue(name, true, old -> created(old, creation)))
+                        .invoke(settings -> checkSame(
+                                creation.change(),
+                                requireNonNull(settings.options().profile()))))
+                .map(settings -> Fields.object().put("QueueUrl", call.url(name)));
+    }
+
+    Uni<ObjectNode> setAttributes(Call call) {
+        if (call.fields().textsByName("Attributes").isEmpty()) {
+            throw SqsError.missing("Attribute.Name");
+        }
+        return queues.read(call, (tables, queue) -> {
+                    AttributeChange change = AttributeChange.of(tables, call, queue.name(), queue.isFifo());
+                    change.checkFits(queue.profile(), queue.now());
+                    return queues.edit(queue, profile -> change.applyTo(profile, queue.now()));
+                })
+                .chain(edit -> edit)
+                .replaceWith(Fields::object);
+    }
+
+    Uni<ObjectNode> purge(Call call) {
+        return queues.of(call)
+                .chain(queue -> {
+                    long last = Long.parseLong(queue.profile().attributes().getOrDefault(AttributeChange.PURGED, "0"));
+                    if (queue.now().getEpochSecond() - last < SECONDS_BETWEEN_PURGES) {
+                        throw Code.PURGE_QUEUE_IN_PROGRESS.error(
+                                "Only one PurgeQueue operation on " + queue.name() + " is allowed every 60 seconds.");
+                    }
+                    return empty(queue.name())
+                            .chain(() -> queues.edit(
+                                    queue,
+                                    profile -> AttributeChange.stamped(profile, AttributeChange.PURGED, queue.now())));
+                })
+                .replaceWith(Fields::object);
+    }
+
+    Uni<ObjectNode> delete(Call call) {
+        return queues.read(call, (tables, queue) -> {
+                    tables.counts().get(queue.name()).orElse(Map.of()).forEach((kind, jobs) -> {
+                        if (!kind.type().equals(Message.TYPE) && jobs.unfinished() > 0 && !isDefault(queue.name())) {
+                            throw Code.UNSUPPORTED_OPERATION.error("The queue has unfinished jobs of the type "
+                                    + kind.type() + ", which are no messages; wait for them or cancel them.");
+                        }
+                    });
+                    return queue.name();
+                })
+                .chain(name -> empty(name)
+                        .chain(() -> remove(name))
+                        .onFailure(failure ->
+                                failure instanceof Refusal refusal && refusal.reason() == Refusal.Reason.WRONG_STATE)
+                        .retry()
+                        .atMost(TRIES_TO_DELETE))
+                .replaceWith(Fields::object);
+    }
+
+    /** The default queue always exists, so it only loses what SQS gave it. */
+    private Uni<?> remove(String name) {
+        return isDefault(name)
+                ? commands.run(new EditQueue(name, false, old -> old.with(null)))
+                : commands.run(new DeleteQueue(name));
+    }
+
+    private Uni<?> empty(String queue) {
+        Uni<?> cancelled = Uni.createFrom().voidItem();
+        for (State state : PURGED) {
+            cancelled = cancelled.chain(() -> change(Action.CANCEL, queue, state));
+        }
+        return cancelled.chain(() -> change(Action.DELETE, queue, State.CANCELLED));
+    }
+
+    private Uni<?> change(Action action, String queue, State state) {
+        return bulk.run(action, new JobFilter(queue, state, Message.TYPE, null, null), progress -> {});
+    }
+
+    private static boolean isDefault(String queue) {
+        return queue.equals(StoredQueue.DEFAULT.name());
+    }
+
+    private static QueueSettings created(QueueSettings old, Creation creation) {
+        if (old.options().profile() != null) {
+            return old;
+        }
+        QueueLimits usual = old.limits();
+        QueueLimits limits = creation.isNew()
+                ? new QueueLimits(
+                        usual.capacity(),
+                        usual.whenFull(),
+                        usual.maxWait(),
+                        IN_FLIGHT,
+                        IN_FLIGHT,
+                        usual.keyCapacity(),
+                        usual.rate())
+                : usual;
+        return new QueueSettings(limits, old.options(), old.paused()).with(creation.profile());
+    }
+
+    private static void checkName(Call call, String name, boolean fifo) {
+        if (!call.fields().has("QueueName")) {
+            throw SqsError.missing("QueueName");
+        }
+        if (fifo && !FIFO_NAME.matcher(name).matches()) {
+            throw SqsError.invalid("The name of a FIFO queue can only include alphanumeric characters, hyphens, or"
+                    + " underscores, must end with .fifo suffix and be 1 to 80 in length.");
+        }
+        if (!fifo && !NAME.matcher(name).matches()) {
+            throw SqsError.invalid(
+                    "Can only include alphanumeric characters, hyphens, or underscores. 1 to 80 in length");
+        }
+    }
+
+    private static void checkSame(AttributeChange asked, QueueProfile stored) {
+        asked.differenceFrom(stored).ifPresent(attribute -> {
+            throw Code.QUEUE_NAME_EXISTS.error(
+                    "A queue already exists with the same name and a different value for attribute " + attribute.label);
+        });
+    }
+}

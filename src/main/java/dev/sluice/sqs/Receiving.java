@@ -1,0 +1,117 @@
+package dev.sluice.sqs;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.claim.Claimed;
+import dev.sluice.engine.claim.Poll;
+import dev.sluice.engine.command.Finish;
+import dev.sluice.engine.command.SetLease;
+import dev.sluice.engine.command.Survey;
+import dev.sluice.job.Job;
+import dev.sluice.job.QueueScope;
+import dev.sluice.job.State;
+import dev.sluice.queue.Commands;
+import dev.sluice.queue.Reader;
+import dev.sluice.queue.Replies;
+import dev.sluice.store.JobFilter;
+import dev.sluice.store.JobStore;
+import dev.sluice.store.Tables;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+
+/** A receive is a poll, and the visibility timeout is the lease of its claims. */
+@Singleton
+class Receiving {
+    private static final int MOST = 10;
+    private static final Duration REPEATABLE = Duration.ofMinutes(5);
+    /** How many of the newest messages in flight are searched for those of a receive that is repeated. */
+    private static final int SEARCHED = 1000;
+
+    private final SqsQueues queues;
+    private final Engine engine;
+    private final Reader reader;
+    private final Commands commands;
+    private final boolean shared;
+
+    Receiving(SqsQueues queues, Engine engine, Reader reader, Commands commands, JobStore store) {
+        this.queues = queues;
+        this.engine = engine;
+        this.reader = reader;
+        this.commands = commands;
+        shared = store.replicas().isPresent();
+    }
+
+    Uni<ObjectNode> receive(Call call) {
+        return queues.of(call).chain(queue -> {
+            Fields fields = call.fields();
+            Delivery delivery = Delivery.of(call, queue);
+            int most = fields.number("MaxNumberOfMessages", 1, MOST, 1);
+            String attempt = queue.isFifo() ? Sending.id(fields, "ReceiveRequestAttemptId") : null;
+            Poll.Request request = new Poll.Request(
+                    attempt == null ? Message.TYPE : Message.TYPE + " " + attempt,
+                    List.of(Message.TYPE),
+                    QueueScope.of(List.of(queue.name())),
+                    most,
+                    seconds(fields, "VisibilityTimeout", queue, Attribute.VISIBILITY),
+                    seconds(fields, "WaitTimeSeconds", queue, Attribute.WAIT),
+                    most);
+            return (attempt == null ? poll(request) : again(queue, request)).map(delivery::reply);
+        });
+    }
+
+    private Uni<List<Claimed>> poll(Poll.Request request) {
+        Uni<List<Claimed>> poll = Replies.of(
+                () -> {
+                    Poll asked = new Poll(request, false);
+                    engine.submitAll(List.of(), asked);
+                    return asked.answer();
+                },
+                this::handBack);
+        // A poll that does not wait must not miss a message whose news is still on its way from another replica.
+        return shared && request.patience().isZero()
+                ? commands.run(new Survey()).chain(() -> poll)
+                : poll;
+    }
+
+    /** The id of a receive is in the name of its claims' worker, so a repeat finds what is still in flight from it. */
+    private Uni<List<Claimed>> again(SqsQueue queue, Poll.Request request) {
+        return reader.read(tables -> held(tables, queue, request.worker())).chain(held -> {
+            if (held.isEmpty()) {
+                return poll(request);
+            }
+            return Uni.join()
+                    .all(held.stream()
+                            .map(each -> commands.run(new SetLease(each.job().token(), request.lease())))
+                            .toList())
+                    .andFailFast()
+                    .chain(set -> set.stream().allMatch(SetLease.Result.SET::equals)
+                            ? Uni.createFrom().item(held)
+                            : poll(request));
+        });
+    }
+
+    private static List<Claimed> held(Tables tables, SqsQueue queue, String worker) {
+        JobFilter inFlight = new JobFilter(queue.name(), State.RUNNING, Message.TYPE, null, null);
+        return tables.jobs().list(inFlight, Long.MAX_VALUE, SEARCHED).stream()
+                .filter(job -> worker.equals(job.lastAttempt().worker())
+                        && job.lastAttempt().startedAt().plus(REPEATABLE).isAfter(tables.now()))
+                .sorted(Comparator.comparingLong(Job::seq))
+                .limit(MOST)
+                .flatMap(job -> tables.payloads().get(job.seq()).stream()
+                        .map(payload ->
+                                new Claimed(job, payload, null, queue.row().options())))
+                .toList();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The engine keeps it until it is written.
+    private void handBack(List<Claimed> unheard) {
+        unheard.forEach(claimed -> engine.insist(Finish.handBack(claimed.job(), "its receiver had hung up")));
+    }
+
+    private static Duration seconds(Fields fields, String name, SqsQueue queue, Attribute usual) {
+        return Duration.ofSeconds(fields.number(name, usual.least, usual.most, queue.number(usual)));
+    }
+}

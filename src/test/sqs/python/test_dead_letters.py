@@ -1,0 +1,70 @@
+from support import SqsTest, arn, bodies, eventually, fifo_queue, new_queue, receive, redrive_to, send, sqs
+
+
+def fill(make_queue, count):
+    """Gives a queue, and its dead-letter queue with so many of its messages."""
+    dead = make_queue()
+    url = make_queue(RedrivePolicy=redrive_to(dead, 1))
+    for number in range(count):
+        send(url, str(number), MessageGroupId="g")
+    while receive(url, VisibilityTimeout=0):
+        pass
+    return url, dead
+
+
+def ended_task(dead):
+    def find():
+        [task] = sqs.list_message_move_tasks(SourceArn=arn(dead))["Results"]
+        return task["Status"] != "RUNNING" and task
+
+    return eventually(find)
+
+
+class DeadLetters(SqsTest):
+    def test_a_policy_holds_for_messages_that_were_sent_before_it(self):
+        url, dead = new_queue(VisibilityTimeout="0"), new_queue()
+        sent = send(url)
+        sqs.set_queue_attributes(QueueUrl=url, Attributes={"RedrivePolicy": redrive_to(dead, 2)})
+        self.assertEqual([len(receive(url)) for _ in range(3)], [1, 1, 0])
+        [message] = receive(dead)
+        self.assertEqual(message["MessageId"], sent["MessageId"])
+        self.assertEqual(message["Attributes"]["DeadLetterQueueSourceArn"], arn(url))
+        self.assertEqual(message["Attributes"]["ApproximateReceiveCount"], "3")
+
+    def test_a_task_moves_messages_back_in_order_and_as_new_ones(self):
+        for make_queue in [new_queue, fifo_queue]:
+            url, dead = fill(make_queue, 10)
+            sqs.start_message_move_task(SourceArn=arn(dead))
+            task = ended_task(dead)
+            self.assertEqual((task["Status"], task["ApproximateNumberOfMessagesMoved"]), ("COMPLETED", 10))
+            messages = receive(url)
+            self.assertEqual(bodies(messages), list("0123456789"))
+            self.assertEqual({each["Attributes"]["ApproximateReceiveCount"] for each in messages}, {"1"})
+            self.assertEqual(receive(dead), [])
+
+    def test_a_slow_task_can_be_cancelled(self):
+        _, dead = fill(new_queue, 30)
+        other = new_queue()
+        start = {"SourceArn": arn(dead), "DestinationArn": arn(other), "MaxNumberOfMessagesPerSecond": 1}
+        handle = sqs.start_message_move_task(**start)["TaskHandle"]
+        self.refused("UnsupportedOperation", sqs.start_message_move_task, **start)
+        self.assertEqual(bodies(receive(other, MaxNumberOfMessages=1, WaitTimeSeconds=20)), ["0"])
+        moved = sqs.cancel_message_move_task(TaskHandle=handle)["ApproximateNumberOfMessagesMoved"]
+        self.assertIn(moved, range(1, 30))
+        self.assertEqual(ended_task(dead)["Status"], "CANCELLED")
+        self.refused("ResourceNotFoundException", sqs.cancel_message_move_task, TaskHandle=handle)
+
+    def test_a_task_fails_on_a_message_that_came_from_no_queue(self):
+        _, dead = fill(new_queue, 0)
+        send(dead)
+        sqs.start_message_move_task(SourceArn=arn(dead))
+        self.assertEqual(ended_task(dead)["FailureReason"], "CouldNotDetermineMessageSource")
+        self.assertEqual(bodies(receive(dead)), ["hello"])
+
+    def test_wrong_tasks_are_refused(self):
+        url, dead = fill(new_queue, 0)
+        start = sqs.start_message_move_task
+        self.refused("InvalidParameterValue", start, SourceArn=arn(url))
+        self.refused("InvalidParameterValue", start, SourceArn=arn(dead), MaxNumberOfMessagesPerSecond=501)
+        self.refused("ResourceNotFoundException", start, SourceArn=arn(dead) + "x")
+        self.refused("ResourceNotFoundException", start, SourceArn=arn(dead), DestinationArn=arn(url) + "x")

@@ -1,9 +1,6 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Waits.eventually;
-import dev.sluice.blackbox.harness.Sql;
-import org.junit.jupiter.api.Test;
-import static dev.sluice.blackbox.harness.Host.unchecked;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,12 +8,13 @@ import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Postgres;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
+import dev.sluice.blackbox.harness.Sql;
 import dev.sluice.blackbox.harness.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -97,7 +95,8 @@ class UpgradeIT {
 
             assertThat(service.list("/v1/jobs?state=failed"))
                     .singleElement()
-                    .satisfies(onlyAttempt -> assertThat(onlyAttempt.path("error").asText()).contains("lost"));
+                    .satisfies(onlyAttempt ->
+                            assertThat(onlyAttempt.path("error").asText()).contains("lost"));
             assertThat(service.count("default", "queued", "running")).isZero();
         }
     }
@@ -112,7 +111,8 @@ class UpgradeIT {
             old.run("BEGIN");
             old.count("batches");
             try (Service service = setup.launch()) {
-                eventually().until(() -> old.count("pg_locks WHERE relation = 'batches'::regclass AND NOT granted") > 0);
+                eventually()
+                        .until(() -> old.count("pg_locks WHERE relation = 'batches'::regclass AND NOT granted") > 0);
                 assertThat(old.count("jobs")).isPositive();
                 old.run("COMMIT");
 

@@ -1,11 +1,13 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.access.AccessToken;
 import dev.sluice.job.Errors;
 import dev.sluice.job.Refusal;
 import io.quarkus.qute.TemplateInstance;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.Response.ResponseBuilder;
@@ -71,11 +73,12 @@ final class Answers {
     }
 
     /** A line for the open page to show, or a whole page if the browser came here by itself. */
-    static Response refused(Refusal refusal, HttpHeaders request) {
+    static Response refused(Refusal refusal, RoutingContext request) {
         Status status = status(refusal.reason());
-        TemplateInstance body = request.getHeaderString("HX-Request") == null
-                ? Templates.refused(status.getReasonPhrase(), refusal.getMessage())
-                : Templates.message("failed", refusal.getMessage());
+        String message = refusal.shownTo(AccessToken.queuesOf(request)).getMessage();
+        TemplateInstance body = request.request().getHeader("HX-Request") == null
+                ? Templates.refused(status.getReasonPhrase(), message)
+                : Templates.message("failed", message);
         return html(status, body)
                 .header(HttpHeaders.RETRY_AFTER, refusal.reason().isPassing() ? "1" : null)
                 .build();

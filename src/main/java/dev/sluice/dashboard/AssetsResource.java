@@ -3,6 +3,7 @@ package dev.sluice.dashboard;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.job.Refusal;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.EntityTag;
@@ -46,7 +47,7 @@ class AssetsResource {
     }
 
     @ServerExceptionMapper
-    Response refused(Refusal refusal, HttpHeaders request) {
+    Response refused(Refusal refusal, RoutingContext request) {
         return Answers.refused(refusal, request);
     }
 

@@ -18,7 +18,6 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.time.Instant;
@@ -90,7 +89,7 @@ class BatchesResource {
     }
 
     @ServerExceptionMapper
-    Response refused(Refusal refusal, HttpHeaders request) {
+    Response refused(Refusal refusal, RoutingContext request) {
         return Answers.refused(refusal, request);
     }
 }

@@ -30,7 +30,6 @@ import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
@@ -167,7 +166,7 @@ class JobsResource {
     }
 
     @ServerExceptionMapper
-    Response refused(Refusal refusal, HttpHeaders request) {
+    Response refused(Refusal refusal, RoutingContext request) {
         return Answers.refused(refusal, request);
     }
 

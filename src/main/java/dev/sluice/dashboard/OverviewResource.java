@@ -24,7 +24,6 @@ import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import java.util.Arrays;
@@ -106,7 +105,7 @@ class OverviewResource {
     }
 
     @ServerExceptionMapper
-    Response refused(Refusal refusal, HttpHeaders request) {
+    Response refused(Refusal refusal, RoutingContext request) {
         return Answers.refused(refusal, request);
     }
 

@@ -16,6 +16,7 @@ import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Reply;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.time.Instant;
@@ -151,7 +152,7 @@ class ClaimsIT extends WithWorkers {
     void claimsThatHungUpTakeNoJob() throws IOException {
         var sockets = new ArrayList<Socket>();
         for (int poll = 0; poll < 50; poll++) {
-            var socket = new Socket("127.0.0.1", either(poll).port());
+            var socket = new Socket(InetAddress.getLoopbackAddress(), either(poll).port());
             String body = worker.named("gone-" + queue).waitingAsk().toString();
             String head = "POST /v1/claims HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n";
             socket.getOutputStream()

@@ -16,7 +16,7 @@ class ClientProducersIT extends InEveryLanguage {
 
     @Test
     void everyFieldOfAJobCanBeSaid() {
-        String[] ids = produce(service.url("/"), "fields").split(" ");
+        String[] ids = produce(service.url("/"), "fields").split(" ", 2);
 
         assertThat(service.list("/v1/jobs?queue=" + queue)).hasSize(2);
         assertHas(service.job(ids[0]), """

@@ -30,6 +30,7 @@ public final class Programs {
         return missing.isBlank() ? python : skip("python3 lacks " + missing.strip() + " (see .ci/environment.yml)");
     }
 
+    @SuppressWarnings("TypeParameterUnusedInFormals") // It never returns.
     public static <T> T skip(String reason) {
         if ("true".equals(System.getenv("CI"))) {
             throw new AssertionError(reason + ", and CI may skip nothing");

@@ -41,7 +41,11 @@ final class Committer {
     interface Ends {
         void committed(Group group, Commit commit, Round round, long beganAt);
 
-        /** @param claimed the jobs that it would have started, which may be running all the same */
+        /**
+         * A commit has failed, or its answer was lost.
+         *
+         * @param claimed the jobs that it would have started, which may be running all the same
+         */
         void unknown(List<Job> claimed);
 
         void storeAway(List<Pending<?>> commands, StoreUnavailableException outage);

@@ -37,7 +37,11 @@ public final class Engine {
     private volatile boolean draining;
     private volatile boolean stopped;
 
-    /** @param nanos a clock that is never set */
+    /**
+     * An engine that does nothing until it is stepped.
+     *
+     * @param nanos a clock that is never set
+     */
     public Engine(JobStore store, Environment environment, Bounds bounds, LongSupplier nanos) {
         parts = Parts.of(bounds, nanos, this::execute);
         followUp = new FollowUp(parts, listeners);

@@ -123,7 +123,11 @@ public record Job(
         return running(lease, progress);
     }
 
-    /** @param claim what the holder of the attempt's claim is told from now on */
+    /**
+     * Ends the running attempt.
+     *
+     * @param claim what the holder of the attempt's claim is told from now on
+     */
     public Job ended(Outcome outcome, ClaimStatus claim, Instant now, RandomGenerator random) {
         expect(State.RUNNING);
         boolean attemptsLeft = spent < spec.retry().attempts();

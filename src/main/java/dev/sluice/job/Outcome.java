@@ -17,7 +17,11 @@ public sealed interface Outcome {
 
     record Succeeded(@Override @Nullable RawJson result) implements Outcome {}
 
-    /** @param stack a worker's stack trace, as a JSON string */
+    /**
+     * The attempt went wrong.
+     *
+     * @param stack a worker's stack trace, as a JSON string
+     */
     record Failed(
             String error,
             boolean permanent,

@@ -24,7 +24,11 @@ public final class Replies {
         return of(ask, unheard -> {});
     }
 
-    /** @param unheard takes an answer whose caller had gone when it arrived */
+    /**
+     * For an answer that must not be dropped.
+     *
+     * @param unheard takes an answer whose caller had gone when it arrived
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // The emitter gets both ends.
     public static <T> Uni<T> of(Supplier<CompletableFuture<T>> ask, Consumer<T> unheard) {
         return Uni.createFrom().emitter(emitter -> {

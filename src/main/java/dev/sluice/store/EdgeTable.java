@@ -7,7 +7,11 @@ import org.jspecify.annotations.Nullable;
 /** Which jobs a step of a workflow comes after. The other direction is in each job's options. */
 public interface EdgeTable {
 
-    /** @param name what the step calls it in {@code after}; null for a job that it waits for because it was spawned */
+    /**
+     * A step waits for a job.
+     *
+     * @param name what the step calls it in {@code after}; null for a job that it waits for because it was spawned
+     */
     record Edge(long step, long after, @Nullable String name) {}
 
     void add(List<Edge> edges);

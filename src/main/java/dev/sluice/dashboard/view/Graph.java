@@ -29,7 +29,11 @@ public record Graph(int width, int height, List<Node> nodes, List<String> edges,
     private static final int MARGIN = 16;
     private static final int LABEL_CHARS = 17;
 
-    /** @param tip shown when it is pointed at */
+    /**
+     * One box of the graph.
+     *
+     * @param tip shown when it is pointed at
+     */
     @TemplateData
     public record Node(String id, int x, int y, String state, String label, String note, String tip, String href) {}
 

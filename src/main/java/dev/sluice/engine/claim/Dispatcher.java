@@ -98,7 +98,11 @@ public final class Dispatcher {
                         queues != null && (named == null || named.stream().anyMatch(queues::contains)));
     }
 
-    /** @param deals false for a commit that is to start nothing */
+    /**
+     * Begins one commit's deal.
+     *
+     * @param deals false for a commit that is to start nothing
+     */
     public Round round(boolean deals) {
         return new Round(claimants, queue -> deals && !suspended.contains(queue));
     }

@@ -40,7 +40,11 @@ public final class Poll implements Claimant {
         this(request, true);
     }
 
-    /** @param renewable false for {@linkplain Lease#fixed fixed} leases */
+    /**
+     * A poll that is yet to be handed to the engine.
+     *
+     * @param renewable false for {@linkplain Lease#fixed fixed} leases
+     */
     public Poll(Request request, boolean renewable) {
         this.renewable = renewable;
         this.request = request;

@@ -50,7 +50,11 @@ public final class Round {
         this.isDealt = isDealt;
     }
 
-    /** @param first the queues that have waited longest, which are served before the others of the commit */
+    /**
+     * Starts the jobs.
+     *
+     * @param first the queues that have waited longest, which are served before the others of the commit
+     */
     public void play(Commit commit, Collection<String> first) {
         Stream.concat(first.stream().map(commit::queue), commit.queues().stream())
                 .filter(queue -> queue.counts().queued() > 0 && isDealt.test(queue.name()))

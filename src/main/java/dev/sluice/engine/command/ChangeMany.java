@@ -37,7 +37,11 @@ public record ChangeMany(
         }
     }
 
-    /** @param whyLeft what kept the last job from it whose state would have allowed it */
+    /**
+     * How many jobs it changed.
+     *
+     * @param whyLeft what kept the last job from it whose state would have allowed it
+     */
     public record Tally(long changed, @Nullable String whyLeft) {}
 
     public static ChangeMany of(Action action, JobFilter filter, List<Job> jobs) {

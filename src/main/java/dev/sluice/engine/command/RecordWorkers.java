@@ -13,7 +13,11 @@ import java.util.stream.Stream;
 /** Notes the workers that a replica has seen, and forgets those that nobody has for long. */
 public record RecordWorkers(Map<String, Sighting> seen, Collection<String> gone) implements Command<Integer> {
 
-    /** @param types empty if it asked for no jobs, as in a heartbeat */
+    /**
+     * What a worker was seen to ask for.
+     *
+     * @param types empty if it asked for no jobs, as in a heartbeat
+     */
     public record Sighting(List<String> types, QueueScope queues) {
         public static final Sighting BUSY = new Sighting(List.of(), QueueScope.ALL);
 

@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** Stores a job, once there is room for it. */
 public record Submit(NewJob job, @Nullable Once once) implements Command<Submit.Accepted> {
 
-    /** @param stored null if the id is that of an earlier job: a replay's, or one that has the unique name */
+    /**
+     * The job that the submit stands for.
+     *
+     * @param stored null if the id is that of an earlier job: a replay's, or one that has the unique name
+     */
     public record Accepted(String id, @Nullable Job stored) {}
 
     @Override

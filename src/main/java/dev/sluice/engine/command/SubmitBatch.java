@@ -15,7 +15,11 @@ public record SubmitBatch(
         @Override Set<String> locks,
         @Override long bytes) implements Command<SubmitBatch.Accepted> {
 
-    /** @param stored null for a replay */
+    /**
+     * The batch that the submit stands for.
+     *
+     * @param stored null for a replay
+     */
     public record Accepted(String id, Intake.@Nullable Stored stored) {}
 
     public SubmitBatch(NewBatch batch, @Nullable Once once) {

@@ -47,7 +47,11 @@ public final class Moves {
                 queued, queued.claimed(owner, commit.environment().secrets().nextLong() | 1, commit.now()));
     }
 
-    /** @param claim what the holder of the attempt's claim is told from now on */
+    /**
+     * Ends a running job's attempt, and keeps what it left.
+     *
+     * @param claim what the holder of the attempt's claim is told from now on
+     */
     public Job end(Job running, Outcome reported, ClaimStatus claim) {
         String damage = running.spec().options().damage();
         Outcome outcome = damage == null ? reported : Outcome.Failed.forGood(damage);

@@ -74,7 +74,11 @@ public final class Answers {
 
     public record Round(List<ClaimedJob> items, List<Settled> settled) {}
 
-    /** @param status {@code settled}, {@code cancelled} or {@code lost}; or {@code invalid}, with an error */
+    /**
+     * What became of one outcome.
+     *
+     * @param status {@code settled}, {@code cancelled} or {@code lost}; or {@code invalid}, with an error
+     */
     public record Settled(
             @Nullable String claim,
             String status,
@@ -84,7 +88,11 @@ public final class Answers {
 
     public record Settlement(List<Settled> items) {}
 
-    /** @param status {@code held}, {@code cancelled} or {@code lost} */
+    /**
+     * How one claim stands.
+     *
+     * @param status {@code held}, {@code cancelled} or {@code lost}
+     */
     public record Beat(
             String claim, ClaimStatus status, @Nullable Instant leaseUntil) {
 

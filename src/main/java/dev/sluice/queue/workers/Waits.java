@@ -53,6 +53,8 @@ public class Waits {
     }
 
     /**
+     * Why one job waits.
+     *
      * @param until when the reason ends by itself
      * @param job the failed job, for {@link Reason#KEY_FAILED}
      */

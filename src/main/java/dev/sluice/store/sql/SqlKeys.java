@@ -10,14 +10,13 @@ import dev.sluice.store.KeyTable;
 import dev.sluice.store.LineId;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredKey.Control;
-import dev.sluice.store.StoredKey.Id;
 import java.util.List;
 
-final class SqlKeys extends SqlTable<Id, StoredKey> implements KeyTable {
-    static final Statements<Id, StoredKey> SQL = new Statements<>(new Layout<Id, StoredKey>(
+final class SqlKeys extends SqlTable<StoredKey.Id, StoredKey> implements KeyTable {
+    static final Statements<StoredKey.Id, StoredKey> SQL = new Statements<>(new Layout<StoredKey.Id, StoredKey>(
             "keys",
-            List.of(text("queue", Id::queue), text("key", Id::key)),
-            row -> new Id(row.text(), row.text()),
+            List.of(text("queue", StoredKey.Id::queue), text("key", StoredKey.Id::key)),
+            row -> new StoredKey.Id(row.text(), row.text()),
             List.of(),
             List.of(
                     number("scheduled", key -> key.counts().scheduled()),
@@ -52,7 +51,7 @@ final class SqlKeys extends SqlTable<Id, StoredKey> implements KeyTable {
                     number("rank", line -> -line.id().priority()),
                     number("turn", ReadyLine::turn)),
             row -> new ReadyLine(
-                    new LineId(new Id(row.text(), row.text()), row.text(), -row.integer()), row.number())));
+                    new LineId(new StoredKey.Id(row.text(), row.text()), row.text(), -row.integer()), row.number())));
 
     SqlKeys(Session session) {
         super(session, SQL, Use.HOT);
@@ -82,7 +81,7 @@ final class SqlKeys extends SqlTable<Id, StoredKey> implements KeyTable {
     }
 
     @Override
-    void store(List<Change<Id, StoredKey>> changes) {
+    void store(List<Change<StoredKey.Id, StoredKey>> changes) {
         super.store(changes);
         derive(READY, changes, StoredKey::readyLines);
     }

@@ -30,7 +30,11 @@ public final class Nginx extends Client implements AutoCloseable {
     private final Path folder = Host.newFolder("sluice-nginx-");
     private final Process process;
 
-    /** @param location a {@code location} block, which knows the replicas as {@code sluice} */
+    /**
+     * Starts it in front of these replicas.
+     *
+     * @param location a {@code location} block, which knows the replicas as {@code sluice}
+     */
     public Nginx(List<? extends Client> replicas, String location) {
         super(Host.freePort(), Map.of());
         Path program = Programs.need("nginx", "apt-get install nginx-light");

@@ -152,7 +152,8 @@ class ClaimsIT extends WithWorkers {
     void claimsThatHungUpTakeNoJob() throws IOException {
         var sockets = new ArrayList<Socket>();
         for (int poll = 0; poll < 50; poll++) {
-            var socket = new Socket(InetAddress.getLoopbackAddress(), either(poll).port());
+            var socket =
+                    new Socket(InetAddress.getLoopbackAddress(), either(poll).port());
             String body = worker.named("gone-" + queue).waitingAsk().toString();
             String head = "POST /v1/claims HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n";
             socket.getOutputStream()

@@ -17,7 +17,7 @@ def flaky(self):
 
 @app.task
 def later(due):
-    print("later ran", "in time" if time.time() >= due else "early")
+    print("later ran in time" if time.time() >= due else "later ran early")
 
 
 if __name__ == "__main__":

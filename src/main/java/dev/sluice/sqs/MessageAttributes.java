@@ -26,7 +26,7 @@ record MessageAttributes(SortedMap<String, Value> byName) {
     private static final Pattern NAME = Pattern.compile("(?!(?i)aws\\.|amazon\\.)[\\w-]+(\\.[\\w-]+)*");
     private static final Pattern TYPE = Pattern.compile("(String|Number|Binary)(\\..+)?");
 
-    /** @param text in Base64 for a binary one */
+    /** The text of a binary one is in Base64. */
     record Value(String type, String text) {
         boolean isBinary() {
             return type.startsWith("Binary");

@@ -13,6 +13,7 @@ import dev.sluice.job.State;
 import dev.sluice.queue.Commands;
 import dev.sluice.queue.Reader;
 import dev.sluice.queue.Replies;
+import dev.sluice.queue.workers.Workers;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.JobStore;
 import dev.sluice.store.Tables;
@@ -34,9 +35,11 @@ class Receiving {
     private final Engine engine;
     private final Reader reader;
     private final Commands commands;
+    private final Workers workers;
     private final boolean shared;
 
-    Receiving(SqsQueues queues, Engine engine, Reader reader, Commands commands, JobStore store) {
+    Receiving(SqsQueues queues, Engine engine, Reader reader, Commands commands, Workers workers, JobStore store) {
+        this.workers = workers;
         this.queues = queues;
         this.engine = engine;
         this.reader = reader;
@@ -51,21 +54,22 @@ class Receiving {
             int most = fields.number("MaxNumberOfMessages", 1, MOST, 1);
             String attempt = queue.isFifo() ? Sending.id(fields, "ReceiveRequestAttemptId") : null;
             Poll.Request request = new Poll.Request(
-                    attempt == null ? Message.TYPE : Message.TYPE + " " + attempt,
+                    attempt == null ? worker(queue) : worker(queue) + " " + attempt,
                     List.of(Message.TYPE),
                     QueueScope.of(List.of(queue.name())),
                     most,
                     seconds(fields, "VisibilityTimeout", queue, Attribute.VISIBILITY),
                     seconds(fields, "WaitTimeSeconds", queue, Attribute.WAIT),
                     most);
-            return (attempt == null ? poll(request) : again(queue, request)).map(delivery::reply);
+            return (attempt == null ? poll(queue, request) : again(queue, request)).map(delivery::reply);
         });
     }
 
-    private Uni<List<Claimed>> poll(Poll.Request request) {
+    private Uni<List<Claimed>> poll(SqsQueue queue, Poll.Request request) {
         Uni<List<Claimed>> poll = Replies.of(
                 () -> {
                     Poll asked = new Poll(request, false);
+                    workers.saw(asked, worker(queue));
                     engine.submitAll(List.of(), asked);
                     return asked.answer();
                 },
@@ -80,7 +84,7 @@ class Receiving {
     private Uni<List<Claimed>> again(SqsQueue queue, Poll.Request request) {
         return reader.read(tables -> held(tables, queue, request.worker())).chain(held -> {
             if (held.isEmpty()) {
-                return poll(request);
+                return poll(queue, request);
             }
             return Uni.join()
                     .all(held.stream()
@@ -89,7 +93,7 @@ class Receiving {
                     .andFailFast()
                     .chain(set -> set.stream().allMatch(SetLease.Result.SET::equals)
                             ? Uni.createFrom().item(held)
-                            : poll(request));
+                            : poll(queue, request));
         });
     }
 
@@ -109,6 +113,11 @@ class Receiving {
     @SuppressWarnings("FutureReturnValueIgnored") // The engine keeps it until it is written.
     private void handBack(List<Claimed> unheard) {
         unheard.forEach(claimed -> engine.insist(Finish.handBack(claimed.job(), "its receiver had hung up")));
+    }
+
+    /** Receivers have no names, so all those of a queue count as one worker. */
+    private static String worker(SqsQueue queue) {
+        return Message.TYPE + ":" + queue.name();
     }
 
     private static Duration seconds(Fields fields, String name, SqsQueue queue, Attribute usual) {

@@ -45,7 +45,7 @@ record Signature(String accessKey, List<String> scope, List<String> headers, Str
                 : Optional.empty();
     }
 
-    /** @param prefix the base path, which a proxy or Sluice has taken off what the caller signed */
+    /** The token that signed a request. The caller signed its path with the prefix, which has been taken off since. */
     static AccessToken signer(HttpServerRequest request, byte[] body, String prefix, AccessTokens tokens) {
         if (request.getHeader(HttpHeaders.AUTHORIZATION) == null) {
             throw Code.MISSING_AUTHENTICATION_TOKEN.error(

@@ -38,7 +38,8 @@ class SqsDialect implements Dialect {
             <?xml version="1.0"?>
             <ErrorResponse xmlns="http://queue.amazonaws.com/doc/2012-11-05/"><Error><Type>Sender</Type>\
             <Code>AWS.SimpleQueueService.UnsupportedOperation</Code><Message>This service speaks SQS's JSON protocol, \
-            and not the older query protocol. Please update the AWS SDK to a release from 2024 or later.</Message></Error></ErrorResponse>
+            and not the older query protocol. Please update the AWS SDK to a release from 2024 or later.\
+            </Message></Error></ErrorResponse>
             """;
 
     /** Empty while the dialect is off. */

@@ -52,7 +52,7 @@ class SqsQueues {
                 tables -> query.apply(tables, find(tables, call, name).orElseThrow(SqsError::noQueue)));
     }
 
-    /** @param change gets the profile as it is at the commit, and may throw nothing but a {@link Refusal} */
+    /** The change gets the profile as it is at the commit, and may throw nothing but a {@link Refusal} */
     Uni<QueueProfile> edit(SqsQueue queue, UnaryOperator<QueueProfile> change) {
         return commands.run(new EditQueue(
                         queue.name(), false, old -> old.with(change.apply(queue.profileOf(old.options())))))

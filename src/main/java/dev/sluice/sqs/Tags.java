@@ -61,7 +61,7 @@ class Tags {
                 tags -> keys.forEach(tags::remove));
     }
 
-    /** @param mistake reported only for a queue that exists */
+    /** A mistake is reported only for a queue that exists. */
     private Uni<ObjectNode> edit(Call call, @Nullable SqsError mistake, Consumer<Map<String, String>> change) {
         return queues.of(call)
                 .chain(queue -> {

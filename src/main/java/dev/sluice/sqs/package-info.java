@@ -1,6 +1,6 @@
 /**
- * Amazon SQS's JSON protocol, translated onto queues, claims and the engine's commands. It keeps nothing of its own, and
- * nothing imports it.
+ * Amazon SQS's JSON protocol, translated onto queues, claims and the engine's commands. It keeps nothing of its own,
+ * and nothing imports it.
  */
 @NullMarked
 package dev.sluice.sqs;

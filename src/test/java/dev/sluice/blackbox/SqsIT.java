@@ -66,6 +66,8 @@ class SqsIT {
         assertThat(Duration.between(time(job, "/createdAt"), time(job, "/expiresAt")))
                 .hasSeconds(60);
         Message message = receive(sqs, url, 30).get(0);
+        assertThat(service.list("/v1/workers"))
+                .anyMatch(worker -> worker.path("name").asText().equals("sqs:" + name));
         assertThat(message.messageAttributes()).isEqualTo(attributes);
         sqs.deleteMessage(delete -> delete.queueUrl(url).receiptHandle(message.receiptHandle()));
         assertThat(service.state(id)).isEqualTo("succeeded");

@@ -44,7 +44,7 @@ public class Workers {
     private static final int SECONDS_BETWEEN_ROLL_CALLS = 10;
 
     private final Map<String, Sighting> unstored = new ConcurrentHashMap<>();
-    private final Set<Poll> waiting = ConcurrentHashMap.newKeySet();
+    private final Map<Poll, String> waiting = new ConcurrentHashMap<>();
     private final AtomicLong seconds = new AtomicLong();
     private final Reader reader;
     private final Commands commands;
@@ -98,10 +98,15 @@ public class Workers {
     }
 
     /** Notes the worker of a poll, for as long as that waits. */
-    @SuppressWarnings("FutureReturnValueIgnored") // It only tidies up.
     public void saw(Poll poll) {
-        note(poll);
-        waiting.add(poll);
+        saw(poll, poll.request().worker());
+    }
+
+    /** As {@link #saw(Poll)}, under another name than its claims have. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It only tidies up.
+    public void saw(Poll poll, String worker) {
+        note(poll, worker);
+        waiting.put(poll, worker);
         poll.answer().whenComplete((jobs, failure) -> waiting.remove(poll));
     }
 
@@ -134,8 +139,8 @@ public class Workers {
         return gone.chain(this::store).onFailure(Refusal.class).recoverWithNull();
     }
 
-    private void note(Poll poll) {
-        unstored.merge(poll.request().worker(), new Sighting(poll.request().types(), poll.queues()), Sighting::and);
+    private void note(Poll poll, String worker) {
+        unstored.merge(worker, new Sighting(poll.request().types(), poll.queues()), Sighting::and);
     }
 
     private Uni<Void> store(List<String> gone) {

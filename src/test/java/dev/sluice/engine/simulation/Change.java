@@ -1,0 +1,74 @@
+package dev.sluice.engine.simulation;
+
+import dev.sluice.engine.command.Cancel;
+import dev.sluice.engine.command.CancelBatch;
+import dev.sluice.engine.command.ChangeMany;
+import dev.sluice.engine.command.Command;
+import dev.sluice.engine.command.Delete;
+import dev.sluice.engine.command.DeleteQueue;
+import dev.sluice.engine.command.EditKey;
+import dev.sluice.engine.command.EditQueue;
+import dev.sluice.engine.command.Retry;
+import dev.sluice.engine.command.Sweep;
+import dev.sluice.job.Attempt;
+import dev.sluice.job.Job;
+import dev.sluice.job.State;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One commit, as it can be seen from outside.
+ *
+ * @param asked the commands that have been sent and not answered, some of which it may have applied
+ */
+record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> asked) {
+    /** Null for a job that is new. */
+    Job was(Job job) {
+        return before.jobs().get(job.seq());
+    }
+
+    List<Job> added() {
+        return after.where(job -> was(job) == null);
+    }
+
+    List<Job> started() {
+        return after.where(job -> job.attempts().size() > (was(job) == null ? 0 : was(job).attempts().size()));
+    }
+
+    /** The attempt of a job that this commit has ended. */
+    Optional<Attempt> ended(Job job) {
+        Job was = was(job);
+        return was == null || was.state() != State.RUNNING
+                ? Optional.empty()
+                : Optional.of(job.attempts().get(was.attempts().size() - 1)).filter(attempt -> attempt.endedAt() != null);
+    }
+
+    boolean mayRetry(Job job) {
+        return asked.stream().anyMatch(command -> (command instanceof Retry retry && retry.id().equals(job.id())) || isBulk(command, ChangeMany.Action.RETRY, job));
+    }
+
+    boolean mayRetryAny() {
+        return asked.stream().anyMatch(command -> command instanceof Retry || (command instanceof ChangeMany many && many.action() == ChangeMany.Action.RETRY));
+    }
+
+    boolean mayDelete(Job job) {
+        return asked.stream().anyMatch(command -> (command instanceof Delete delete && delete.id().equals(job.id()))
+                || isBulk(command, ChangeMany.Action.DELETE, job)
+                || (command instanceof Sweep sweep && (sweep.jobs().stream().anyMatch(old -> old.id().equals(job.id())) || sweep.batches().stream().anyMatch(old -> old.id().equals(job.batch())))));
+    }
+
+    boolean mayCancel(Job job) {
+        return asked.stream().anyMatch(command -> (command instanceof Cancel cancel && cancel.id().equals(job.id()))
+                || (command instanceof CancelBatch all && all.id().equals(job.batch()))
+                || isBulk(command, ChangeMany.Action.CANCEL, job));
+    }
+
+    boolean mayEdit(String queue) {
+        return asked.stream().anyMatch(command -> (command instanceof EditQueue || command instanceof EditKey || command instanceof DeleteQueue) && command.locks().contains(queue));
+    }
+
+    private static boolean isBulk(Command<?> command, ChangeMany.Action action, Job job) {
+        return command instanceof ChangeMany many && many.action() == action && many.jobs().contains(job.seq());
+    }
+}

@@ -1,0 +1,212 @@
+package dev.sluice.engine.simulation;
+
+import static dev.sluice.engine.simulation.Broken.require;
+
+import dev.sluice.engine.Draft;
+import dev.sluice.engine.Replica;
+import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
+import dev.sluice.job.QueueLimits;
+import dev.sluice.job.QueueOptions;
+import dev.sluice.job.QueueOptions.Breaker;
+import dev.sluice.job.QueueOptions.Order;
+import dev.sluice.job.QueueSettings;
+import dev.sluice.job.State;
+import dev.sluice.store.StoredKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** No job is stored or started past a limit, or out of its order. It keeps its own memory, and uses none of the engine's rules. */
+final class LimitChecks {
+    /** How far a rate may make up for a late claim. */
+    private static final long CATCH_UP_MILLIS = 50;
+
+    private record Failures(int inARow, Instant last) {}
+
+    /** By key, with the whole queue's under no key. */
+    private final Map<StoredKey.Id, List<Instant>> starts = new HashMap<>();
+
+    private final Map<StoredKey.Id, Failures> failures = new HashMap<>();
+    private final Set<StoredKey.Id> stoppedByFailure = new HashSet<>();
+    private final Workload workload;
+
+    LimitChecks(Workload workload) {
+        this.workload = workload;
+    }
+
+    void clockWasSet() {
+        starts.clear();
+    }
+
+    void check(Change change) {
+        noteEnds(change);
+        // An edit may have come before or after the rest of the commit, so what is remembered may no longer bind.
+        Stream.of(starts.keySet(), failures.keySet(), stoppedByFailure).forEach(keys -> keys.removeIf(key -> change.mayEdit(key.queue())));
+        List<Job> started = change.started();
+        for (Job job : started) {
+            checkQueue(change, job);
+            checkPriority(change, job);
+            if (job.spec().key() != null) {
+                checkKey(change, job, started);
+            }
+        }
+        change.added().forEach(job -> checkRoom(change, job));
+    }
+
+    /** With the engine idle and a lane free, every job that waits has a reason to. */
+    void checkNothingCouldStart(Snapshot store, Instant now) {
+        for (Job job : store.where(job -> job.state() == State.QUEUED && job.spec().pool().equals(Draft.LANE))) {
+            QueueSettings queue = store.settings(job.spec().queue());
+            StoredKey.Id key = StoredKey.Id.of(job.spec());
+            boolean heldByQueue = queue.paused()
+                    || store.ofQueue(key.queue(), State.RUNNING::equals).size() >= queue.limits().concurrency()
+                    || (queue.limits().rate() != null && store.queues().get(key.queue()).nextStartNanos() > nanos(now));
+            require(heldByQueue || (job.spec().key() != null && isHeldByKey(store, job, now)), "a job that can start does", List.of(job, store.keys()));
+        }
+    }
+
+    private static boolean isHeldByKey(Snapshot store, Job job, Instant now) {
+        StoredKey.Id key = StoredKey.Id.of(job.spec());
+        StoredKey.Control control = store.control(key);
+        QueueOptions options = store.settings(key.queue()).options();
+        int running = store.ofKey(key, State.RUNNING::equals).size();
+        Breaker breaker = options.breaker();
+        return control.paused()
+                || (options.order() == Order.STRICT && control.failedJob() != null)
+                || running >= store.concurrency(key)
+                || (options.order() != Order.NONE && (running > 0 || !store.firstWaiting(key).orElseThrow().equals(job)))
+                || (store.rate(key) != null && control.lastStartNanos() + Math.round(1e9 / store.rate(key)) > nanos(now))
+                || (breaker != null && control.failures() >= breaker.failures() && (running > 0 || control.lastFailure().plus(breaker.cooldown()).isAfter(now)));
+    }
+
+    private void noteEnds(Change change) {
+        Set<StoredKey.Id> answered = new HashSet<>();
+        for (Job job : change.after().where(job -> job.spec().key() != null)) {
+            StoredKey.Id key = StoredKey.Id.of(job.spec());
+            QueueOptions options = change.after().settings(key.queue()).options();
+            change.ended(job).ifPresent(attempt -> {
+                if (attempt.error() == null || attempt.error().startsWith(Attempts.PERMANENT)) {
+                    answered.add(key);
+                } else if (attempt.error().startsWith(Attempts.RETRYABLE) && options.breaker() != null) {
+                    failures.merge(key, new Failures(1, change.now()), (old, one) -> new Failures(old.inARow + 1, one.last));
+                }
+                if (job.state() == State.FAILED && options.order() == Order.STRICT) {
+                    stoppedByFailure.add(key);
+                }
+            });
+        }
+        for (Job was : change.before().jobs().values()) {
+            if (change.mayRetry(was)) {
+                stoppedByFailure.remove(StoredKey.Id.of(was.spec()));
+            }
+            if (was.state() == State.RUNNING && !change.after().jobs().containsKey(was.seq())) {
+                answered.add(StoredKey.Id.of(was.spec()));
+            }
+        }
+        failures.keySet().removeAll(answered);
+    }
+
+    private void checkQueue(Change change, Job job) {
+        String name = job.spec().queue();
+        QueueSettings queue = change.after().settings(name);
+        Instant expiry = job.spec().options().expiresAt();
+        require(!queue.paused(), "a paused queue starts nothing", job);
+        require(change.after().ofQueue(name, State.RUNNING::equals).size() <= queue.limits().concurrency(), "a queue keeps its concurrency", job);
+        require(expiry == null || expiry.isAfter(change.now()), "no job starts after it has expired", job);
+        boolean wasDue = change.was(job) != null && change.was(job).state() != State.SCHEDULED;
+        require(wasDue || !job.runAt().isAfter(change.now()), "no job starts before its time", job);
+        checkRate(new StoredKey.Id(name, JobSpec.KEYLESS), queue.limits().rate(), change.now());
+    }
+
+    private void checkKey(Change change, Job job, List<Job> started) {
+        Snapshot store = change.after();
+        StoredKey.Id key = StoredKey.Id.of(job.spec());
+        QueueOptions options = store.settings(key.queue()).options();
+        List<Job> running = store.ofKey(key, State.RUNNING::equals);
+        require(!store.control(key).paused(), "a paused key starts nothing", job);
+        require(!stoppedByFailure.contains(key), "under strict order a failure stops its key", job);
+        require(running.size() <= store.concurrency(key), "a key keeps its concurrency", running);
+        checkRate(key, store.rate(key), change.now());
+        Failures failed = failures.get(key);
+        if (failed != null && failed.inARow >= options.breaker().failures()) {
+            require(running.size() == 1 && !failed.last.plus(options.breaker().cooldown()).isAfter(change.now()), "an open breaker allows one trial after its cooldown", running);
+        }
+        if (options.order() != Order.NONE) {
+            require(running.stream().allMatch(other -> started.contains(other) && other.owner().name().equals(job.owner().name())), "an ordered key's jobs are in one claim", running);
+            // A step can be freed by an expiry that the same commit finds while it starts jobs.
+            store.firstWaiting(key).filter(first -> first.upstream() == null || (change.was(first) != null && change.was(first).state() != State.BLOCKED))
+                    .ifPresent(first -> require(first.seq() > job.seq(), "an ordered key's jobs start in order", List.of(first, job)));
+        }
+    }
+
+    /** Among the jobs that nothing else tells apart. */
+    private static void checkPriority(Change change, Job job) {
+        String queue = job.spec().queue();
+        boolean ordered = change.after().settings(queue).options().order() != Order.NONE;
+        for (Job left : change.after().ofQueue(queue, State.QUEUED::equals)) {
+            boolean sameKey = Objects.equals(left.spec().key(), job.spec().key());
+            if (left.equals(change.was(left)) && left.spec().pool().equals(job.spec().pool()) && (left.spec().key() == null || (sameKey && !ordered))) {
+                int higher = left.spec().options().priority() - job.spec().options().priority();
+                require(higher <= 0, "a higher priority starts first", List.of(left, job));
+                require(higher < 0 || !sameKey || Comparator.comparing(Job::runAt).thenComparing(Job::seq).compare(job, left) < 0, "a line is served from its head", List.of(left, job));
+            }
+        }
+    }
+
+    private void checkRate(StoredKey.Id of, Double rate, Instant now) {
+        List<Instant> times = starts.computeIfAbsent(of, absent -> new ArrayList<>());
+        times.add(now);
+        for (int i = 0; rate != null && i < times.size(); i++) {
+            long millis = Duration.between(times.get(i), now).toMillis() + CATCH_UP_MILLIS;
+            require(times.size() - i <= 1 + rate * millis / 1000, "a rate is kept", List.of(of, times));
+        }
+    }
+
+    private void checkRoom(Change change, Job job) {
+        String mark = Draft.markOf(job.spec());
+        StoredKey.Id key = StoredKey.Id.of(job.spec());
+        if (mark.startsWith(Replica.CALLBACK) || change.mayEdit(key.queue())) {
+            return;
+        }
+        // Callbacks need no room, and neither does a job that takes another's place.
+        Predicate<Job> tookRoom = other -> change.was(other) == null
+                ? !Draft.markOf(other.spec()).startsWith(Replica.CALLBACK)
+                : change.was(other).spec().equals(other.spec());
+        QueueLimits limits = change.after().settings(key.queue()).limits();
+        boolean spawned = workload.parents.containsKey(mark);
+        long inQueue = change.after().ofQueue(key.queue(), state -> !state.isFinal()).stream().filter(tookRoom).count();
+        require(inQueue <= (spawned ? 2L : 1L) * limits.capacity(), "a queue keeps its capacity", job);
+        Integer own = change.after().control(key).limits().capacity();
+        Integer capacity = own != null ? own : limits.keyCapacity();
+        if (!spawned && capacity != null && job.spec().key() != null && job.spec().options().unique() == null) {
+            long inKey = change.after().ofKey(key, state -> !state.isFinal()).stream().filter(tookRoom).filter(other -> other.seq() <= job.seq()).count();
+            require(inKey <= capacity, "a key keeps its capacity", job);
+        }
+        checkUnique(change, job);
+    }
+
+    private void checkUnique(Change change, Job job) {
+        String unique = job.spec().options().unique();
+        if (unique != null && !change.mayRetryAny()) {
+            boolean replaces = workload.jobs.get(Draft.markOf(job.spec())).replaces();
+            change.after().ofQueue(job.spec().queue(), state -> !state.isFinal()).stream()
+                    .filter(other -> other.seq() < job.seq() && unique.equals(other.spec().options().unique()))
+                    .max(Comparator.comparingLong(Job::seq))
+                    .ifPresent(holder -> require(replaces && change.was(holder) != null && !change.was(holder).attempts().isEmpty(), "a unique name has one job", List.of(holder, job)));
+        }
+    }
+
+    private static long nanos(Instant time) {
+        return time.toEpochMilli() * 1_000_000;
+    }
+}

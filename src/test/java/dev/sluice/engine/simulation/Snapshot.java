@@ -1,0 +1,88 @@
+package dev.sluice.engine.simulation;
+
+import dev.sluice.engine.Replica;
+import dev.sluice.job.Batch;
+import dev.sluice.job.Counts;
+import dev.sluice.job.Job;
+import dev.sluice.job.QueueSettings;
+import dev.sluice.job.RawJson;
+import dev.sluice.job.State;
+import dev.sluice.store.Kind;
+import dev.sluice.store.Receipt;
+import dev.sluice.store.StoredKey;
+import dev.sluice.store.StoredQueue;
+import dev.sluice.store.Tables;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** All that the store holds after one commit. */
+record Snapshot(
+        Map<Long, Job> jobs,
+        Map<Long, Batch> batches,
+        Map<String, StoredQueue> queues,
+        Map<String, Map<Kind, Counts>> counts,
+        Map<StoredKey.Id, StoredKey> keys,
+        Map<Long, RawJson> inputs,
+        Map<Long, RawJson> results,
+        Map<Long, RawJson> checkpoints,
+        Map<String, Receipt> receipts) {
+
+    static Snapshot of(Tables tables) {
+        Map<Long, RawJson> inputs = new HashMap<>();
+        tables.payloads().all().forEach((job, payload) -> inputs.put(job, payload.input()));
+        return new Snapshot(
+                tables.jobs().all(),
+                tables.batches().all(),
+                tables.queues().all(),
+                tables.counts().all(),
+                tables.keys().all(),
+                inputs,
+                tables.results().all(),
+                tables.checkpoints().all(),
+                tables.receipts().all());
+    }
+
+    /** Without the keys, which any commit that meets them brings up to date with the clock. */
+    Snapshot withoutKeys() {
+        return new Snapshot(jobs, batches, queues, counts, Map.of(), inputs, results, checkpoints, receipts);
+    }
+
+    QueueSettings settings(String queue) {
+        return queues.getOrDefault(queue, StoredQueue.DEFAULT).settings(Replica.DEFAULTS);
+    }
+
+    StoredKey.Control control(StoredKey.Id key) {
+        return keys.containsKey(key) ? keys.get(key).control() : StoredKey.Control.NONE;
+    }
+
+    int concurrency(StoredKey.Id key) {
+        return Objects.requireNonNullElse(control(key).limits().concurrency(), settings(key.queue()).limits().keyConcurrency());
+    }
+
+    Double rate(StoredKey.Id key) {
+        Double own = control(key).limits().rate();
+        return own != null ? own : settings(key.queue()).options().keyRate();
+    }
+
+    List<Job> where(Predicate<Job> test) {
+        return jobs.values().stream().filter(test).toList();
+    }
+
+    List<Job> ofQueue(String queue, Predicate<State> state) {
+        return where(job -> state.test(job.state()) && job.spec().queue().equals(queue));
+    }
+
+    List<Job> ofKey(StoredKey.Id key, Predicate<State> state) {
+        return where(job -> state.test(job.state()) && StoredKey.Id.of(job.spec()).equals(key));
+    }
+
+    /** The key's job that an order puts first among those that wait. */
+    Optional<Job> firstWaiting(StoredKey.Id key) {
+        return ofKey(key, state -> state == State.QUEUED || state == State.SCHEDULED).stream().min(Comparator.comparingLong(Job::seq));
+    }
+}

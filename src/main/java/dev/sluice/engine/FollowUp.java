@@ -46,6 +46,8 @@ final class FollowUp implements Committer.Ends {
         }
         if (group.deals()) {
             round.queues().forEach(parts.health()::succeeded);
+// One whose jobs have gone meanwhile has no deal left to fail.
+commit.queues().stream().filter(queue -> queue.counts().queued() == 0).forEach(queue -> parts.health().succeeded(queue.name()));
         }
         // Producers that wait for a queue which the commit met only on its way have not been tried.
         Set<String> named = group.locks();
@@ -160,7 +162,7 @@ final class FollowUp implements Committer.Ends {
                 // It may have kept later ones of its group out.
                 parts.agenda().stir(full.place().queue());
             }
-            listeners.forEach(listener -> listener.refused(full.queue()));
+            listeners.forEach(listener -> guarded(() -> listener.refused(full.queue())));
             pending.answer.completeExceptionally(
                     Refusal.full(full.getMessage() + (inTime ? ". Too many submits wait for room already" : "")));
         }

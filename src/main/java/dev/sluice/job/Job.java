@@ -61,7 +61,12 @@ public record Job(
                 .anyMatch(attempt -> token.equals(new Token(id, attempt.number(), attempt.secret(), spec.queue())));
     }
 
-    public Attempt lastAttempt() {
+    /** Whether it runs under this claim. A lane's claim that a damaged row has lost still holds, or nothing would end it. */
+public boolean isHeld(Token claim) {
+return state == State.RUNNING && (token().equals(claim) || (spec.options().damage() != null && lease() == null && token().secret() == Token.NO_SECRET));
+}
+
+public Attempt lastAttempt() {
         return attempts.get(attempts.size() - 1);
     }
 

@@ -47,7 +47,7 @@ public class Watchers implements Listener {
         return tokens.stream()
                 .filter(token -> {
                     Job job = jobs.get(Ids.seq(token.job()));
-                    return job == null || job.statusOf(token) != ClaimStatus.HELD;
+                    return job == null || !job.isHeld(token);
                 })
                 .toList();
     }

@@ -15,7 +15,19 @@ class TokenTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "...", "job.1.z", "job.1.z.", "job.one.z.q", "job.1.-z.q", "job.1.0.q", "job.99999999999.z.q", "job.1.zzzzzzzzzzzzzz.q", "job.1.z./queues"})
+    @ValueSource(
+            strings = {
+                "",
+                "...",
+                "job.1.z",
+                "job.1.z.",
+                "job.one.z.q",
+                "job.1.-z.q",
+                "job.1.0.q",
+                "job.99999999999.z.q",
+                "job.1.zzzzzzzzzzzzzz.q",
+                "job.1.z./queues"
+            })
     void textThatWasNeverGivenOutIsNoClaim(String text) {
         assertThat(Token.parse(text)).isEmpty();
     }

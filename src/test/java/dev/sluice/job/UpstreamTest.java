@@ -21,7 +21,10 @@ class UpstreamTest {
         "CANCELLED, QUEUED, SKIP, WAIT, WAIT"
     })
     void verdictFollowsTheStepsBefore(State one, State other, Verdict succeeded, Verdict failed, Verdict finished) {
-        assertThat(Stream.of(When.SUCCEEDED, When.FAILED, When.FINISHED).map(when -> Upstream.of(when, 0).plus(one, 1).plus(other, 1).verdict())).containsExactly(succeeded, failed, finished);
+        assertThat(Stream.of(When.SUCCEEDED, When.FAILED, When.FINISHED)
+                        .map(when ->
+                                Upstream.of(when, 0).plus(one, 1).plus(other, 1).verdict()))
+                .containsExactly(succeeded, failed, finished);
     }
 
     @Test

@@ -53,18 +53,36 @@ class BacklogTest extends StoreContract {
     @Test
     void headsGoByTimeAndAnOrderByAge() {
         JobSpec other = spec("q", null);
-        save(waiting(1, SPEC, at(-1)), waiting(2, SPEC, at(-2)), waiting(3, SPEC, at(-2)), waiting(4, other, at(-3)), waiting(5, other, START), waiting(6, spec("r", "k"), at(-9)));
+        save(
+                waiting(1, SPEC, at(-1)),
+                waiting(2, SPEC, at(-2)),
+                waiting(3, SPEC, at(-2)),
+                waiting(4, other, at(-3)),
+                waiting(5, other, START),
+                waiting(6, spec("r", "k"), at(-9)));
 
-        assertList(tables -> tables.backlog().heads(Map.of(LineId.of(SPEC), 1, LineId.of(other), 9)).get()).extracting(Job::seq).containsExactlyInAnyOrder(2L, 4L, 5L);
-        assertList(tables -> tables.backlog().oldest(Map.of(StoredKey.Id.of(SPEC), 2), State.QUEUED).get()).extracting(Job::seq).containsExactlyInAnyOrder(1L, 2L);
-        assertList(tables -> tables.backlog().longestWaiting(List.of("q", "empty"))).extracting(Job::seq).containsExactly(4L);
+        assertList(tables -> tables.backlog()
+                        .heads(Map.of(LineId.of(SPEC), 1, LineId.of(other), 9))
+                        .get())
+                .extracting(Job::seq)
+                .containsExactlyInAnyOrder(2L, 4L, 5L);
+        assertList(tables -> tables.backlog()
+                        .oldest(Map.of(StoredKey.Id.of(SPEC), 2), State.QUEUED)
+                        .get())
+                .extracting(Job::seq)
+                .containsExactlyInAnyOrder(1L, 2L);
+        assertList(tables -> tables.backlog().longestWaiting(List.of("q", "empty")))
+                .extracting(Job::seq)
+                .containsExactly(4L);
     }
 
     @Test
     void whatIsDueComesEarliestFirst() {
         assertOne(tables -> tables.backlog().nextWake().get()).isEmpty();
         save(waiting(1, SPEC, at(2)), waiting(2, SPEC, at(1)), waiting(3, SPEC, at(3)), waiting(4, SPEC, START));
-        assertList(tables -> tables.backlog().dueJobs(at(2), 9).get()).extracting(Job::seq).containsExactly(2L, 1L);
+        assertList(tables -> tables.backlog().dueJobs(at(2), 9).get())
+                .extracting(Job::seq)
+                .containsExactly(2L, 1L);
         assertOne(tables -> tables.backlog().nextWake().get()).contains(at(1));
 
         write(transaction -> {
@@ -79,19 +97,27 @@ class BacklogTest extends StoreContract {
     @Test
     void runningJobIsAbandonedToEveryReplicaButItsOwnUnlessAWorkerHasIt() {
         Job local = waiting(1, SPEC, START).claimed(REPLICA, 1, START);
-        save(local, waiting(2, SPEC, START).claimed(new Owner("worker", Lease.starting(START, Duration.ZERO, Duration.ZERO)), 1, START));
+        save(
+                local,
+                waiting(2, SPEC, START)
+                        .claimed(new Owner("worker", Lease.starting(START, Duration.ZERO, Duration.ZERO)), 1, START));
 
         assertList(tables -> tables.jobs().abandoned(REPLICA.name(), at(1), 9)).isEmpty();
         assertList(tables -> tables.jobs().abandoned("next", at(1), 9)).containsExactly(local);
     }
 
     private List<String> ready(int lines) {
-        return read(tables -> tables.backlog().ready(Map.of(POOL, lines)).get()).stream().map(line -> line.id().key().key()).toList();
+        return read(tables -> tables.backlog().ready(Map.of(POOL, lines)).get()).stream()
+                .map(line -> line.id().key().key())
+                .toList();
     }
 
     private static void key(Transaction transaction, String key, int priority, long turn, boolean ready) {
         var id = new StoredKey.Id("q", key);
         var line = new StoredKey.Line(POOL.pool(), priority, 1, turn, ready);
-        put(transaction.keys(), id, new StoredKey(id, Counts.NONE.plus(State.QUEUED, 1), List.of(line), Control.NONE, null));
+        put(
+                transaction.keys(),
+                id,
+                new StoredKey(id, Counts.NONE.plus(State.QUEUED, 1), List.of(line), Control.NONE, null));
     }
 }

@@ -70,6 +70,10 @@ public record OpenStore(JobStore store, Runnable release) implements AutoCloseab
     }
 
     private static Flyway migrations(AgroalDataSource pool, String location) {
-        return Flyway.configure().dataSource(pool).locations(location).load();
+        return Flyway.configure()
+                .dataSource(pool)
+                .locations(location)
+                .outputQueryResults(false)
+                .load();
     }
 }

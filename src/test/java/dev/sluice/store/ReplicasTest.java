@@ -69,7 +69,8 @@ class ReplicasTest {
         List<Job> abandoned = here.store().write(Locks.ALL, transaction -> {
             StoreContract.save(transaction, 1, THEIRS);
             Replicas replicas = here.store().replicas().orElseThrow();
-            assertThat(CompletableFuture.runAsync(() -> replicas.renew("other", Duration.ofHours(1)))).succeedsWithin(PATIENCE);
+            assertThat(CompletableFuture.runAsync(() -> replicas.renew("other", Duration.ofHours(1))))
+                    .succeedsWithin(PATIENCE);
             return transaction.jobs().abandoned(REPLICA.name(), transaction.now(), 9);
         });
 
@@ -84,7 +85,11 @@ class ReplicasTest {
         List<Long> numbers = new ArrayList<>(countUp(here.store()));
         numbers.addAll(unchecked(elsewhere::get));
 
-        assertThat(here.store().read(tables -> tables.queues().get("q")).orElseThrow().nextStartNanos()).isEqualTo(200);
+        assertThat(here.store()
+                        .read(tables -> tables.queues().get("q"))
+                        .orElseThrow()
+                        .nextStartNanos())
+                .isEqualTo(200);
         assertThat(numbers).hasSize(200).doesNotHaveDuplicates();
     }
 
@@ -128,8 +133,15 @@ class ReplicasTest {
     /** Reads, adds one and writes, a hundred times, and gives the sequence numbers that it drew. */
     private static List<Long> countUp(JobStore store) {
         return Stream.generate(() -> store.write(new Locks(Set.of("q")), transaction -> {
-                    long count = transaction.queues().get("q").map(StoredQueue::nextStartNanos).orElse(0L);
-                    StoreContract.put(transaction.queues(), "q", new StoredQueue(1, "q", null, QueueOptions.NONE, false, count + 1));
+                    long count = transaction
+                            .queues()
+                            .get("q")
+                            .map(StoredQueue::nextStartNanos)
+                            .orElse(0L);
+                    StoreContract.put(
+                            transaction.queues(),
+                            "q",
+                            new StoredQueue(1, "q", null, QueueOptions.NONE, false, count + 1));
                     return transaction.nextSeq();
                 }))
                 .limit(100)

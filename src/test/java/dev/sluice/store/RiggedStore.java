@@ -137,7 +137,9 @@ public final class RiggedStore implements JobStore, Replicas {
             case "announce" -> announced.add((News) arguments[0]);
             default -> {
                 Object answer = call(transaction, method, arguments);
-                yield arguments == null && method.getReturnType().isInterface() ? table(method.getReturnType(), answer) : answer;
+                yield arguments == null && method.getReturnType().isInterface()
+                        ? table(method.getReturnType(), answer)
+                        : answer;
             }
         });
     }
@@ -148,7 +150,11 @@ public final class RiggedStore implements JobStore, Replicas {
             tap.call(method.getName(), arguments);
             Object answer = call(table, method, arguments);
             return method.getName().equals("abandoned")
-                    ? ((List<?>) answer).stream().filter(job -> !alive.contains(((Job) job).owner().name())).toList()
+                    ? ((List<?>) answer)
+                            .stream()
+                                    .filter(job ->
+                                            !alive.contains(((Job) job).owner().name()))
+                                    .toList()
                     : answer;
         });
     }

@@ -47,32 +47,98 @@ class TablesTest extends StoreContract {
     @Test
     void jobComesBackWithEveryFieldInEveryState() {
         var options = new JobOptions(-3, AWKWARD, at(9), Map.of("a", AWKWARD), "k=v", "step", List.of(7L, 8L), null);
-        var spec = new JobSpec("t", "@t", "q", AWKWARD, Duration.ofSeconds(2), Samples.THREE_ATTEMPTS, new Callback(AWKWARD), "trace", 12, options);
+        var spec = new JobSpec(
+                "t",
+                "@t",
+                "q",
+                AWKWARD,
+                Duration.ofSeconds(2),
+                Samples.THREE_ATTEMPTS,
+                new Callback(AWKWARD),
+                "trace",
+                12,
+                options);
         Job blocked = Job.accepted(id(1), spec, id(2), at(1), Upstream.of(When.FINISHED, 1), START);
         Job queued = blocked.following(Upstream.of(When.FINISHED, 0), "", at(1));
-        Job running = queued.claimed(new Owner(AWKWARD, Lease.starting(START, Duration.ofSeconds(1), Duration.ofSeconds(2))), -5, at(2)).progressed(new Progress(0, 9));
+        Job running = queued.claimed(
+                        new Owner(AWKWARD, Lease.starting(START, Duration.ofSeconds(1), Duration.ofSeconds(2))),
+                        -5,
+                        at(2))
+                .progressed(new Progress(0, 9));
         Job scheduled = Samples.ended(running, Outcome.Failed.retryable(AWKWARD), at(3));
 
-        assertKept(Tables::jobs, 1L, blocked, queued, running, scheduled, scheduled.replacedBy(spec("q", null), at(4), at(4)), running.cancelled(at(5)), Samples.ended(running, Samples.SUCCESS, at(6)), Samples.ended(running, Samples.PERMANENT_FAILURE, at(7)));
+        assertKept(
+                Tables::jobs,
+                1L,
+                blocked,
+                queued,
+                running,
+                scheduled,
+                scheduled.replacedBy(spec("q", null), at(4), at(4)),
+                running.cancelled(at(5)),
+                Samples.ended(running, Samples.SUCCESS, at(6)),
+                Samples.ended(running, Samples.PERMANENT_FAILURE, at(7)));
     }
 
     @Test
     void everyOtherRowComesBackAsItWasLastWritten() {
         var limits = new QueueLimits(1, QueueLimits.WhenFull.WAIT, Duration.ofSeconds(2), 3, 4, 5, 0.25);
-        var options = new QueueOptions(Order.STRICT, 1e-6, new Breaker(2, Duration.ofMillis(1500)), new QueueOptions.Retention(Duration.ZERO, null), new QueueOptions.Outbound(List.of(), null));
+        var options = new QueueOptions(
+                Order.STRICT,
+                1e-6,
+                new Breaker(2, Duration.ofMillis(1500)),
+                new QueueOptions.Retention(Duration.ZERO, null),
+                new QueueOptions.Outbound(List.of(), null));
         var key = new StoredKey.Id("q", AWKWARD);
         var control = new Control(new KeyLimits(1, 0.5, 2), true, id(1), 3, at(1), Long.MAX_VALUE);
         Batch batch = Batch.empty(id(1), new Callback(AWKWARD), "q", START);
-        var schedule = new StoredSchedule(1, "s", "0 9 * * 1", "Europe/Berlin", true, START, null, StoredSchedule.Tally.NONE);
+        var schedule =
+                new StoredSchedule(1, "s", "0 9 * * 1", "Europe/Berlin", true, START, null, StoredSchedule.Tally.NONE);
 
-        assertKept(Tables::queues, "q", new StoredQueue(1, "q", limits, options, true, Long.MAX_VALUE), new StoredQueue(1, "q", null, QueueOptions.NONE, false, 0));
-        assertKept(Tables::counts, "q", Map.of(new Kind("a", "@a"), new Counts(1, 2, 3, 4, 5, 6, 7)), Map.of(new Kind("b", "waiting"), Counts.NONE.plus(State.QUEUED, 1)));
-        assertKept(Tables::keys, key, new StoredKey(key, new Counts(1, 2, 3, 0, 0, 0, 4), List.of(new StoredKey.Line("@a", -1, 2, 9, true)), control, at(1)), StoredKey.idle(key));
+        assertKept(
+                Tables::queues,
+                "q",
+                new StoredQueue(1, "q", limits, options, true, Long.MAX_VALUE),
+                new StoredQueue(1, "q", null, QueueOptions.NONE, false, 0));
+        assertKept(
+                Tables::counts,
+                "q",
+                Map.of(new Kind("a", "@a"), new Counts(1, 2, 3, 4, 5, 6, 7)),
+                Map.of(new Kind("b", "waiting"), Counts.NONE.plus(State.QUEUED, 1)));
+        assertKept(
+                Tables::keys,
+                key,
+                new StoredKey(
+                        key,
+                        new Counts(1, 2, 3, 0, 0, 0, 4),
+                        List.of(new StoredKey.Line("@a", -1, 2, 9, true)),
+                        control,
+                        at(1)),
+                StoredKey.idle(key));
         assertKept(Tables::batches, 1L, batch, batch.joinedBy(in(State.QUEUED, 2, spec("other", null), id(1), START)));
-        assertKept(Tables::receipts, AWKWARD, new Receipt(AWKWARD, "a", id(1), at(1)), new Receipt(AWKWARD, "b", id(2), null));
-        assertKept(Tables::schedules, "s", schedule, schedule.withNextRun(null).withLast(new StoredSchedule.Firing(at(1), id(2), null, AWKWARD)).skipped(at(2)).succeeded(at(3)));
-        assertKept(Tables::types, "t", new StoredType(1, new Policy(Duration.ofSeconds(1), 2, Duration.ZERO, Duration.ofDays(1))), new StoredType(1, Policy.NONE));
-        assertKept(Tables::workers, AWKWARD, new StoredWorker(1, List.of("a", "b"), QueueScope.of(List.of("q")), START), new StoredWorker(1, List.of(), QueueScope.ALL, at(1)));
+        assertKept(
+                Tables::receipts,
+                AWKWARD,
+                new Receipt(AWKWARD, "a", id(1), at(1)),
+                new Receipt(AWKWARD, "b", id(2), null));
+        assertKept(
+                Tables::schedules,
+                "s",
+                schedule,
+                schedule.withNextRun(null)
+                        .withLast(new StoredSchedule.Firing(at(1), id(2), null, AWKWARD))
+                        .skipped(at(2))
+                        .succeeded(at(3)));
+        assertKept(
+                Tables::types,
+                "t",
+                new StoredType(1, new Policy(Duration.ofSeconds(1), 2, Duration.ZERO, Duration.ofDays(1))),
+                new StoredType(1, Policy.NONE));
+        assertKept(
+                Tables::workers,
+                AWKWARD,
+                new StoredWorker(1, List.of("a", "b"), QueueScope.of(List.of("q")), START),
+                new StoredWorker(1, List.of(), QueueScope.ALL, at(1)));
         assertKept(Tables::results, 1L, json("1.50"), json("\"é\\u0000\""));
         assertKept(Tables::checkpoints, 1L, json("1"), json("2"));
         assertKept(Tables::stacks, 1L, json("1"), json("2"));
@@ -83,7 +149,8 @@ class TablesTest extends StoreContract {
         for (byte[] upload : Arrays.asList(new byte[] {0, -1, '\\'}, new byte[0], null)) {
             write(transaction -> put(transaction.payloads(), 1L, new Payload(json("{}"), upload)));
 
-            assertThat(read(tables -> tables.payloads().get(1L)).orElseThrow().upload()).isEqualTo(upload);
+            assertThat(read(tables -> tables.payloads().get(1L)).orElseThrow().upload())
+                    .isEqualTo(upload);
             assertOne(tables -> tables.input(1)).contains(json("{}"));
         }
     }
@@ -101,9 +168,20 @@ class TablesTest extends StoreContract {
         var random = new SplittableRandom(1);
         List<Job> newestFirst = new ArrayList<>();
         for (long seq = 80; seq > 0; seq--) {
-            var labels = new JobOptions(0, null, null, Map.of("a", "v" + random.nextInt(2)), null, null, List.of(), null);
-            JobSpec spec = spec("t" + random.nextInt(2), Lane.WAITING, "q" + random.nextInt(3), random.nextBoolean() ? AWKWARD : null).with(labels);
-            newestFirst.add(in(List.of(State.QUEUED, State.FAILED).get(random.nextInt(2)), seq, spec, random.nextBoolean() ? id(99) : null, START));
+            var labels =
+                    new JobOptions(0, null, null, Map.of("a", "v" + random.nextInt(2)), null, null, List.of(), null);
+            JobSpec spec = spec(
+                            "t" + random.nextInt(2),
+                            Lane.WAITING,
+                            "q" + random.nextInt(3),
+                            random.nextBoolean() ? AWKWARD : null)
+                    .with(labels);
+            newestFirst.add(in(
+                    List.of(State.QUEUED, State.FAILED).get(random.nextInt(2)),
+                    seq,
+                    spec,
+                    random.nextBoolean() ? id(99) : null,
+                    START));
         }
         save(newestFirst.toArray(Job[]::new));
 
@@ -119,16 +197,28 @@ class TablesTest extends StoreContract {
                     null,
                     null,
                     (mix & 64) == 0 ? QueueScope.ALL : QueueScope.of(List.of("q1", "q2")));
-            assertList(tables -> tables.jobs().list(filter, 70, 3)).as("%s", filter).isEqualTo(newestFirst.stream().filter(job -> job.seq() < 70 && filter.matches(job)).limit(3).toList());
+            assertList(tables -> tables.jobs().list(filter, 70, 3))
+                    .as("%s", filter)
+                    .isEqualTo(newestFirst.stream()
+                            .filter(job -> job.seq() < 70 && filter.matches(job))
+                            .limit(3)
+                            .toList());
         }
     }
 
     @Test
     void finishedBeforeGivesTheOldestOfOneStateOutsideBatches() {
         JobSpec spec = spec("q", null);
-        save(in(State.FAILED, 1, spec, null, at(3)), in(State.FAILED, 2, spec, null, at(2)), in(State.FAILED, 3, spec, null, at(5)), in(State.FAILED, 4, spec, id(9), at(1)), in(State.SUCCEEDED, 5, spec, null, at(1)));
+        save(
+                in(State.FAILED, 1, spec, null, at(3)),
+                in(State.FAILED, 2, spec, null, at(2)),
+                in(State.FAILED, 3, spec, null, at(5)),
+                in(State.FAILED, 4, spec, id(9), at(1)),
+                in(State.SUCCEEDED, 5, spec, null, at(1)));
 
-        assertList(tables -> tables.jobs().finishedBefore(State.FAILED, Map.of("q", at(5)), 9)).extracting(Job::seq).containsExactly(2L, 1L);
+        assertList(tables -> tables.jobs().finishedBefore(State.FAILED, Map.of("q", at(5)), 9))
+                .extracting(Job::seq)
+                .containsExactly(2L, 1L);
     }
 
     @Test
@@ -142,24 +232,37 @@ class TablesTest extends StoreContract {
         write(transaction -> batches.forEach(batch -> put(transaction.batches(), batch.seq(), batch)));
 
         assertList(tables -> tables.batches().list(4, 2)).extracting(Batch::seq).containsExactly(3L, 2L);
-        assertList(tables -> tables.batches().finishedBefore(true, Map.of("q", at(3)), 9)).extracting(Batch::seq).containsExactly(2L, 1L);
-        assertList(tables -> tables.batches().finishedBefore(false, Map.of("q", at(3)), 9)).extracting(Batch::seq).containsExactly(3L);
+        assertList(tables -> tables.batches().finishedBefore(true, Map.of("q", at(3)), 9))
+                .extracting(Batch::seq)
+                .containsExactly(2L, 1L);
+        assertList(tables -> tables.batches().finishedBefore(false, Map.of("q", at(3)), 9))
+                .extracting(Batch::seq)
+                .containsExactly(3L);
     }
 
     @Test
     void schedulesAreListedNewestFirstAndDueEarliestFirst() {
         List<Instant> times = Arrays.asList(START, at(-1), at(1), null);
-        write(transaction -> IntStream.range(0, 4).forEach(i -> put(transaction.schedules(), "s" + i, new StoredSchedule(i, "s" + i, "@daily", "UTC", false, times.get(i), null, StoredSchedule.Tally.NONE))));
+        write(transaction -> IntStream.range(0, 4)
+                .forEach(i -> put(
+                        transaction.schedules(),
+                        "s" + i,
+                        new StoredSchedule(
+                                i, "s" + i, "@daily", "UTC", false, times.get(i), null, StoredSchedule.Tally.NONE))));
 
-        assertList(tables -> tables.schedules().list(3, 2)).extracting(StoredSchedule::name).containsExactly("s2", "s1");
+        assertList(tables -> tables.schedules().list(3, 2))
+                .extracting(StoredSchedule::name)
+                .containsExactly("s2", "s1");
         assertList(tables -> tables.schedules().due(START)).containsExactly("s1", "s0");
     }
 
     @Test
     void receiptsAndEdgesGoWithWhatTheyBelongTo() {
-        List<EdgeTable.Edge> edges = List.of(new EdgeTable.Edge(5, 2, AWKWARD), new EdgeTable.Edge(5, 1, null), new EdgeTable.Edge(6, 1, "a"));
+        List<EdgeTable.Edge> edges = List.of(
+                new EdgeTable.Edge(5, 2, AWKWARD), new EdgeTable.Edge(5, 1, null), new EdgeTable.Edge(6, 1, "a"));
         write(transaction -> {
-            Map.of("a", id(1), "b", id(1), "A", id(2)).forEach((key, made) -> put(transaction.receipts(), key, new Receipt(key, "same", made, null)));
+            Map.of("a", id(1), "b", id(1), "A", id(2))
+                    .forEach((key, made) -> put(transaction.receipts(), key, new Receipt(key, "same", made, null)));
             transaction.edges().add(edges);
         });
         write(transaction -> {
@@ -177,7 +280,8 @@ class TablesTest extends StoreContract {
     private <K, V> void assertKept(Function<Tables, Table<K, V>> table, K key, V... values) {
         for (V value : values) {
             write(transaction -> put(table.apply(transaction), key, value));
-            assertRows(tables -> table.apply(tables).find(List.of(key, key)).get()).isEqualTo(Map.of(key, value));
+            assertRows(tables -> table.apply(tables).find(List.of(key, key)).get())
+                    .isEqualTo(Map.of(key, value));
         }
         write(transaction -> put(table.apply(transaction), key, null));
         assertRows(tables -> table.apply(tables).all()).isEmpty();

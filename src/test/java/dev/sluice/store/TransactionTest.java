@@ -54,8 +54,11 @@ class TransactionTest extends StoreContract {
         assertThat(read(TransactionTest::everything)).isEqualTo(before);
         write(Transaction::nextSeq);
         assertThat(read(TransactionTest::everything))
-                .as("after the next commit").isEqualTo(before);
-        assertThat(store.write(Locks.ALL, TransactionTest::everything)).as("as the writer has it").isEqualTo(before);
+                .as("after the next commit")
+                .isEqualTo(before);
+        assertThat(store.write(Locks.ALL, TransactionTest::everything))
+                .as("as the writer has it")
+                .isEqualTo(before);
     }
 
     @Test
@@ -154,10 +157,16 @@ class TransactionTest extends StoreContract {
         put(transaction.payloads(), seq, new Payload(json("1"), null));
         put(transaction.results(), seq, json("2"));
         put(transaction.queues(), "q", new StoredQueue(1, "q", null, QueueOptions.NONE, false, seq));
-        put(transaction.keys(), key, new StoredKey(key, counts, List.of(new StoredKey.Line("pool", 0, seq, seq, true)), Control.NONE, null));
+        put(
+                transaction.keys(),
+                key,
+                new StoredKey(key, counts, List.of(new StoredKey.Line("pool", 0, seq, seq, true)), Control.NONE, null));
         put(transaction.batches(), 9L, new Batch(id(9), START, null, null, counts, List.of("q"), 0));
         put(transaction.receipts(), "key", new Receipt("key", "print", id(seq), null));
-        put(transaction.schedules(), "s", new StoredSchedule(8, "s", "@daily", "UTC", false, at(seq), null, StoredSchedule.Tally.NONE));
+        put(
+                transaction.schedules(),
+                "s",
+                new StoredSchedule(8, "s", "@daily", "UTC", false, at(seq), null, StoredSchedule.Tally.NONE));
         transaction.edges().add(List.of(new EdgeTable.Edge(7, seq, null)));
     }
 
@@ -167,7 +176,11 @@ class TransactionTest extends StoreContract {
                 entry("jobs", tables.jobs().list(JobFilter.ALL, Long.MAX_VALUE, 9)),
                 entry("job", tables.jobs().get(1L)),
                 entry("claims", tables.jobs().abandoned("next", START, 9)),
-                entry("ready", tables.backlog().ready(Map.of(new QueuePool("q", "pool"), 9)).get()),
+                entry(
+                        "ready",
+                        tables.backlog()
+                                .ready(Map.of(new QueuePool("q", "pool"), 9))
+                                .get()),
                 entry("next wake", tables.backlog().nextWake().get()),
                 entry("payloads", tables.payloads().all().keySet()),
                 entry("results", tables.results().all()),

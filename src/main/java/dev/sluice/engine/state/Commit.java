@@ -177,7 +177,7 @@ public final class Commit {
     /** The job, if it is still running under this claim. */
     public Optional<Job> held(Token token) {
         return job(token.job())
-                .filter(job -> job.state() == State.RUNNING && job.token().equals(token));
+                .filter(job -> job.isHeld(token));
     }
 
     public Optional<Batch> batch(String id) {

@@ -25,11 +25,16 @@ public final class Demand {
 
     void add(JobSpec job, long newBytes) {
         byQueue.merge(job.queue(), 1, Integer::sum);
-        if (job.key() != null) {
-            byKey.merge(StoredKey.Id.of(job), 1, Integer::sum);
-        }
-        bytes += newBytes;
-    }
+        addToKey(job);
+bytes += newBytes;
+}
+
+/** For a job that has its place in the queue already. */
+void addToKey(JobSpec job) {
+if (job.key() != null) {
+byKey.merge(StoredKey.Id.of(job), 1, Integer::sum);
+}
+}
 
     Map<String, Integer> byQueue() {
         return byQueue;

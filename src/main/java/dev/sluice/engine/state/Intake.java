@@ -64,7 +64,7 @@ public final class Intake {
      */
     public Demand check(List<NewJob> jobs, @Nullable String list) {
         Demand demand = new Demand();
-        Set<Backlog.Unique> taken = new HashSet<>();
+        Map<Backlog.Unique, JobSpec> taken = new HashMap<>();
         for (int i = 0; i < jobs.size(); i++) {
             NewJob job = jobs.get(i);
             try {
@@ -75,15 +75,30 @@ public final class Intake {
                 throw list == null ? refusal : refusal.at(list + "[" + i + "]");
             }
             commit.queue(job.spec().queue()).require(Refusal.Reason.INVALID);
-            String unique = job.spec().options().unique();
-            if (unique == null
-                    || (duplicated(job).isEmpty()
-                            && taken.add(new Backlog.Unique(job.spec().queue(), unique)))) {
-                demand.add(job.spec(), job.bytes());
-            }
-        }
-        return demand;
-    }
+            addTo(demand, job, taken);
+}
+return demand;
+}
+
+/** @param taken what the unique names stand for, after the jobs that came with this one */
+private void addTo(Demand demand, NewJob job, Map<Backlog.Unique, JobSpec> taken) {
+JobSpec spec = job.spec();
+String unique = spec.options().unique();
+if (unique == null) {
+demand.add(spec, job.bytes());
+return;
+}
+Backlog.Unique name = new Backlog.Unique(spec.queue(), unique);
+JobSpec holder = taken.containsKey(name) ? taken.get(name) : duplicated(job).map(Job::spec).orElse(null);
+if (holder == null) {
+demand.add(spec, job.bytes());
+} else if (job.replaces() && !holder.keyOrNone().equals(spec.keyOrNone())) {
+demand.addToKey(spec);
+}
+if (holder == null || job.replaces()) {
+taken.put(name, spec);
+}
+}
 
     /** Stores a job that has been checked and has its room. For a duplicate it gives the job that has the name. */
     public Job add(NewJob job) {

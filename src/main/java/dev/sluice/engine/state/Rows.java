@@ -92,7 +92,12 @@ public final class Rows<K, V> {
         all.countChange();
     }
 
-    /** Asks for what is wanted, and gives the step that takes the answer in. */
+    /** The keys that have been read or written. */
+List<K> known() {
+return List.copyOf(slots.keySet());
+}
+
+/** Asks for what is wanted, and gives the step that takes the answer in. */
     Runnable ask() {
         if (wanted.isEmpty()) {
             return () -> {};

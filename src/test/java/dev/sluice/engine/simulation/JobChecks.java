@@ -5,8 +5,11 @@ import static dev.sluice.engine.simulation.Broken.require;
 
 import dev.sluice.engine.Draft;
 import dev.sluice.engine.Replica;
+import dev.sluice.engine.command.Command;
+import dev.sluice.engine.command.SubmitBatch;
 import dev.sluice.job.Attempt;
 import dev.sluice.job.Batch;
+import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.State;
@@ -24,14 +27,18 @@ final class JobChecks {
     /** The marks of the jobs whose submit was refused. */
     final Set<String> refused = new HashSet<>();
 
+    /** The idempotency keys that have gone with what they made, and the marks of the batches sent again under them. */
+    private final Set<String> forgotten = new HashSet<>();
+
     void check(Change change) {
+        noteForgotten(change);
         for (Job was : change.before().jobs().values()) {
             require(change.after().jobs().containsKey(was.seq()) || change.mayDelete(was), "no job is lost", was);
         }
         Set<String> marks = new HashSet<>();
         for (Job job : change.after().jobs().values()) {
             String mark = Draft.markOf(job.spec());
-            require(mark.startsWith(Replica.CALLBACK) || marks.add(mark), "no job is stored twice", job);
+            require(mark.startsWith(Replica.CALLBACK) || marks.add(mark) || forgotten.contains(mark), "no job is stored twice", job);
             Job was = change.was(job);
             if (!job.equals(was)) {
                 seen.addAll(List.of(job.id(), mark));
@@ -46,6 +53,20 @@ final class JobChecks {
         }
         change.after().batches().values().forEach(batch -> seen.add(batch.id()));
         checkCallbacks(change);
+    }
+
+    /** A member that replaced a job outside its batch outlives that batch's key. */
+    private void noteForgotten(Change change) {
+        change.before().receipts().forEach((key, receipt) -> {
+            if (!change.after().batches().containsKey(Ids.seq(receipt.target()))) {
+                forgotten.add(key);
+            }
+        });
+        for (Command<?> command : change.asked()) {
+            if (command instanceof SubmitBatch again && again.once() != null && forgotten.contains(again.once().key())) {
+                again.batch().jobs().forEach(job -> forgotten.add(Draft.markOf(job.spec())));
+            }
+        }
     }
 
     private static void checkEnd(Change change, Job was, Job job) {

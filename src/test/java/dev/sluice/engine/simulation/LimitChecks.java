@@ -188,7 +188,7 @@ final class LimitChecks {
         require(inQueue <= (spawned ? 2L : 1L) * limits.capacity(), "a queue keeps its capacity", job);
         Integer own = change.after().control(key).limits().capacity();
         Integer capacity = own != null ? own : limits.keyCapacity();
-        if (!spawned && capacity != null && job.spec().key() != null && job.spec().options().unique() == null) {
+        if (!spawned && capacity != null && job.spec().key() != null) {
             long inKey = change.after().ofKey(key, state -> !state.isFinal()).stream().filter(tookRoom).filter(other -> other.seq() <= job.seq()).count();
             require(inKey <= capacity, "a key keeps its capacity", job);
         }

@@ -29,6 +29,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.logging.LogRecord;
+import java.util.stream.Stream;
 
 /**
  * One history, which follows from its seed: users, workers, crashes and faults act on one or two engines, a step at a
@@ -36,6 +37,7 @@ import java.util.logging.LogRecord;
  */
 final class Simulation {
     private static final int MOVES = 120;
+private static final int KINDS_OF_MOVE = 24;
     private static final int SECONDS_TO_FINISH = 300;
 
     private final TestClock clock = new TestClock();
@@ -50,6 +52,10 @@ final class Simulation {
     private final Audit audit;
     private final int slots;
 
+/** Each history has much of a few moves, since an even mix seldom goes far in any direction. */
+private final List<Integer> favourites;
+
+
     /** One engine and no trouble, so that it can miss nothing and has no excuse to be late. */
     private final boolean calm;
 
@@ -62,6 +68,7 @@ final class Simulation {
         calm = dice.oneIn(4);
         shared = !dice.oneIn(3);
         slots = 1 + dice.below(4);
+favourites = Stream.generate(() -> dice.below(KINDS_OF_MOVE)).limit(3).toList();
         workload = new Workload(dice);
         attempts = new Attempts(dice, workload, calls);
         store = new RiggedStore(real, clock, shared);
@@ -108,7 +115,7 @@ final class Simulation {
     }
 
     private void move(Replica replica) {
-        switch (dice.below(24)) {
+        switch (dice.oneIn(3) ? dice.among(favourites) : dice.below(KINDS_OF_MOVE)) {
             case 0, 1, 2 -> submit(replica, workload.submit());
             case 3 -> submit(replica, workload.batch());
             case 4, 5, 6 -> attempts.finish(replica);

@@ -56,10 +56,14 @@ final class Workload {
     final List<String> queues;
     private final List<String> keys;
     private final Dice dice;
-    private int submits;
+    private final int expiringOneIn;
+private final int uniqueOneIn;
+private int submits;
 
     Workload(Dice dice) {
         this.dice = dice;
+expiringOneIn = dice.among(List.of(2, 6, 50));
+uniqueOneIn = dice.among(List.of(1, 3, 50));
         queues = List.of("mail", "default", "video").subList(0, 1 + dice.below(3));
         keys = List.of("acme", "bolt", "cog").subList(0, 1 + dice.below(3));
     }
@@ -153,12 +157,12 @@ final class Workload {
                 .priority(dice.oneIn(3) ? dice.below(3) - 1 : 0)
                 .attempts(1 + dice.below(3))
                 .delay(dice.oneIn(6) ? dice.millis(2000) : Duration.ZERO);
-        draft = dice.oneIn(6) ? draft.expires(dice.millis(2000)) : draft;
+        draft = dice.oneIn(expiringOneIn) ? draft.expires(dice.millis(2000)) : draft;
         return dice.oneIn(8) ? draft.callback(CALLBACK) : draft;
     }
 
     private Draft mayBeUnique(Draft draft) {
-        return dice.oneIn(3) ? draft.unique("name" + dice.below(2), dice.oneIn(2)) : draft;
+        return dice.oneIn(uniqueOneIn) ? draft.unique("name" + dice.below(2), dice.oneIn(2)) : draft;
     }
 
     private NewJob made(Draft draft) {

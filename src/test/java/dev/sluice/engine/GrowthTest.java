@@ -111,7 +111,7 @@ class GrowthTest {
             submit(each, i -> Draft.job("paused").key("paused" + i));
             List<NewJob> blocked = IntStream.range(0, each).mapToObj(i -> Draft.job("step" + i).key("busy").step(When.SUCCEEDED, i == 0 ? List.of() : List.of("step0")).delay(Duration.ofDays(1)).build()).toList();
             replica.run(new SubmitBatch(new NewBatch(blocked, null), null));
-            replica.run(new EditQueue("ordered", true, old -> new QueueSettings(old.limits(), new QueueOptions(Order.KEY, null, null, null, null), false)));
+            replica.run(new EditQueue("ordered", true, old -> new QueueSettings(old.limits(), new QueueOptions(Order.KEY, null, null, null, null, null), false)));
             submit(each, i -> Draft.job("in order").queue("ordered").key("busy").type("resize"));
         }
         return folder;

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 
 class KeyRulesTest {
     private static final QueueLimits LIMITS = new QueueLimits(100, QueueLimits.WhenFull.REJECT, Duration.ZERO, 100, 3, 10, null);
-    private static final QueueOptions BREAKER = new QueueOptions(Order.NONE, null, new Breaker(2, Duration.ofSeconds(30)), null, null);
+    private static final QueueOptions BREAKER = new QueueOptions(Order.NONE, null, new Breaker(2, Duration.ofSeconds(30)), null, null, null);
 
     @Test
     void keysOwnLimitsGoBeforeItsQueues() {
@@ -40,7 +40,7 @@ class KeyRulesTest {
 
     @Test
     void jobsWithoutAKeyAreBoundByNothing() {
-        var everything = new QueueOptions(Order.STRICT, 1.0, BREAKER.breaker(), null, null);
+        var everything = new QueueOptions(Order.STRICT, 1.0, BREAKER.breaker(), null, null, null);
         var keyless = new KeyRules(new QueueSettings(LIMITS, everything, false), JobSpec.KEYLESS, Control.NONE);
 
         assertThat(keyless.gate(1000, START).isOpen()).isTrue();
@@ -50,7 +50,7 @@ class KeyRulesTest {
 
     @Test
     void rateHoldsTheNextStartBackAndOutlivesTheKeysJobsThatLong() {
-        var options = new QueueOptions(Order.NONE, 4.0, null, null, null);
+        var options = new QueueOptions(Order.NONE, 4.0, null, null, null, null);
         KeyRules started = rules(options, rules(options, Control.NONE).afterStart(START));
 
         assertThat(started.gate(0, at(249))).isEqualTo(new Gate(0, Hold.RATE, at(250)));
@@ -80,7 +80,7 @@ class KeyRulesTest {
 
     @Test
     void strictOrderPausesAKeyUntilTheJobThatFailedIsRetried() {
-        var strict = new QueueOptions(Order.STRICT, null, null, null, null);
+        var strict = new QueueOptions(Order.STRICT, null, null, null, null, null);
         KeyRules free = rules(strict, Control.NONE);
         KeyRules stopped = rules(strict, free.afterMove(in(State.FAILED, 1)));
 

@@ -106,7 +106,7 @@ uniqueOneIn = dice.among(List.of(1, 3, 50));
                 dice.sometimes(5, rate()),
                 dice.sometimes(3, new Breaker(1 + dice.below(2), dice.millis(3000))),
                 null,
-                null);
+                null, null);
         var settings = new QueueSettings(limits, options, dice.oneIn(12));
         return new EditQueue(queue, true, old -> settings);
     }

@@ -46,8 +46,10 @@ final class FollowUp implements Committer.Ends {
         }
         if (group.deals()) {
             round.queues().forEach(parts.health()::succeeded);
-// One whose jobs have gone meanwhile has no deal left to fail.
-commit.queues().stream().filter(queue -> queue.counts().queued() == 0).forEach(queue -> parts.health().succeeded(queue.name()));
+            // One whose jobs have gone meanwhile has no deal left to fail.
+            commit.queues().stream()
+                    .filter(queue -> queue.counts().queued() == 0)
+                    .forEach(queue -> parts.health().succeeded(queue.name()));
         }
         // Producers that wait for a queue which the commit met only on its way have not been tried.
         Set<String> named = group.locks();

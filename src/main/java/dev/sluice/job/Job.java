@@ -62,11 +62,13 @@ public record Job(
     }
 
     /** Whether it runs under this claim. A lane's claim that a damaged row has lost still holds, or nothing would end it. */
-public boolean isHeld(Token claim) {
-return state == State.RUNNING && (token().equals(claim) || (spec.options().damage() != null && lease() == null && token().secret() == Token.NO_SECRET));
-}
+    public boolean isHeld(Token claim) {
+        return state == State.RUNNING
+                && (token().equals(claim)
+                        || (spec.options().damage() != null && lease() == null && token().secret() == Token.NO_SECRET));
+    }
 
-public Attempt lastAttempt() {
+    public Attempt lastAttempt() {
         return attempts.get(attempts.size() - 1);
     }
 

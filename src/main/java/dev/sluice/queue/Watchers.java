@@ -5,7 +5,6 @@ import dev.sluice.engine.Listener;
 import dev.sluice.engine.state.Aftermath;
 import dev.sluice.engine.state.Transition;
 import dev.sluice.job.Batch;
-import dev.sluice.job.ClaimStatus;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.Token;

@@ -61,13 +61,16 @@ class DamagedRowsTest extends OnAnEngine {
 
         causes.forEach((id, cause) -> assertThat(job(id).error()).contains(cause));
         assertThat(job(whole).state()).isEqualTo(State.RUNNING);
-        assertThat(counts()).isEqualTo(Counts.NONE.plus(State.FAILED, causes.size()).plus(State.RUNNING, 1));
+        assertThat(counts())
+                .isEqualTo(Counts.NONE.plus(State.FAILED, causes.size()).plus(State.RUNNING, 1));
         assertThat(replica.engine.isHealthy()).isTrue();
     }
 
     @Test
     void runningJobStillEnds() {
-        List<String> ids = Stream.of("attempts", "options").map(column -> damage(submit(Draft.job(column)), column)).toList();
+        List<String> ids = Stream.of("attempts", "options")
+                .map(column -> damage(submit(Draft.job(column)), column))
+                .toList();
 
         ids.forEach(id -> replica.run(new Finish(replica.release(0), DONE, null)));
 

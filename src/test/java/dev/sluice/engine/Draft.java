@@ -116,8 +116,10 @@ public final class Draft {
         var options = new JobOptions(priority, unique, null, Map.of("mark", mark), null, name, List.of(), null);
         var payload = new Payload(json(mark), upload);
         String pool = type.equals("http") ? LANE : JobSpec.workers(type);
-        var spec = new JobSpec(type, pool, queue, key, policy.timeout(), policy.retry(), callback, null, payload.bytes(), options);
-        return new NewJob(spec, payload, policy, new NewJob.Moment(null, delay), expires, replaces, after, QueueCheck.NONE);
+        var spec = new JobSpec(
+                type, pool, queue, key, policy.timeout(), policy.retry(), callback, null, payload.bytes(), options);
+        return new NewJob(
+                spec, payload, policy, new NewJob.Moment(null, delay), expires, replaces, after, QueueCheck.NONE);
     }
 
     public Submit submit() {

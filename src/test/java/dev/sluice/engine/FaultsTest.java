@@ -98,7 +98,8 @@ class FaultsTest extends OnAnEngine {
 
         assertRefused(spoilt, Refusal.Reason.INVALID);
         assertRefused(broken, Refusal.Reason.UNAVAILABLE);
-        assertThat(List.of(before, after)).allSatisfy(answer -> assertThat(answer).isCompleted());
+        assertThat(List.of(before, after))
+                .allSatisfy(answer -> assertThat(answer).isCompleted());
         assertThat(marks()).containsExactly("before", "after");
         assertThat(counts().total()).isEqualTo(2);
     }
@@ -148,7 +149,13 @@ class FaultsTest extends OnAnEngine {
     @Test
     void listenerThatThrowsStopsNothing() {
         start(1);
-        replica.run(new EditQueue("default", false, old -> new QueueSettings(new QueueLimits(1, QueueLimits.WhenFull.REJECT, Duration.ZERO, 1, 1, null, null), old.options(), false)));
+        replica.run(new EditQueue(
+                "default",
+                false,
+                old -> new QueueSettings(
+                        new QueueLimits(1, QueueLimits.WhenFull.REJECT, Duration.ZERO, 1, 1, null, null),
+                        old.options(),
+                        false)));
         replica.engine.listen(new Listener() {
             @Override
             public void committed(Aftermath aftermath, Instant now) {
@@ -175,7 +182,9 @@ class FaultsTest extends OnAnEngine {
     void queueThatCannotBeDealtFromTakesHealthDownAndSparesTheOthers() {
         start(2);
         replica.run(queue("broken", 9));
-        failWrites(written -> written instanceof Job job && job.state() == State.RUNNING && job.spec().queue().equals("broken"));
+        failWrites(written -> written instanceof Job job
+                && job.state() == State.RUNNING
+                && job.spec().queue().equals("broken"));
         String stuck = submit(Draft.job("stuck").queue("broken"));
         String other = submit(Draft.job("other"));
         assertThat(job(other).state()).isEqualTo(State.RUNNING);
@@ -206,7 +215,9 @@ class FaultsTest extends OnAnEngine {
 
     private void failWrites(Predicate<Object> which) {
         store.tap((method, arguments) -> {
-            if (method.equals("write") && ((List<?>) arguments[0]).stream().anyMatch(change -> which.test(((Table.Change<?, ?>) change).after()))) {
+            if (method.equals("write")
+                    && ((List<?>) arguments[0])
+                            .stream().anyMatch(change -> which.test(((Table.Change<?, ?>) change).after()))) {
                 throw new RiggedStore.Cue();
             }
         });

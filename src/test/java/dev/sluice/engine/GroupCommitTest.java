@@ -89,15 +89,26 @@ class GroupCommitTest extends OnAnEngine {
 
         assertThat(CompletableFuture.allOf(deleted, made)).isCompleted();
         assertThat(job(id).state()).isEqualTo(State.RUNNING);
-        assertThat(store.read(tables -> tables.keys().get(key)).orElseThrow().counts().running()).isEqualTo(1);
+        assertThat(store.read(tables -> tables.keys().get(key))
+                        .orElseThrow()
+                        .counts()
+                        .running())
+                .isEqualTo(1);
     }
 
     @Test
     void stepThatStartsAsTheOneBeforeItExpiresKeepsCountOfThat() {
         start(2);
-        NewJob first = Draft.job("first").step(When.FINISHED, List.of()).expires(Duration.ofMillis(100)).priority(1).build();
-        NewJob second = Draft.job("second").step(When.FINISHED, List.of("first")).build();
-        List<Job> steps = replica.run(new SubmitBatch(new NewBatch(List.of(first, second), null), null)).stored().jobs();
+        NewJob first = Draft.job("first")
+                .step(When.FINISHED, List.of())
+                .expires(Duration.ofMillis(100))
+                .priority(1)
+                .build();
+        NewJob second =
+                Draft.job("second").step(When.FINISHED, List.of("first")).build();
+        List<Job> steps = replica.run(new SubmitBatch(new NewBatch(List.of(first, second), null), null))
+                .stored()
+                .jobs();
         replica.run(new Finish(replica.release(0), Outcome.Failed.forGood("no use"), null));
         replica.run(new PauseQueue("default", true));
         replica.run(Finish.handBack(replica.release(0), "later"));
@@ -117,7 +128,8 @@ class GroupCommitTest extends OnAnEngine {
         submit(Draft.job("a").key("full").unique("inside", false));
         submit(Draft.job("b").key("other").unique("outside", false));
 
-        var moving = replica.engine.submit(Draft.job("c").key("full").unique("outside", true).submit());
+        var moving = replica.engine.submit(
+                Draft.job("c").key("full").unique("outside", true).submit());
         submit(Draft.job("d").key("full").unique("inside", true));
 
         assertRefused(moving, Refusal.Reason.FULL);
@@ -125,7 +137,9 @@ class GroupCommitTest extends OnAnEngine {
     }
 
     private List<CompletableFuture<Submit.Accepted>> submitAll(String... marks) {
-        var answers = Stream.of(marks).map(mark -> replica.engine.submit(Draft.job(mark).submit())).toList();
+        var answers = Stream.of(marks)
+                .map(mark -> replica.engine.submit(Draft.job(mark).submit()))
+                .toList();
         replica.settle();
         return answers;
     }

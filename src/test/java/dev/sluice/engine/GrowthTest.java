@@ -68,7 +68,9 @@ class GrowthTest {
         Map<String, Long> few = costs(filled(small, 20));
         Map<String, Long> many = costs(filled(large, 2_000));
 
-        assertThat(many).allSatisfy((operation, cost) -> assertThat(cost).as(operation).isPositive().isLessThan(2 * few.get(operation)));
+        assertThat(many)
+                .allSatisfy((operation, cost) ->
+                        assertThat(cost).as(operation).isPositive().isLessThan(2 * few.get(operation)));
     }
 
     @Test
@@ -83,7 +85,10 @@ class GrowthTest {
                     String name = day + " " + i;
                     NewJob job = Draft.job(name).key(name).build();
                     replica.engine.submitAll(List.of(new Submit(job, new Once("job " + name, "same", null))), null);
-                    replica.engine.submitAll(List.of(new SubmitBatch(new NewBatch(List.of(job), null), new Once("batch " + name, "same", null))), null);
+                    replica.engine.submitAll(
+                            List.of(new SubmitBatch(
+                                    new NewBatch(List.of(job), null), new Once("batch " + name, "same", null))),
+                            null);
                 }
                 finishAll();
             }
@@ -107,11 +112,25 @@ class GrowthTest {
             submit(each, i -> Draft.job("low").type("resize").priority(-1).key("tenant" + i));
             replica.run(new EditKey(new StoredKey.Id("default", "flood"), new KeyLimits(1, null, null), null));
             submit(each, i -> Draft.job("flood").key("flood"));
-            replica.engine.submitAll(IntStream.range(0, each).mapToObj(i -> new EditKey(new StoredKey.Id("default", "paused" + i), null, true)).toList(), null);
+            replica.engine.submitAll(
+                    IntStream.range(0, each)
+                            .mapToObj(i -> new EditKey(new StoredKey.Id("default", "paused" + i), null, true))
+                            .toList(),
+                    null);
             submit(each, i -> Draft.job("paused").key("paused" + i));
-            List<NewJob> blocked = IntStream.range(0, each).mapToObj(i -> Draft.job("step" + i).key("busy").step(When.SUCCEEDED, i == 0 ? List.of() : List.of("step0")).delay(Duration.ofDays(1)).build()).toList();
+            List<NewJob> blocked = IntStream.range(0, each)
+                    .mapToObj(i -> Draft.job("step" + i)
+                            .key("busy")
+                            .step(When.SUCCEEDED, i == 0 ? List.of() : List.of("step0"))
+                            .delay(Duration.ofDays(1))
+                            .build())
+                    .toList();
             replica.run(new SubmitBatch(new NewBatch(blocked, null), null));
-            replica.run(new EditQueue("ordered", true, old -> new QueueSettings(old.limits(), new QueueOptions(Order.KEY, null, null, null, null, null), false)));
+            replica.run(new EditQueue(
+                    "ordered",
+                    true,
+                    old -> new QueueSettings(
+                            old.limits(), new QueueOptions(Order.KEY, null, null, null, null, null), false)));
             submit(each, i -> Draft.job("in order").queue("ordered").key("busy").type("resize"));
         }
         return folder;
@@ -121,11 +140,22 @@ class GrowthTest {
         clock.pass(Duration.ofSeconds(1));
         try (OpenStore open = OpenStore.sqlite(folder, this::countSteps)) {
             start(open, 100);
-            measure("submit and claim", () -> replica.run(new Submit(Draft.job("new").key("busy").unique("name", false).build(), new Once("key", "same", null))));
+            measure(
+                    "submit and claim",
+                    () -> replica.run(new Submit(
+                            Draft.job("new").key("busy").unique("name", false).build(),
+                            new Once("key", "same", null))));
             assertThat(replica.running).hasSize(1);
             measure("finish", () -> replica.run(new Finish(replica.release(0), DONE, null)));
             for (String queue : List.of("default", "ordered")) {
-                var poll = new Poll(new Poll.Request("worker", List.of("resize"), QueueScope.of(List.of(queue)), 1, Duration.ofHours(1), Duration.ZERO, 1));
+                var poll = new Poll(new Poll.Request(
+                        "worker",
+                        List.of("resize"),
+                        QueueScope.of(List.of(queue)),
+                        1,
+                        Duration.ofHours(1),
+                        Duration.ZERO,
+                        1));
                 measure("poll " + queue, () -> replica.engine.submitAll(List.of(), poll));
                 Token claim = poll.answer().join().get(0).job().token();
                 measure("settle " + queue, () -> replica.run(new Settle(claim, DONE, null, List.of())));
@@ -145,9 +175,21 @@ class GrowthTest {
                     new JobFilter(null, null, "unused", null, null),
                     new JobFilter(null, null, null, "rare", null),
                     new JobFilter("default", State.FAILED, null, "busy", null),
-                    new JobFilter(null, null, null, null, null, List.of(Map.entry("mark", "rare")), null, null, null, QueueScope.ALL),
+                    new JobFilter(
+                            null,
+                            null,
+                            null,
+                            null,
+                            null,
+                            List.of(Map.entry("mark", "rare")),
+                            null,
+                            null,
+                            null,
+                            QueueScope.ALL),
                     JobFilter.membersOf("none", null))) {
-                measure("list " + filter, () -> store.read(tables -> tables.jobs().list(filter, Long.MAX_VALUE, PAGE)));
+                measure(
+                        "list " + filter,
+                        () -> store.read(tables -> tables.jobs().list(filter, Long.MAX_VALUE, PAGE)));
             }
             measure("retention", () -> assertThat(replica.run(sweep(PAGE))).isEqualTo(PAGE));
             return Map.copyOf(costs);
@@ -161,19 +203,26 @@ class GrowthTest {
     }
 
     private void submit(int jobs, Function<Integer, Draft> draft) {
-        replica.engine.submitAll(IntStream.range(0, jobs).mapToObj(i -> draft.apply(i).submit()).toList(), null);
+        replica.engine.submitAll(
+                IntStream.range(0, jobs).mapToObj(i -> draft.apply(i).submit()).toList(), null);
         replica.settle();
     }
 
     private void finishAll() {
         for (replica.settle(); !replica.running.isEmpty(); replica.settle()) {
-            replica.engine.submitAll(Stream.generate(() -> new Finish(replica.release(0), DONE, null)).limit(replica.running.size()).toList(), null);
+            replica.engine.submitAll(
+                    Stream.generate(() -> new Finish(replica.release(0), DONE, null))
+                            .limit(replica.running.size())
+                            .toList(),
+                    null);
         }
     }
 
     private Sweep sweep(int most) {
         Map<String, Instant> cutoffs = Map.of("default", clock.instant());
-        return store.read(tables -> new Sweep(tables.jobs().finishedBefore(State.SUCCEEDED, cutoffs, most), tables.batches().finishedBefore(true, cutoffs, most)));
+        return store.read(tables -> new Sweep(
+                tables.jobs().finishedBefore(State.SUCCEEDED, cutoffs, most),
+                tables.batches().finishedBefore(true, cutoffs, most)));
     }
 
     private void measure(String name, Runnable operation) {

@@ -41,7 +41,8 @@ class MemoryBoundTest extends OnAnEngine {
     @Test
     void everyByteComesBackWithARollbackOrADelete() {
         start(new OpenStore(new MemoryStore(MAX_BYTES, clock), () -> {}), 1);
-        replica.run(new SubmitBatch(new NewBatch(List.of(large("member").build()), null), new Once("key", "same", null)));
+        replica.run(
+                new SubmitBatch(new NewBatch(List.of(large("member").build()), null), new Once("key", "same", null)));
         replica.run(new Finish(replica.release(0), DONE, null));
         long spare = spareBytes();
         assertThat(spare).isLessThan(MAX_BYTES - 30_000);

@@ -65,11 +65,16 @@ abstract class OnAnEngine {
 
     /** The stored jobs' marks, oldest first. */
     List<String> marks() {
-        return store.read(tables -> tables.jobs().all()).values().stream().sorted(Comparator.comparingLong(Job::seq)).map(job -> Draft.markOf(job.spec())).toList();
+        return store.read(tables -> tables.jobs().all()).values().stream()
+                .sorted(Comparator.comparingLong(Job::seq))
+                .map(job -> Draft.markOf(job.spec()))
+                .toList();
     }
 
     Counts counts() {
-        return Counts.sum(store.read(tables -> tables.counts().all()).values().stream().flatMap(kinds -> kinds.values().stream()).toList());
+        return Counts.sum(store.read(tables -> tables.counts().all()).values().stream()
+                .flatMap(kinds -> kinds.values().stream())
+                .toList());
     }
 
     static EditQueue queue(String name, int capacity) {
@@ -79,6 +84,8 @@ abstract class OnAnEngine {
 
     static void assertRefused(CompletableFuture<?> answer, Refusal.Reason reason) {
         assertThat(answer).isCompletedExceptionally();
-        assertThat(answer.handle((value, failure) -> failure).join()).isInstanceOfSatisfying(Refusal.class, refusal -> assertThat(refusal.reason()).isEqualTo(reason));
+        assertThat(answer.handle((value, failure) -> failure).join())
+                .isInstanceOfSatisfying(
+                        Refusal.class, refusal -> assertThat(refusal.reason()).isEqualTo(reason));
     }
 }

@@ -31,7 +31,8 @@ public final class Replica implements Claimant {
     /** Begins the mark of a callback's job, before the id of what has ended. */
     public static final String CALLBACK = "callback of ";
 
-    public static final QueueLimits DEFAULTS = new QueueLimits(1_000_000, QueueLimits.WhenFull.REJECT, Duration.ZERO, 1000, 1000, null, null);
+    public static final QueueLimits DEFAULTS =
+            new QueueLimits(1_000_000, QueueLimits.WhenFull.REJECT, Duration.ZERO, 1000, 1000, null, null);
 
     private static final int MOST_STEPS = 500;
 
@@ -49,7 +50,8 @@ public final class Replica implements Claimant {
         this.clock = clock;
         free = slots;
         var random = new SplittableRandom(name.hashCode());
-        var environment = new Environment(name, DEFAULTS, List.of("http"), new Callbacks(), random, random.split(), new AtomicLong());
+        var environment = new Environment(
+                name, DEFAULTS, List.of("http"), new Callbacks(), random, random.split(), new AtomicLong());
         engine = new Engine(store, environment, new Engine.Bounds(4, Limits.MIB, 4), clock::nanos);
         engine.serve(this);
     }
@@ -138,7 +140,10 @@ public final class Replica implements Claimant {
         }
 
         private static NewJob to(Callback callback, String ended, String queue) {
-            return Draft.job(CALLBACK + ended).queue(queue).key(Names.key("its host", callback.text())).build();
+            return Draft.job(CALLBACK + ended)
+                    .queue(queue)
+                    .key(Names.key("its host", callback.text()))
+                    .build();
         }
     }
 }

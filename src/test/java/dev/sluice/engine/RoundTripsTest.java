@@ -35,22 +35,64 @@ class RoundTripsTest extends OnAnEngine {
         for (int round = 0; round < 7; round++) {
             Map<String, Integer> one = roundTrips(round, 1);
             assertThat(roundTrips(round, 100)).isEqualTo(one);
-            assertThat(one).allSatisfy((commit, trips) -> assertThat(trips).as(commit).isBetween(1, 6));
+            assertThat(one)
+                    .allSatisfy((commit, trips) -> assertThat(trips).as(commit).isBetween(1, 6));
         }
     }
 
     private Map<String, Integer> roundTrips(int round, int commands) {
         Map<String, Integer> trips = new LinkedHashMap<>();
-        List<String> names = IntStream.range(0, commands).mapToObj(i -> round + " " + commands + " " + i).toList();
-        trips.put("submit and claim", commit(names.stream().map(name -> new Submit(Draft.job(name).key(name).unique(name, false).build(), new Once(name, "same", null))).toList(), null));
-        trips.put("finish", commit(names.stream().map(name -> new Finish(replica.release(0), DONE, null)).toList(), null));
-        trips.put("submit", commit(names.stream().map(name -> Draft.job(name).key(name).type("resize").submit()).toList(), null));
-        var poll = new Poll(new Poll.Request("worker", List.of("resize"), QueueScope.ALL, commands, Duration.ofSeconds(9), Duration.ZERO, 1));
+        List<String> names = IntStream.range(0, commands)
+                .mapToObj(i -> round + " " + commands + " " + i)
+                .toList();
+        trips.put(
+                "submit and claim",
+                commit(
+                        names.stream()
+                                .map(name -> new Submit(
+                                        Draft.job(name)
+                                                .key(name)
+                                                .unique(name, false)
+                                                .build(),
+                                        new Once(name, "same", null)))
+                                .toList(),
+                        null));
+        trips.put(
+                "finish",
+                commit(
+                        names.stream()
+                                .map(name -> new Finish(replica.release(0), DONE, null))
+                                .toList(),
+                        null));
+        trips.put(
+                "submit",
+                commit(
+                        names.stream()
+                                .map(name ->
+                                        Draft.job(name).key(name).type("resize").submit())
+                                .toList(),
+                        null));
+        var poll = new Poll(new Poll.Request(
+                "worker", List.of("resize"), QueueScope.ALL, commands, Duration.ofSeconds(9), Duration.ZERO, 1));
         trips.put("claim", commit(List.<Survey>of(), poll));
-        List<Token> claims = poll.answer().getNow(List.of()).stream().map(claimed -> claimed.job().token()).toList();
+        List<Token> claims = poll.answer().getNow(List.of()).stream()
+                .map(claimed -> claimed.job().token())
+                .toList();
         assertThat(claims).hasSize(commands);
-        trips.put("heartbeat", commit(claims.stream().map(claim -> new Heartbeat(claim, null, json("half"))).toList(), null));
-        trips.put("settle", commit(claims.stream().map(claim -> new Settle(claim, DONE, null, List.of())).toList(), null));
+        trips.put(
+                "heartbeat",
+                commit(
+                        claims.stream()
+                                .map(claim -> new Heartbeat(claim, null, json("half")))
+                                .toList(),
+                        null));
+        trips.put(
+                "settle",
+                commit(
+                        claims.stream()
+                                .map(claim -> new Settle(claim, DONE, null, List.of()))
+                                .toList(),
+                        null));
         return trips;
     }
 

@@ -88,7 +88,8 @@ class TablesTest extends StoreContract {
                 1e-6,
                 new Breaker(2, Duration.ofMillis(1500)),
                 new QueueOptions.Retention(Duration.ZERO, null),
-                new QueueOptions.Outbound(List.of(), null), null);
+                new QueueOptions.Outbound(List.of(), null),
+                null);
         var key = new StoredKey.Id("q", AWKWARD);
         var control = new Control(new KeyLimits(1, 0.5, 2), true, id(1), 3, at(1), Long.MAX_VALUE);
         Batch batch = Batch.empty(id(1), new Callback(AWKWARD), "q", START);

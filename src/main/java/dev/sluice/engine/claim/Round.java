@@ -159,8 +159,8 @@ public final class Round {
 
     private static void start(Commit commit, Taken taken) {
         // The end of one that was taken before it may have changed it, if it is a later step.
-Job job = commit.job(taken.job().seq()).orElseThrow();
-Instant now = commit.now();
+        Job job = commit.job(taken.job().seq()).orElseThrow();
+        Instant now = commit.now();
         Payload payload = commit.rows().payloads.get(job.seq());
         String damage = job.spec().options().damage();
         if (payload == null || damage != null) {

@@ -7,7 +7,6 @@ import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.Names;
 import dev.sluice.job.QueueScope;
-import dev.sluice.job.State;
 import dev.sluice.job.Token;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredQueue;
@@ -176,8 +175,7 @@ public final class Commit {
 
     /** The job, if it is still running under this claim. */
     public Optional<Job> held(Token token) {
-        return job(token.job())
-                .filter(job -> job.isHeld(token));
+        return job(token.job()).filter(job -> job.isHeld(token));
     }
 
     public Optional<Batch> batch(String id) {

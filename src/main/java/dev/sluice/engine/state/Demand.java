@@ -26,15 +26,15 @@ public final class Demand {
     void add(JobSpec job, long newBytes) {
         byQueue.merge(job.queue(), 1, Integer::sum);
         addToKey(job);
-bytes += newBytes;
-}
+        bytes += newBytes;
+    }
 
-/** For a job that has its place in the queue already. */
-void addToKey(JobSpec job) {
-if (job.key() != null) {
-byKey.merge(StoredKey.Id.of(job), 1, Integer::sum);
-}
-}
+    /** For a job that has its place in the queue already. */
+    void addToKey(JobSpec job) {
+        if (job.key() != null) {
+            byKey.merge(StoredKey.Id.of(job), 1, Integer::sum);
+        }
+    }
 
     Map<String, Integer> byQueue() {
         return byQueue;

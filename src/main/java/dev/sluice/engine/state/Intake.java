@@ -18,7 +18,6 @@ import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredType;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,29 +75,31 @@ public final class Intake {
             }
             commit.queue(job.spec().queue()).require(Refusal.Reason.INVALID);
             addTo(demand, job, taken);
-}
-return demand;
-}
+        }
+        return demand;
+    }
 
-/** @param taken what the unique names stand for, after the jobs that came with this one */
-private void addTo(Demand demand, NewJob job, Map<Backlog.Unique, JobSpec> taken) {
-JobSpec spec = job.spec();
-String unique = spec.options().unique();
-if (unique == null) {
-demand.add(spec, job.bytes());
-return;
-}
-Backlog.Unique name = new Backlog.Unique(spec.queue(), unique);
-JobSpec holder = taken.containsKey(name) ? taken.get(name) : duplicated(job).map(Job::spec).orElse(null);
-if (holder == null) {
-demand.add(spec, job.bytes());
-} else if (job.replaces() && !holder.keyOrNone().equals(spec.keyOrNone())) {
-demand.addToKey(spec);
-}
-if (holder == null || job.replaces()) {
-taken.put(name, spec);
-}
-}
+    /** @param taken what the unique names stand for, after the jobs that came with this one */
+    private void addTo(Demand demand, NewJob job, Map<Backlog.Unique, JobSpec> taken) {
+        JobSpec spec = job.spec();
+        String unique = spec.options().unique();
+        if (unique == null) {
+            demand.add(spec, job.bytes());
+            return;
+        }
+        Backlog.Unique name = new Backlog.Unique(spec.queue(), unique);
+        JobSpec holder = taken.containsKey(name)
+                ? taken.get(name)
+                : duplicated(job).map(Job::spec).orElse(null);
+        if (holder == null) {
+            demand.add(spec, job.bytes());
+        } else if (job.replaces() && !holder.keyOrNone().equals(spec.keyOrNone())) {
+            demand.addToKey(spec);
+        }
+        if (holder == null || job.replaces()) {
+            taken.put(name, spec);
+        }
+    }
 
     /** Stores a job that has been checked and has its room. For a duplicate it gives the job that has the name. */
     public Job add(NewJob job) {

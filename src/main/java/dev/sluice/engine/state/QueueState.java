@@ -117,8 +117,10 @@ public final class QueueState {
     /** It has no unfinished jobs. */
     public void delete() {
         row = null;
-// A later command of this commit may have had a key read, and must not find it if the queue is made again.
-commit.rows().keys.known().stream().filter(id -> id.queue().equals(name)).forEach(id -> key(id.key()).forget());
+        // A later command of this commit may have had a key read, and must not find it if the queue is made again.
+        commit.rows().keys.known().stream()
+                .filter(id -> id.queue().equals(name))
+                .forEach(id -> key(id.key()).forget());
         commit.rows().queues.put(name, null);
         commit.flushed().keys().deleteAll(name);
         commit.aftermath().changedQueues().add(name);

@@ -93,11 +93,11 @@ public final class Rows<K, V> {
     }
 
     /** The keys that have been read or written. */
-List<K> known() {
-return List.copyOf(slots.keySet());
-}
+    List<K> known() {
+        return List.copyOf(slots.keySet());
+    }
 
-/** Asks for what is wanted, and gives the step that takes the answer in. */
+    /** Asks for what is wanted, and gives the step that takes the answer in. */
     Runnable ask() {
         if (wanted.isEmpty()) {
             return () -> {};

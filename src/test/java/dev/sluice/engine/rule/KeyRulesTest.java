@@ -24,15 +24,18 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class KeyRulesTest {
-    private static final QueueLimits LIMITS = new QueueLimits(100, QueueLimits.WhenFull.REJECT, Duration.ZERO, 100, 3, 10, null);
-    private static final QueueOptions BREAKER = new QueueOptions(Order.NONE, null, new Breaker(2, Duration.ofSeconds(30)), null, null, null);
+    private static final QueueLimits LIMITS =
+            new QueueLimits(100, QueueLimits.WhenFull.REJECT, Duration.ZERO, 100, 3, 10, null);
+    private static final QueueOptions BREAKER =
+            new QueueOptions(Order.NONE, null, new Breaker(2, Duration.ofSeconds(30)), null, null, null);
 
     @Test
     void keysOwnLimitsGoBeforeItsQueues() {
         KeyRules usual = rules(QueueOptions.NONE, Control.NONE);
         KeyRules own = rules(QueueOptions.NONE, Control.NONE.withLimits(new KeyLimits(5, null, 20)));
 
-        assertThat(List.of(usual.gate(1, START).starts(), own.gate(1, START).starts())).containsExactly(2L, 4L);
+        assertThat(List.of(usual.gate(1, START).starts(), own.gate(1, START).starts()))
+                .containsExactly(2L, 4L);
         assertThat(List.of(usual.capacity(), own.capacity())).containsExactly(10, 20);
         assertThat(List.of(usual.hasSettings(), own.hasSettings())).containsExactly(false, true);
         assertThat(usual.gate(3, START).hold()).isEqualTo(Hold.CONCURRENCY);
@@ -45,7 +48,11 @@ class KeyRulesTest {
 
         assertThat(keyless.gate(1000, START).isOpen()).isTrue();
         assertThat(keyless.capacity()).isNull();
-        assertThat(List.of(keyless.afterStart(START), keyless.afterAttempt(PASSING_FAILURE, START), keyless.afterMove(in(State.FAILED, 1)))).containsOnly(Control.NONE);
+        assertThat(List.of(
+                        keyless.afterStart(START),
+                        keyless.afterAttempt(PASSING_FAILURE, START),
+                        keyless.afterMove(in(State.FAILED, 1))))
+                .containsOnly(Control.NONE);
     }
 
     @Test
@@ -74,8 +81,10 @@ class KeyRulesTest {
     void onlyAnAnswerClosesTheBreaker() {
         KeyRules open = rules(BREAKER, Control.NONE.withFailures(2, START));
 
-        assertThat(List.of(SUCCESS, PERMANENT_FAILURE)).noneMatch(outcome -> after(open, outcome).isBreakerOpen());
-        assertThat(List.of(new Outcome.Lost(), new Outcome.HandedBack("deploy"))).allMatch(outcome -> after(open, outcome).equals(open));
+        assertThat(List.of(SUCCESS, PERMANENT_FAILURE))
+                .noneMatch(outcome -> after(open, outcome).isBreakerOpen());
+        assertThat(List.of(new Outcome.Lost(), new Outcome.HandedBack("deploy")))
+                .allMatch(outcome -> after(open, outcome).equals(open));
     }
 
     @Test

@@ -71,7 +71,10 @@ final class Attempts {
     void heartbeat(Replica replica) {
         if (!held.isEmpty()) {
             Token token = dice.among(held).token();
-            calls.send(replica, new Heartbeat(token, new Progress(1, 2), dice.sometimes(2, json(token.text()))), standing -> told(token, standing));
+            calls.send(
+                    replica,
+                    new Heartbeat(token, new Progress(1, 2), dice.sometimes(2, json(token.text()))),
+                    standing -> told(token, standing));
         }
     }
 
@@ -81,7 +84,10 @@ final class Attempts {
         } else if (!held.isEmpty()) {
             Job job = held.remove(dice.below(held.size()));
             Outcome outcome = outcome(job);
-            boolean spawns = outcome instanceof Outcome.Succeeded && job.spec().options().unique() == null && JobSpec.isWorkers(job.spec().pool()) && dice.oneIn(3);
+            boolean spawns = outcome instanceof Outcome.Succeeded
+                    && job.spec().options().unique() == null
+                    && JobSpec.isWorkers(job.spec().pool())
+                    && dice.oneIn(3);
             settles.add(new Settle(job.token(), outcome, null, spawns ? workload.spawn(job) : List.of()));
             send(replica, settles.get(settles.size() - 1));
         }
@@ -102,7 +108,10 @@ final class Attempts {
 
     private void dealt(Claimed claimed) {
         require(dealt.add(claimed.job().token()), "a claim is given out once", claimed);
-        require(claimed.payload().input().equals(json(Draft.markOf(claimed.job().spec()))), "a claim has its job's input", claimed);
+        require(
+                claimed.payload().input().equals(json(Draft.markOf(claimed.job().spec()))),
+                "a claim has its job's input",
+                claimed);
     }
 
     private void send(Replica replica, Settle settle) {
@@ -114,7 +123,10 @@ final class Attempts {
 
     private void told(Token token, Standing standing) {
         if (standing.status() == ClaimStatus.SETTLED || standing.status() == ClaimStatus.CANCELLED) {
-            require(told.computeIfAbsent(token, first -> standing.status()) == standing.status(), "a repeat gets the same answer", token);
+            require(
+                    told.computeIfAbsent(token, first -> standing.status()) == standing.status(),
+                    "a repeat gets the same answer",
+                    token);
         }
     }
 

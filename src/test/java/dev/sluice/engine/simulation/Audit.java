@@ -66,7 +66,10 @@ final class Audit {
         Instant now = clock.instant();
         for (Job job : latest.jobs().values()) {
             require(job.state() != State.SCHEDULED || job.runAt().isAfter(now), "a job falls due on time", job);
-            require(job.state().isFinal() || job.state() == State.RUNNING || !job.hasExpired(now), "a job expires on time", job);
+            require(
+                    job.state().isFinal() || job.state() == State.RUNNING || !job.hasExpired(now),
+                    "a job expires on time",
+                    job);
             require(job.lease() == null || job.lease().end().isAfter(now), "a lease ends on time", job);
         }
         if (replica.room() > 0) {
@@ -76,10 +79,16 @@ final class Audit {
 
     private void checkOwners(Change change) {
         for (Job job : change.after().jobs().values()) {
-            change.ended(job).filter(attempt -> attempt.error() != null && attempt.error().contains("was lost")).ifPresent(attempt -> {
-                Owner owner = change.was(job).owner();
-                require(owner.lease() != null || !store.alive.contains(owner.name()), "a live replica keeps its jobs", job);
-            });
+            change.ended(job)
+                    .filter(attempt ->
+                            attempt.error() != null && attempt.error().contains("was lost"))
+                    .ifPresent(attempt -> {
+                        Owner owner = change.was(job).owner();
+                        require(
+                                owner.lease() != null || !store.alive.contains(owner.name()),
+                                "a live replica keeps its jobs",
+                                job);
+                    });
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.engine.simulation;
 
-
 /** A promise that did not hold. */
 final class Broken extends AssertionError {
     private static final long serialVersionUID = 1;

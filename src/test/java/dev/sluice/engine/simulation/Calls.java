@@ -20,7 +20,12 @@ import java.util.function.Consumer;
 /** The commands and polls that have been sent and not answered. Answers are taken in the order sent, so a seed replays. */
 final class Calls {
     /** @param command null for a poll */
-    private record Call<T>(Replica at, Command<?> command, CompletableFuture<T> answer, Consumer<T> then, Consumer<Refusal> otherwise) {
+    private record Call<T>(
+            Replica at,
+            Command<?> command,
+            CompletableFuture<T> answer,
+            Consumer<T> then,
+            Consumer<Refusal> otherwise) {
         void deliver() {
             if (answer.isCancelled()) {
                 return;
@@ -29,7 +34,10 @@ final class Calls {
             if (failure == null) {
                 then.accept(answer.join());
             } else {
-                require(failure instanceof Refusal || failure.getCause() instanceof RiggedStore.Cue, "a call is answered or refused", failure);
+                require(
+                        failure instanceof Refusal || failure.getCause() instanceof RiggedStore.Cue,
+                        "a call is answered or refused",
+                        failure);
                 otherwise.accept(failure instanceof Refusal refusal ? refusal : Refusal.unavailable("a fault"));
             }
         }
@@ -50,7 +58,12 @@ final class Calls {
     }
 
     <T> void insist(Replica at, Command<T> command) {
-        open.add(new Call<>(at, command, at.engine.insist(command), answer -> {}, refusal -> require(false, "an outcome is never refused", command)));
+        open.add(new Call<>(
+                at,
+                command,
+                at.engine.insist(command),
+                answer -> {},
+                refusal -> require(false, "an outcome is never refused", command)));
     }
 
     void poll(Replica at, Poll poll, Consumer<List<Claimed>> then) {
@@ -60,24 +73,35 @@ final class Calls {
 
     /** A worker or a producer stops waiting. */
     void hangUp(Dice dice) {
-        List<Call<?>> waiting = open.stream().filter(call -> call.command == null || call.command.takesRoom()).toList();
+        List<Call<?>> waiting = open.stream()
+                .filter(call -> call.command == null || call.command.takesRoom())
+                .toList();
         if (!waiting.isEmpty()) {
             dice.among(waiting).answer.cancel(false);
         }
     }
 
     void crashed(Replica replica) {
-        open.stream().filter(call -> call.at.equals(replica)).forEach(call -> call.answer.completeExceptionally(Refusal.unavailable("crashed")));
-        open.removeIf(call -> call.at.equals(replica) && (call.command instanceof Finish || call.command instanceof Defer || call.command instanceof Recover));
+        open.stream()
+                .filter(call -> call.at.equals(replica))
+                .forEach(call -> call.answer.completeExceptionally(Refusal.unavailable("crashed")));
+        open.removeIf(call -> call.at.equals(replica)
+                && (call.command instanceof Finish
+                        || call.command instanceof Defer
+                        || call.command instanceof Recover));
     }
 
     void deliverAnswers() {
-        List<Call<?>> answered = open.stream().filter(call -> call.answer.isDone()).toList();
+        List<Call<?>> answered =
+                open.stream().filter(call -> call.answer.isDone()).toList();
         open.removeIf(call -> call.answer.isDone());
         answered.forEach(Call::deliver);
     }
 
     List<Command<?>> commands() {
-        return open.stream().<Command<?>>map(Call::command).filter(Objects::nonNull).toList();
+        return open.stream()
+                .<Command<?>>map(Call::command)
+                .filter(Objects::nonNull)
+                .toList();
     }
 }

@@ -33,7 +33,8 @@ record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> ask
     }
 
     List<Job> started() {
-        return after.where(job -> job.attempts().size() > (was(job) == null ? 0 : was(job).attempts().size()));
+        return after.where(job -> job.attempts().size()
+                > (was(job) == null ? 0 : was(job).attempts().size()));
     }
 
     /** The attempt of a job that this commit has ended. */
@@ -41,34 +42,53 @@ record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> ask
         Job was = was(job);
         return was == null || was.state() != State.RUNNING
                 ? Optional.empty()
-                : Optional.of(job.attempts().get(was.attempts().size() - 1)).filter(attempt -> attempt.endedAt() != null);
+                : Optional.of(job.attempts().get(was.attempts().size() - 1))
+                        .filter(attempt -> attempt.endedAt() != null);
     }
 
     boolean mayRetry(Job job) {
-        return asked.stream().anyMatch(command -> (command instanceof Retry retry && retry.id().equals(job.id())) || isBulk(command, ChangeMany.Action.RETRY, job));
+        return asked.stream()
+                .anyMatch(
+                        command -> (command instanceof Retry retry && retry.id().equals(job.id()))
+                                || isBulk(command, ChangeMany.Action.RETRY, job));
     }
 
     boolean mayRetryAny() {
-        return asked.stream().anyMatch(command -> command instanceof Retry || (command instanceof ChangeMany many && many.action() == ChangeMany.Action.RETRY));
+        return asked.stream()
+                .anyMatch(command -> command instanceof Retry
+                        || (command instanceof ChangeMany many && many.action() == ChangeMany.Action.RETRY));
     }
 
     boolean mayDelete(Job job) {
-        return asked.stream().anyMatch(command -> (command instanceof Delete delete && delete.id().equals(job.id()))
-                || isBulk(command, ChangeMany.Action.DELETE, job)
-                || (command instanceof Sweep sweep && (sweep.jobs().stream().anyMatch(old -> old.id().equals(job.id())) || sweep.batches().stream().anyMatch(old -> old.id().equals(job.batch())))));
+        return asked.stream()
+                .anyMatch(command -> (command instanceof Delete delete
+                                && delete.id().equals(job.id()))
+                        || isBulk(command, ChangeMany.Action.DELETE, job)
+                        || (command instanceof Sweep sweep
+                                && (sweep.jobs().stream()
+                                                .anyMatch(old -> old.id().equals(job.id()))
+                                        || sweep.batches().stream()
+                                                .anyMatch(old -> old.id().equals(job.batch())))));
     }
 
     boolean mayCancel(Job job) {
-        return asked.stream().anyMatch(command -> (command instanceof Cancel cancel && cancel.id().equals(job.id()))
-                || (command instanceof CancelBatch all && all.id().equals(job.batch()))
-                || isBulk(command, ChangeMany.Action.CANCEL, job));
+        return asked.stream()
+                .anyMatch(command -> (command instanceof Cancel cancel
+                                && cancel.id().equals(job.id()))
+                        || (command instanceof CancelBatch all && all.id().equals(job.batch()))
+                        || isBulk(command, ChangeMany.Action.CANCEL, job));
     }
 
     boolean mayEdit(String queue) {
-        return asked.stream().anyMatch(command -> (command instanceof EditQueue || command instanceof EditKey || command instanceof DeleteQueue) && command.locks().contains(queue));
+        return asked.stream()
+                .anyMatch(command ->
+                        (command instanceof EditQueue || command instanceof EditKey || command instanceof DeleteQueue)
+                                && command.locks().contains(queue));
     }
 
     private static boolean isBulk(Command<?> command, ChangeMany.Action action, Job job) {
-        return command instanceof ChangeMany many && many.action() == action && many.jobs().contains(job.seq());
+        return command instanceof ChangeMany many
+                && many.action() == action
+                && many.jobs().contains(job.seq());
     }
 }

@@ -36,7 +36,10 @@ final class CountChecks {
             queues.computeIfAbsent(queue, absent -> new HashMap<>()).merge(Kind.of(job.spec()), one, Counts::plus);
             if (!job.state().isFinal()) {
                 keys.merge(StoredKey.Id.of(job.spec()), one, Counts::plus);
-                require(queue.equals("default") || store.queues().containsKey(queue), "an unfinished job has a queue", job);
+                require(
+                        queue.equals("default") || store.queues().containsKey(queue),
+                        "an unfinished job has a queue",
+                        job);
             }
             if (job.state() == State.QUEUED) {
                 lines.merge(LineId.of(job.spec()), 1L, Long::sum);
@@ -49,22 +52,37 @@ final class CountChecks {
         }
         require(queues.equals(store.counts()), "a queue's counts equal its rows", List.of(queues, store.counts()));
         for (StoredKey key : store.keys().values()) {
-            require(key.counts().equals(Objects.requireNonNullElse(keys.remove(key.id()), Counts.NONE)), "a key's counts equal its rows", key);
+            require(
+                    key.counts().equals(Objects.requireNonNullElse(keys.remove(key.id()), Counts.NONE)),
+                    "a key's counts equal its rows",
+                    key);
             for (StoredKey.Line line : key.lines()) {
-                require(Objects.equals(lines.remove(new LineId(key.id(), line.pool(), line.priority())), line.queued()), "a line's count equals its rows", key);
+                require(
+                        Objects.equals(lines.remove(new LineId(key.id(), line.pool(), line.priority())), line.queued()),
+                        "a line's count equals its rows",
+                        key);
             }
         }
         require(keys.isEmpty() && lines.isEmpty(), "each job has its key and its line", List.of(keys, lines));
         for (Batch batch : store.batches().values()) {
-            require(batch.counts().equals(batches.getOrDefault(batch.id(), Counts.NONE)), "a batch's counts equal its rows", batch);
+            require(
+                    batch.counts().equals(batches.getOrDefault(batch.id(), Counts.NONE)),
+                    "a batch's counts equal its rows",
+                    batch);
             require(batch.isFinished() == (batch.counts().unfinished() == 0), "a batch ends with its members", batch);
         }
-        require(store.inputs().keySet().equals(store.jobs().keySet())
-                && store.jobs().keySet().containsAll(store.results().keySet())
-                && store.jobs().keySet().containsAll(store.checkpoints().keySet()), "a job's parts come and go with it", store);
+        require(
+                store.inputs().keySet().equals(store.jobs().keySet())
+                        && store.jobs().keySet().containsAll(store.results().keySet())
+                        && store.jobs().keySet().containsAll(store.checkpoints().keySet()),
+                "a job's parts come and go with it",
+                store);
         for (Receipt receipt : store.receipts().values()) {
             long made = Ids.seq(receipt.target());
-            require(store.jobs().containsKey(made) || store.batches().containsKey(made), "an idempotency key goes with what it made", receipt);
+            require(
+                    store.jobs().containsKey(made) || store.batches().containsKey(made),
+                    "an idempotency key goes with what it made",
+                    receipt);
         }
     }
 

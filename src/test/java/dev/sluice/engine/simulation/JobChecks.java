@@ -38,7 +38,10 @@ final class JobChecks {
         Set<String> marks = new HashSet<>();
         for (Job job : change.after().jobs().values()) {
             String mark = Draft.markOf(job.spec());
-            require(mark.startsWith(Replica.CALLBACK) || marks.add(mark) || forgotten.contains(mark), "no job is stored twice", job);
+            require(
+                    mark.startsWith(Replica.CALLBACK) || marks.add(mark) || forgotten.contains(mark),
+                    "no job is stored twice",
+                    job);
             Job was = change.was(job);
             if (!job.equals(was)) {
                 seen.addAll(List.of(job.id(), mark));
@@ -63,7 +66,9 @@ final class JobChecks {
             }
         });
         for (Command<?> command : change.asked()) {
-            if (command instanceof SubmitBatch again && again.once() != null && forgotten.contains(again.once().key())) {
+            if (command instanceof SubmitBatch again
+                    && again.once() != null
+                    && forgotten.contains(again.once().key())) {
                 again.batch().jobs().forEach(job -> forgotten.add(Draft.markOf(job.spec())));
             }
         }
@@ -72,22 +77,41 @@ final class JobChecks {
     private static void checkEnd(Change change, Job was, Job job) {
         boolean same = was.state() == job.state() && Objects.equals(was.finishedAt(), job.finishedAt());
         if (was.state().isFinal()) {
-            boolean reopens = was.state() != State.SUCCEEDED && (change.mayRetry(was) || (was.isSkipped() && change.mayRetryAny()));
+            boolean reopens = was.state() != State.SUCCEEDED
+                    && (change.mayRetry(was) || (was.isSkipped() && change.mayRetryAny()));
             require(same || reopens, "a job has one final state", List.of(was, job));
         } else if (job.state() == State.CANCELLED) {
-            require(change.mayCancel(job) || job.hasExpired(change.now()) || job.isSkipped(), "a job is cancelled for a reason", job);
+            require(
+                    change.mayCancel(job) || job.hasExpired(change.now()) || job.isSkipped(),
+                    "a job is cancelled for a reason",
+                    job);
         } else if (job.state() == State.FAILED) {
             String error = job.lastAttempt().error();
-            require(error.startsWith(Attempts.PERMANENT) || job.spent() == job.spec().retry().attempts(), "a job fails only for good or when its attempts are spent", job);
+            require(
+                    error.startsWith(Attempts.PERMANENT)
+                            || job.spent() == job.spec().retry().attempts(),
+                    "a job fails only for good or when its attempts are spent",
+                    job);
         }
         require(job.spent() >= 0 && job.spent() <= job.spec().retry().attempts(), "no job has too many attempts", job);
-        require(job.spec().equals(was.spec()) || was.attempts().isEmpty() || change.mayRetry(job), "a job that has started is not replaced", List.of(was, job));
+        require(
+                job.spec().equals(was.spec()) || was.attempts().isEmpty() || change.mayRetry(job),
+                "a job that has started is not replaced",
+                List.of(was, job));
     }
 
     private static void checkAttempts(Change change, Job was, Job job) {
-        List<Attempt> closed = was.attempts().stream().filter(attempt -> attempt.endedAt() != null).toList();
-        require(job.attempts().size() >= was.attempts().size() && job.attempts().subList(0, closed.size()).equals(closed), "an attempt that has ended stays as it was", List.of(was, job));
-        long open = job.attempts().stream().filter(attempt -> attempt.endedAt() == null).count();
+        List<Attempt> closed = was.attempts().stream()
+                .filter(attempt -> attempt.endedAt() != null)
+                .toList();
+        require(
+                job.attempts().size() >= was.attempts().size()
+                        && job.attempts().subList(0, closed.size()).equals(closed),
+                "an attempt that has ended stays as it was",
+                List.of(was, job));
+        long open = job.attempts().stream()
+                .filter(attempt -> attempt.endedAt() == null)
+                .count();
         require(open == (job.state() == State.RUNNING ? 1 : 0), "a job runs once at a time", job);
         change.ended(job).ifPresent(attempt -> {
             String error = attempt.error();
@@ -105,10 +129,19 @@ final class JobChecks {
     private static void checkParts(Change change, Job was, Job job) {
         RawJson checkpoint = change.after().checkpoints().get(job.seq());
         if (!Objects.equals(checkpoint, change.before().checkpoints().get(job.seq()))) {
-            require(was.state() == State.RUNNING && json(was.token().text()).equals(checkpoint), "no stale checkpoint is taken", job);
+            require(
+                    was.state() == State.RUNNING && json(was.token().text()).equals(checkpoint),
+                    "no stale checkpoint is taken",
+                    job);
         }
         if (was != null && was.state() == State.SUCCEEDED) {
-            require(change.before().results().get(job.seq()).equals(change.after().results().get(job.seq())), "a result stands", job);
+            require(
+                    change.before()
+                            .results()
+                            .get(job.seq())
+                            .equals(change.after().results().get(job.seq())),
+                    "a result stands",
+                    job);
         }
     }
 
@@ -117,15 +150,23 @@ final class JobChecks {
         if (change.mayRetryAny()) {
             return;
         }
-        List<String> made = change.added().stream().map(job -> Draft.markOf(job.spec())).toList();
+        List<String> made =
+                change.added().stream().map(job -> Draft.markOf(job.spec())).toList();
         for (Job job : change.after().where(job -> job.spec().callback() != null)) {
-            boolean ends = job.state().isFinal() && (change.was(job) == null || !change.was(job).state().isFinal());
-            require(Collections.frequency(made, Replica.CALLBACK + job.id()) == (ends ? 1 : 0), "a job's end makes one callback", job);
+            boolean ends = job.state().isFinal()
+                    && (change.was(job) == null || !change.was(job).state().isFinal());
+            require(
+                    Collections.frequency(made, Replica.CALLBACK + job.id()) == (ends ? 1 : 0),
+                    "a job's end makes one callback",
+                    job);
         }
         for (Batch batch : change.after().batches().values()) {
             Batch was = change.before().batches().get(batch.seq());
             boolean ends = batch.callback() != null && batch.isFinished() && (was == null || !was.isFinished());
-            require(Collections.frequency(made, Replica.CALLBACK + batch.id()) == (ends ? 1 : 0), "a batch's end makes one callback", batch);
+            require(
+                    Collections.frequency(made, Replica.CALLBACK + batch.id()) == (ends ? 1 : 0),
+                    "a batch's end makes one callback",
+                    batch);
         }
     }
 }

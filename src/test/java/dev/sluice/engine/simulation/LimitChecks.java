@@ -51,7 +51,8 @@ final class LimitChecks {
     void check(Change change) {
         noteEnds(change);
         // An edit may have come before or after the rest of the commit, so what is remembered may no longer bind.
-        Stream.of(starts.keySet(), failures.keySet(), stoppedByFailure).forEach(keys -> keys.removeIf(key -> change.mayEdit(key.queue())));
+        Stream.of(starts.keySet(), failures.keySet(), stoppedByFailure)
+                .forEach(keys -> keys.removeIf(key -> change.mayEdit(key.queue())));
         List<Job> started = change.started();
         for (Job job : started) {
             checkQueue(change, job);
@@ -65,13 +66,19 @@ final class LimitChecks {
 
     /** With the engine idle and a lane free, every job that waits has a reason to. */
     void checkNothingCouldStart(Snapshot store, Instant now) {
-        for (Job job : store.where(job -> job.state() == State.QUEUED && job.spec().pool().equals(Draft.LANE))) {
+        for (Job job : store.where(
+                job -> job.state() == State.QUEUED && job.spec().pool().equals(Draft.LANE))) {
             QueueSettings queue = store.settings(job.spec().queue());
             StoredKey.Id key = StoredKey.Id.of(job.spec());
             boolean heldByQueue = queue.paused()
-                    || store.ofQueue(key.queue(), State.RUNNING::equals).size() >= queue.limits().concurrency()
-                    || (queue.limits().rate() != null && store.queues().get(key.queue()).nextStartNanos() > nanos(now));
-            require(heldByQueue || (job.spec().key() != null && isHeldByKey(store, job, now)), "a job that can start does", List.of(job, store.keys()));
+                    || store.ofQueue(key.queue(), State.RUNNING::equals).size()
+                            >= queue.limits().concurrency()
+                    || (queue.limits().rate() != null
+                            && store.queues().get(key.queue()).nextStartNanos() > nanos(now));
+            require(
+                    heldByQueue || (job.spec().key() != null && isHeldByKey(store, job, now)),
+                    "a job that can start does",
+                    List.of(job, store.keys()));
         }
     }
 
@@ -84,9 +91,17 @@ final class LimitChecks {
         return control.paused()
                 || (options.order() == Order.STRICT && control.failedJob() != null)
                 || running >= store.concurrency(key)
-                || (options.order() != Order.NONE && (running > 0 || !store.firstWaiting(key).orElseThrow().equals(job)))
-                || (store.rate(key) != null && control.lastStartNanos() + Math.round(1e9 / store.rate(key)) > nanos(now))
-                || (breaker != null && control.failures() >= breaker.failures() && (running > 0 || control.lastFailure().plus(breaker.cooldown()).isAfter(now)));
+                || (options.order() != Order.NONE
+                        && (running > 0
+                                || !store.firstWaiting(key).orElseThrow().equals(job)))
+                || (store.rate(key) != null
+                        && control.lastStartNanos() + Math.round(1e9 / store.rate(key)) > nanos(now))
+                || (breaker != null
+                        && control.failures() >= breaker.failures()
+                        && (running > 0
+                                || control.lastFailure()
+                                        .plus(breaker.cooldown())
+                                        .isAfter(now)));
     }
 
     private void noteEnds(Change change) {
@@ -98,7 +113,8 @@ final class LimitChecks {
                 if (attempt.error() == null || attempt.error().startsWith(Attempts.PERMANENT)) {
                     answered.add(key);
                 } else if (attempt.error().startsWith(Attempts.RETRYABLE) && options.breaker() != null) {
-                    failures.merge(key, new Failures(1, change.now()), (old, one) -> new Failures(old.inARow + 1, one.last));
+                    failures.merge(
+                            key, new Failures(1, change.now()), (old, one) -> new Failures(old.inARow + 1, one.last));
                 }
                 if (job.state() == State.FAILED && options.order() == Order.STRICT) {
                     stoppedByFailure.add(key);
@@ -121,7 +137,11 @@ final class LimitChecks {
         QueueSettings queue = change.after().settings(name);
         Instant expiry = job.spec().options().expiresAt();
         require(!queue.paused(), "a paused queue starts nothing", job);
-        require(change.after().ofQueue(name, State.RUNNING::equals).size() <= queue.limits().concurrency(), "a queue keeps its concurrency", job);
+        require(
+                change.after().ofQueue(name, State.RUNNING::equals).size()
+                        <= queue.limits().concurrency(),
+                "a queue keeps its concurrency",
+                job);
         require(expiry == null || expiry.isAfter(change.now()), "no job starts after it has expired", job);
         boolean wasDue = change.was(job) != null && change.was(job).state() != State.SCHEDULED;
         require(wasDue || !job.runAt().isAfter(change.now()), "no job starts before its time", job);
@@ -139,13 +159,25 @@ final class LimitChecks {
         checkRate(key, store.rate(key), change.now());
         Failures failed = failures.get(key);
         if (failed != null && failed.inARow >= options.breaker().failures()) {
-            require(running.size() == 1 && !failed.last.plus(options.breaker().cooldown()).isAfter(change.now()), "an open breaker allows one trial after its cooldown", running);
+            require(
+                    running.size() == 1
+                            && !failed.last.plus(options.breaker().cooldown()).isAfter(change.now()),
+                    "an open breaker allows one trial after its cooldown",
+                    running);
         }
         if (options.order() != Order.NONE) {
-            require(running.stream().allMatch(other -> started.contains(other) && other.owner().name().equals(job.owner().name())), "an ordered key's jobs are in one claim", running);
+            require(
+                    running.stream()
+                            .allMatch(other -> started.contains(other)
+                                    && other.owner().name().equals(job.owner().name())),
+                    "an ordered key's jobs are in one claim",
+                    running);
             // A step can be freed by an expiry that the same commit finds while it starts jobs.
-            store.firstWaiting(key).filter(first -> first.upstream() == null || (change.was(first) != null && change.was(first).state() != State.BLOCKED))
-                    .ifPresent(first -> require(first.seq() > job.seq(), "an ordered key's jobs start in order", List.of(first, job)));
+            store.firstWaiting(key)
+                    .filter(first -> first.upstream() == null
+                            || (change.was(first) != null && change.was(first).state() != State.BLOCKED))
+                    .ifPresent(first -> require(
+                            first.seq() > job.seq(), "an ordered key's jobs start in order", List.of(first, job)));
         }
     }
 
@@ -155,10 +187,21 @@ final class LimitChecks {
         boolean ordered = change.after().settings(queue).options().order() != Order.NONE;
         for (Job left : change.after().ofQueue(queue, State.QUEUED::equals)) {
             boolean sameKey = Objects.equals(left.spec().key(), job.spec().key());
-            if (left.equals(change.was(left)) && left.spec().pool().equals(job.spec().pool()) && (left.spec().key() == null || (sameKey && !ordered))) {
-                int higher = left.spec().options().priority() - job.spec().options().priority();
+            if (left.equals(change.was(left))
+                    && left.spec().pool().equals(job.spec().pool())
+                    && (left.spec().key() == null || (sameKey && !ordered))) {
+                int higher =
+                        left.spec().options().priority() - job.spec().options().priority();
                 require(higher <= 0, "a higher priority starts first", List.of(left, job));
-                require(higher < 0 || !sameKey || Comparator.comparing(Job::runAt).thenComparing(Job::seq).compare(job, left) < 0, "a line is served from its head", List.of(left, job));
+                require(
+                        higher < 0
+                                || !sameKey
+                                || Comparator.comparing(Job::runAt)
+                                                .thenComparing(Job::seq)
+                                                .compare(job, left)
+                                        < 0,
+                        "a line is served from its head",
+                        List.of(left, job));
             }
         }
     }
@@ -184,12 +227,17 @@ final class LimitChecks {
                 : change.was(other).spec().equals(other.spec());
         QueueLimits limits = change.after().settings(key.queue()).limits();
         boolean spawned = workload.parents.containsKey(mark);
-        long inQueue = change.after().ofQueue(key.queue(), state -> !state.isFinal()).stream().filter(tookRoom).count();
+        long inQueue = change.after().ofQueue(key.queue(), state -> !state.isFinal()).stream()
+                .filter(tookRoom)
+                .count();
         require(inQueue <= (spawned ? 2L : 1L) * limits.capacity(), "a queue keeps its capacity", job);
         Integer own = change.after().control(key).limits().capacity();
         Integer capacity = own != null ? own : limits.keyCapacity();
         if (!spawned && capacity != null && job.spec().key() != null) {
-            long inKey = change.after().ofKey(key, state -> !state.isFinal()).stream().filter(tookRoom).filter(other -> other.seq() <= job.seq()).count();
+            long inKey = change.after().ofKey(key, state -> !state.isFinal()).stream()
+                    .filter(tookRoom)
+                    .filter(other -> other.seq() <= job.seq())
+                    .count();
             require(inKey <= capacity, "a key keeps its capacity", job);
         }
         checkUnique(change, job);
@@ -200,9 +248,15 @@ final class LimitChecks {
         if (unique != null && !change.mayRetryAny()) {
             boolean replaces = workload.jobs.get(Draft.markOf(job.spec())).replaces();
             change.after().ofQueue(job.spec().queue(), state -> !state.isFinal()).stream()
-                    .filter(other -> other.seq() < job.seq() && unique.equals(other.spec().options().unique()))
+                    .filter(other -> other.seq() < job.seq()
+                            && unique.equals(other.spec().options().unique()))
                     .max(Comparator.comparingLong(Job::seq))
-                    .ifPresent(holder -> require(replaces && change.was(holder) != null && !change.was(holder).attempts().isEmpty(), "a unique name has one job", List.of(holder, job)));
+                    .ifPresent(holder -> require(
+                            replaces
+                                    && change.was(holder) != null
+                                    && !change.was(holder).attempts().isEmpty(),
+                            "a unique name has one job",
+                            List.of(holder, job)));
         }
     }
 

@@ -37,7 +37,7 @@ import java.util.stream.Stream;
  */
 final class Simulation {
     private static final int MOVES = 120;
-private static final int KINDS_OF_MOVE = 24;
+    private static final int KINDS_OF_MOVE = 24;
     private static final int SECONDS_TO_FINISH = 300;
 
     private final TestClock clock = new TestClock();
@@ -52,9 +52,8 @@ private static final int KINDS_OF_MOVE = 24;
     private final Audit audit;
     private final int slots;
 
-/** Each history has much of a few moves, since an even mix seldom goes far in any direction. */
-private final List<Integer> favourites;
-
+    /** Each history has much of a few moves, since an even mix seldom goes far in any direction. */
+    private final List<Integer> favourites;
 
     /** One engine and no trouble, so that it can miss nothing and has no excuse to be late. */
     private final boolean calm;
@@ -68,7 +67,7 @@ private final List<Integer> favourites;
         calm = dice.oneIn(4);
         shared = !dice.oneIn(3);
         slots = 1 + dice.below(4);
-favourites = Stream.generate(() -> dice.below(KINDS_OF_MOVE)).limit(3).toList();
+        favourites = Stream.generate(() -> dice.below(KINDS_OF_MOVE)).limit(3).toList();
         workload = new Workload(dice);
         attempts = new Attempts(dice, workload, calls);
         store = new RiggedStore(real, clock, shared);
@@ -91,7 +90,8 @@ favourites = Stream.generate(() -> dice.below(KINDS_OF_MOVE)).limit(3).toList();
             finish(log);
             return audit.latest();
         } catch (AssertionError | RuntimeException failure) {
-            throw new AssertionError("seed " + seed + " (replay it with -Dtest.seed=" + seed + "): " + failure.getMessage(), failure);
+            throw new AssertionError(
+                    "seed " + seed + " (replay it with -Dtest.seed=" + seed + "): " + failure.getMessage(), failure);
         }
     }
 
@@ -146,7 +146,8 @@ favourites = Stream.generate(() -> dice.below(KINDS_OF_MOVE)).limit(3).toList();
                 replicas.set(replicas.indexOf(replica), start());
             }
             case 6 -> {
-                clock.jump(dice.oneIn(2) ? dice.millis(60_000) : dice.millis(5_000).negated());
+                clock.jump(
+                        dice.oneIn(2) ? dice.millis(60_000) : dice.millis(5_000).negated());
                 audit.limits.clockWasSet();
             }
             case 7 -> calls.send(replica, new Recover());
@@ -159,7 +160,11 @@ favourites = Stream.generate(() -> dice.below(KINDS_OF_MOVE)).limit(3).toList();
         store.mend();
         Snapshot before = audit.latest().withoutKeys();
         var passing = new Replica("replica" + names++, store, clock, 0);
-        calls.send(passing, command, done -> {}, refusal -> require(audit.latest().withoutKeys().equals(before), "a refusal changes nothing", command));
+        calls.send(
+                passing,
+                command,
+                done -> {},
+                refusal -> require(audit.latest().withoutKeys().equals(before), "a refusal changes nothing", command));
         passing.engine.step();
         calls.crashed(passing);
     }
@@ -172,14 +177,21 @@ favourites = Stream.generate(() -> dice.below(KINDS_OF_MOVE)).limit(3).toList();
         submit(replica, submit, submit.batch().jobs(), submit.once(), SubmitBatch.Accepted::id, true);
     }
 
-    private <T> void submit(Replica replica, Command<T> command, List<NewJob> jobs, Once once, Function<T, String> id, boolean first) {
-        List<String> marks = jobs.stream().filter(job -> job.spec().options().unique() == null).map(job -> Draft.markOf(job.spec())).toList();
+    private <T> void submit(
+            Replica replica, Command<T> command, List<NewJob> jobs, Once once, Function<T, String> id, boolean first) {
+        List<String> marks = jobs.stream()
+                .filter(job -> job.spec().options().unique() == null)
+                .map(job -> Draft.markOf(job.spec()))
+                .toList();
         Runnable resend = () -> submit(dice.among(replicas), command, jobs, once, id, false);
         calls.send(
                 replica,
                 command,
                 accepted -> {
-                    require(audit.jobs.seen.contains(id.apply(accepted)) && audit.jobs.seen.containsAll(marks), "what is accepted is stored", command);
+                    require(
+                            audit.jobs.seen.contains(id.apply(accepted)) && audit.jobs.seen.containsAll(marks),
+                            "what is accepted is stored",
+                            command);
                     if (once != null && dice.oneIn(4)) {
                         resends.add(resend);
                     }
@@ -213,7 +225,8 @@ favourites = Stream.generate(() -> dice.below(KINDS_OF_MOVE)).limit(3).toList();
     private void catchUp(EngineLog log) {
         audit.report();
         for (LogRecord error : log.errors) {
-            boolean expected = error.getThrown() instanceof RiggedStore.Cue || error.getMessage().contains("store is unavailable");
+            boolean expected = error.getThrown() instanceof RiggedStore.Cue
+                    || error.getMessage().contains("store is unavailable");
             if (!expected) {
                 throw new AssertionError("the engine logged: " + error.getMessage(), error.getThrown());
             }
@@ -231,11 +244,18 @@ favourites = Stream.generate(() -> dice.below(KINDS_OF_MOVE)).limit(3).toList();
     private void finish(EngineLog log) {
         store.mend();
         for (int seconds = 0; !isFinished(); ) {
-            require(seconds < SECONDS_TO_FINISH, "all that can finish does", List.of(audit.latest().where(job -> !job.state().isFinal()), audit.latest().keys(), calls.commands()));
+            require(
+                    seconds < SECONDS_TO_FINISH,
+                    "all that can finish does",
+                    List.of(
+                            audit.latest().where(job -> !job.state().isFinal()),
+                            audit.latest().keys(),
+                            calls.commands()));
             boolean progress = false;
             for (Replica replica : replicas) {
                 resume(replica);
-                var everything = new Poll.Request("worker" + names++, Workload.TYPES, QueueScope.ALL, 9, Duration.ofSeconds(5), Duration.ZERO, 1);
+                var everything = new Poll.Request(
+                        "worker" + names++, Workload.TYPES, QueueScope.ALL, 9, Duration.ofSeconds(5), Duration.ZERO, 1);
                 calls.poll(replica, new Poll(everything), attempts::received);
                 settle(replica);
                 catchUp(log);
@@ -254,15 +274,24 @@ favourites = Stream.generate(() -> dice.below(KINDS_OF_MOVE)).limit(3).toList();
     }
 
     private boolean isFinished() {
-        return calls.commands().isEmpty() && audit.latest().where(job -> !job.state().isFinal()).isEmpty();
+        return calls.commands().isEmpty()
+                && audit.latest().where(job -> !job.state().isFinal()).isEmpty();
     }
 
     /** Ends what only an operator or a replica's recovery can. */
     private void resume(Replica replica) {
         Snapshot now = audit.latest();
-        now.queues().values().stream().filter(StoredQueue::paused).forEach(queue -> calls.send(replica, new PauseQueue(queue.name(), false)));
-        now.keys().values().stream().filter(key -> key.control().paused() || key.control().failedJob() != null).forEach(key -> calls.send(replica, new EditKey(key.id(), null, false)));
-        if (shared && !now.where(job -> job.owner() != null && job.lease() == null && !store.alive.contains(job.owner().name())).isEmpty()) {
+        now.queues().values().stream()
+                .filter(StoredQueue::paused)
+                .forEach(queue -> calls.send(replica, new PauseQueue(queue.name(), false)));
+        now.keys().values().stream()
+                .filter(key -> key.control().paused() || key.control().failedJob() != null)
+                .forEach(key -> calls.send(replica, new EditKey(key.id(), null, false)));
+        if (shared
+                && !now.where(job -> job.owner() != null
+                                && job.lease() == null
+                                && !store.alive.contains(job.owner().name()))
+                        .isEmpty()) {
             calls.send(replica, new Recover());
         }
     }

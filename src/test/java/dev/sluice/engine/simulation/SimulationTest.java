@@ -34,7 +34,9 @@ class SimulationTest {
     @Test
     void seedAlwaysPlaysTheSameHistory() {
         for (long seed = 0; seed < 20; seed++) {
-            assertThat(inMemory(seed).run()).isEqualTo(inMemory(seed).run()).isNotEqualTo(inMemory(seed + 1).run());
+            assertThat(inMemory(seed).run())
+                    .isEqualTo(inMemory(seed).run())
+                    .isNotEqualTo(inMemory(seed + 1).run());
         }
     }
 
@@ -42,9 +44,11 @@ class SimulationTest {
     void catchesACountThatIsNotWritten() {
         assertCaught("counts equal its rows", (method, arguments) -> {
             if (method.equals("write")) {
-                arguments[0] = ((List<?>) arguments[0]).stream()
-                        .filter(change -> !(((Table.Change<?, ?>) change).after() instanceof Batch batch && batch.counts().failed() > 0))
-                        .toList();
+                arguments[0] = ((List<?>) arguments[0])
+                        .stream()
+                                .filter(change -> !(((Table.Change<?, ?>) change).after() instanceof Batch batch
+                                        && batch.counts().failed() > 0))
+                                .toList();
             }
         });
     }

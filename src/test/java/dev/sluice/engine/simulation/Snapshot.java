@@ -61,7 +61,9 @@ record Snapshot(
     }
 
     int concurrency(StoredKey.Id key) {
-        return Objects.requireNonNullElse(control(key).limits().concurrency(), settings(key.queue()).limits().keyConcurrency());
+        return Objects.requireNonNullElse(
+                control(key).limits().concurrency(),
+                settings(key.queue()).limits().keyConcurrency());
     }
 
     Double rate(StoredKey.Id key) {
@@ -78,11 +80,13 @@ record Snapshot(
     }
 
     List<Job> ofKey(StoredKey.Id key, Predicate<State> state) {
-        return where(job -> state.test(job.state()) && StoredKey.Id.of(job.spec()).equals(key));
+        return where(
+                job -> state.test(job.state()) && StoredKey.Id.of(job.spec()).equals(key));
     }
 
     /** The key's job that an order puts first among those that wait. */
     Optional<Job> firstWaiting(StoredKey.Id key) {
-        return ofKey(key, state -> state == State.QUEUED || state == State.SCHEDULED).stream().min(Comparator.comparingLong(Job::seq));
+        return ofKey(key, state -> state == State.QUEUED || state == State.SCHEDULED).stream()
+                .min(Comparator.comparingLong(Job::seq));
     }
 }

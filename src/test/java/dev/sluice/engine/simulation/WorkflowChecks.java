@@ -37,34 +37,53 @@ final class WorkflowChecks {
             if (parent != null) {
                 children.computeIfAbsent(parent, absent -> new HashSet<>()).add(mark);
                 Job spawner = byMark.get(parent);
-                require(spawner == null || (spawner.state() == State.SUCCEEDED && Objects.equals(spawner.batch(), job.batch())), "a spawn joins its parent's batch as that succeeds", job);
+                require(
+                        spawner == null
+                                || (spawner.state() == State.SUCCEEDED && Objects.equals(spawner.batch(), job.batch())),
+                        "a spawn joins its parent's batch as that succeeds",
+                        job);
             }
         }
         for (Job step : change.after().where(job -> job.upstream() != null)) {
             NewJob.After after = workload.jobs.get(Draft.markOf(step.spec())).after();
             // A job that has been deleted was final, but how is no longer known.
-            List<State> before = after.names().stream().flatMap(this::withOffspring).map(mark -> byMark.containsKey(mark) ? byMark.get(mark).state() : null).toList();
+            List<State> before = after.names().stream()
+                    .flatMap(this::withOffspring)
+                    .map(mark -> byMark.containsKey(mark) ? byMark.get(mark).state() : null)
+                    .toList();
             checkStep(change, step, after.when(), before);
         }
     }
 
     private static void checkStep(Change change, Job step, When when, List<State> before) {
-        long unfinished = before.stream().filter(state -> state != null && !state.isFinal()).count();
+        long unfinished = before.stream()
+                .filter(state -> state != null && !state.isFinal())
+                .count();
         int failed = Collections.frequency(before, State.FAILED);
         int cancelled = Collections.frequency(before, State.CANCELLED);
         boolean known = Collections.frequency(before, null) == 0;
         Upstream counted = step.upstream();
         List<Object> evidence = List.of(step, before);
-        require(counted.unfinished() == unfinished && (!known || (counted.failed() == failed && counted.cancelled() == cancelled)), "a step's counts equal the rows before it", evidence);
-        boolean ruledOut = when == When.SUCCEEDED ? failed + cancelled > 0 : when == When.FAILED && known && unfinished + failed == 0;
+        require(
+                counted.unfinished() == unfinished
+                        && (!known || (counted.failed() == failed && counted.cancelled() == cancelled)),
+                "a step's counts equal the rows before it",
+                evidence);
+        boolean ruledOut = when == When.SUCCEEDED
+                ? failed + cancelled > 0
+                : when == When.FAILED && known && unfinished + failed == 0;
         boolean bound = change.was(step) == null || change.was(step).attempts().isEmpty();
         if (bound && !step.state().isFinal()) {
-            require(!ruledOut && (step.state() == State.BLOCKED) == (unfinished > 0), "a step waits for its turn, and no longer", evidence);
+            require(
+                    !ruledOut && (step.state() == State.BLOCKED) == (unfinished > 0),
+                    "a step waits for its turn, and no longer",
+                    evidence);
         }
         require(!step.isSkipped() || !known || ruledOut, "a step is skipped only while it is ruled out", evidence);
     }
 
     private Stream<String> withOffspring(String mark) {
-        return Stream.concat(Stream.of(mark), children.getOrDefault(mark, Set.of()).stream().flatMap(this::withOffspring));
+        return Stream.concat(
+                Stream.of(mark), children.getOrDefault(mark, Set.of()).stream().flatMap(this::withOffspring));
     }
 }

@@ -57,13 +57,13 @@ final class Workload {
     private final List<String> keys;
     private final Dice dice;
     private final int expiringOneIn;
-private final int uniqueOneIn;
-private int submits;
+    private final int uniqueOneIn;
+    private int submits;
 
     Workload(Dice dice) {
         this.dice = dice;
-expiringOneIn = dice.among(List.of(2, 6, 50));
-uniqueOneIn = dice.among(List.of(1, 3, 50));
+        expiringOneIn = dice.among(List.of(2, 6, 50));
+        uniqueOneIn = dice.among(List.of(1, 3, 50));
         queues = List.of("mail", "default", "video").subList(0, 1 + dice.below(3));
         keys = List.of("acme", "bolt", "cog").subList(0, 1 + dice.below(3));
     }
@@ -76,7 +76,10 @@ uniqueOneIn = dice.among(List.of(1, 3, 50));
         boolean workflow = !dice.oneIn(4);
         List<NewJob> members = new ArrayList<>();
         for (int size = 1 + dice.below(5); members.size() < size; ) {
-            List<String> before = members.stream().filter(earlier -> dice.oneIn(2)).map(earlier -> Draft.markOf(earlier.spec())).toList();
+            List<String> before = members.stream()
+                    .filter(earlier -> dice.oneIn(2))
+                    .map(earlier -> Draft.markOf(earlier.spec()))
+                    .toList();
             When when = dice.oneIn(2) ? When.SUCCEEDED : dice.among(List.of(When.values()));
             members.add(made(workflow ? draft().step(when, before) : mayBeUnique(draft())));
         }
@@ -87,7 +90,8 @@ uniqueOneIn = dice.among(List.of(1, 3, 50));
     }
 
     List<NewJob> spawn(Job parent) {
-        List<NewJob> children = Stream.generate(() -> made(draft())).limit(1L + dice.below(3)).toList();
+        List<NewJob> children =
+                Stream.generate(() -> made(draft())).limit(1L + dice.below(3)).toList();
         children.forEach(child -> parents.put(Draft.markOf(child.spec()), Draft.markOf(parent.spec())));
         return children;
     }
@@ -106,7 +110,8 @@ uniqueOneIn = dice.among(List.of(1, 3, 50));
                 dice.sometimes(5, rate()),
                 dice.sometimes(3, new Breaker(1 + dice.below(2), dice.millis(3000))),
                 null,
-                null, null);
+                null,
+                null);
         var settings = new QueueSettings(limits, options, dice.oneIn(12));
         return new EditQueue(queue, true, old -> settings);
     }
@@ -114,27 +119,45 @@ uniqueOneIn = dice.among(List.of(1, 3, 50));
     /** What an operator might do to the store as it stands. Some of it is bound to be refused. */
     Command<?> operation(Snapshot store) {
         String queue = dice.among(queues);
-        List<Job> all = store.jobs().values().stream().sorted(Comparator.comparingLong(Job::seq)).toList();
+        List<Job> all = store.jobs().values().stream()
+                .sorted(Comparator.comparingLong(Job::seq))
+                .toList();
         if (all.isEmpty() || dice.oneIn(3)) {
             return switch (dice.below(8)) {
                 case 0, 1, 2 -> settings(queue);
                 case 3 -> new PauseQueue(queue, dice.oneIn(2));
                 case 4 -> new DeleteQueue(queue);
-                default -> new EditKey(new StoredKey.Id(queue, dice.among(keys)), dice.sometimes(2, keyLimits()), dice.sometimes(2, dice.oneIn(2)));
+                default ->
+                    new EditKey(
+                            new StoredKey.Id(queue, dice.among(keys)),
+                            dice.sometimes(2, keyLimits()),
+                            dice.sometimes(2, dice.oneIn(2)));
             };
         }
         Job job = dice.among(all);
-        List<Job> stopped = all.stream().filter(any -> any.state() == State.FAILED || any.state() == State.CANCELLED).toList();
+        List<Job> stopped = all.stream()
+                .filter(any -> any.state() == State.FAILED || any.state() == State.CANCELLED)
+                .toList();
         return switch (dice.below(10)) {
             case 0, 1 -> new Cancel(job.id(), QueueScope.ALL);
             case 2 -> new Retry(job.id(), QueueScope.ALL);
             case 3, 4, 5 -> new Retry((stopped.isEmpty() ? job : dice.among(stopped)).id(), QueueScope.ALL);
             case 6 -> new Delete(job.id(), QueueScope.ALL);
             case 7 -> new CancelBatch(Objects.requireNonNullElse(job.batch(), job.id()), QueueScope.ALL);
-            case 8 -> ChangeMany.of(dice.among(List.of(ChangeMany.Action.values())), JobFilter.ALL, all.stream().filter(any -> dice.oneIn(3)).toList());
-            default -> new Sweep(
-                    all.stream().filter(old -> old.state().isFinal() && old.batch() == null && dice.oneIn(2)).toList(),
-                    new TreeMap<>(store.batches()).values().stream().filter(old -> old.isFinished() && dice.oneIn(2)).toList());
+            case 8 ->
+                ChangeMany.of(
+                        dice.among(List.of(ChangeMany.Action.values())),
+                        JobFilter.ALL,
+                        all.stream().filter(any -> dice.oneIn(3)).toList());
+            default ->
+                new Sweep(
+                        all.stream()
+                                .filter(old -> old.state().isFinal() && old.batch() == null && dice.oneIn(2))
+                                .toList(),
+                        new TreeMap<>(store.batches())
+                                .values().stream()
+                                        .filter(old -> old.isFinished() && dice.oneIn(2))
+                                        .toList());
         };
     }
 

@@ -102,10 +102,10 @@ class Bodies {
 
     /** Every job is a JSON object, so the braces bound their number before any is parsed. One body always fits. */
     private <T> Uni<T> withinJobBudget(byte[] json, Function<byte[], Uni<T>> use) {
-        long braces = IntStream.range(0, json.length)
-                .filter(at -> json[at] == '{')
-                .limit(Limits.BATCH_JOBS)
-                .count();
+        long braces = 0;
+        for (int at = 0; at < json.length && braces < Limits.BATCH_JOBS; at++) {
+            braces += json[at] == '{' ? 1 : 0;
+        }
         long cost = Math.max(0, braces * NewJob.OVERHEAD_BYTES - FREE_BYTES);
         long taken = jobBytes.getAndAdd(cost);
         return Uni.createFrom()

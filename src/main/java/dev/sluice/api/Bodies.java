@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * Reads requests' bodies. JAX-RS would, but it answers a body past the limit with an empty 413, and nothing there keeps

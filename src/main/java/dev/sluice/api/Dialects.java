@@ -1,12 +1,15 @@
 package dev.sluice.api;
 
 import dev.sluice.access.Dialect;
+import io.quarkus.runtime.StartupEvent;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.smallrye.mutiny.subscription.Cancellable;
 import io.vertx.ext.web.RoutingContext;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
+import jakarta.interceptor.Interceptor;
 import java.util.List;
 
 /** Hands a request to the {@link Dialect} that speaks it, in place of the gate's check of a token. */
@@ -15,18 +18,22 @@ class Dialects {
     /** After the base path is taken off, and ahead of the gate. */
     private static final int PRIORITY = 1500;
 
-    private final List<Dialect> dialects;
     private final Gate gate;
     private final Bodies bodies;
+    private volatile List<Dialect> dialects = List.of();
 
-    Dialects(Instance<Dialect> dialects, Gate gate, Bodies bodies) {
-        this.dialects = dialects.stream().toList();
+    Dialects(Gate gate, Bodies bodies) {
         this.gate = gate;
         this.bodies = bodies;
     }
 
     void install(@Observes Filters filters) {
         filters.register(this::route, PRIORITY);
+    }
+
+    /** Not with the filter, which is installed before the settings are checked: making a dialect opens the store. */
+    void open(@Observes @Priority(Interceptor.Priority.LIBRARY_BEFORE) StartupEvent boot, Instance<Dialect> all) {
+        dialects = all.stream().toList();
     }
 
     private void route(RoutingContext route) {

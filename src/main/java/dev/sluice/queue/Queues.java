@@ -106,8 +106,9 @@ public class Queues {
                     ? edit(name, true, replace)
                     : get(name)
                             .onFailure(Refusal.class)
-                            .invoke(() -> Names.name("a queue's name", name))
-                            .chain(() -> edit(name, false, replace));
+                            .recoverWithNull()
+                            .chain(found ->
+                                    edit(found == null ? Names.name("a queue's name", name) : name, false, replace));
         });
     }
 

@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -20,14 +19,11 @@ public final class Watchlist<K> {
     /** A set is changed only inside the map's {@code compute}, or after it has been taken out. */
     private final Map<K, Set<CompletableFuture<Boolean>>> waiting = new ConcurrentHashMap<>();
 
-    private final AtomicInteger looksWanted = new AtomicInteger();
-    private final Reader reader;
-    private final BiFunction<Tables, List<K>, List<K>> endedAmong;
+    private final Lookout<K> lookout;
     private volatile boolean closed;
 
     Watchlist(Reader reader, BiFunction<Tables, List<K>, List<K>> endedAmong) {
-        this.reader = reader;
-        this.endedAmong = endedAmong;
+        lookout = new Lookout<>(reader, waiting.keySet(), endedAmong, this::release);
     }
 
     /**
@@ -52,11 +48,9 @@ public final class Watchlist<K> {
         });
     }
 
-    /** Another replica may have ended something. Many calls while a look is under way make one more look. */
+    /** Another replica may have ended something. */
     void lookAgain() {
-        if (!waiting.isEmpty() && looksWanted.getAndIncrement() == 0) {
-            look();
-        }
+        lookout.lookAgain();
     }
 
     boolean isEmpty() {
@@ -86,19 +80,5 @@ public final class Watchlist<K> {
     @SuppressWarnings("CollectionUndefinedEquality") // A watcher is known by its identity.
     private void unwatch(K key, CompletableFuture<Boolean> over) {
         waiting.computeIfPresent(key, (same, all) -> all.remove(over) && all.isEmpty() ? null : all);
-    }
-
-    private void look() {
-        int served = looksWanted.get();
-        reader.read(tables -> endedAmong.apply(tables, List.copyOf(waiting.keySet())))
-                .onFailure()
-                .recoverWithItem(List.of())
-                .subscribe()
-                .with(ended -> {
-                    ended.forEach(this::release);
-                    if (looksWanted.addAndGet(-served) > 0) {
-                        look();
-                    }
-                });
     }
 }

@@ -8,16 +8,15 @@ import dev.sluice.engine.state.Aftermath;
 import dev.sluice.engine.state.Transition;
 import dev.sluice.job.Lane;
 import dev.sluice.job.Token;
+import dev.sluice.queue.Lookout;
 import dev.sluice.queue.Reader;
 import dev.sluice.queue.Watchers;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The jobs that run in this process, from their claim's commit until their outcome is written. */
@@ -25,11 +24,10 @@ import java.util.concurrent.atomic.AtomicLong;
 class HeldClaims implements Listener {
     private final Map<Token, ClaimedJob> claims = new ConcurrentHashMap<>();
     private final Map<Lane, AtomicLong> bytes = new EnumMap<>(Lane.class);
-    private final AtomicInteger looksWanted = new AtomicInteger();
-    private final Reader reader;
+    private final Lookout<Token> lookout;
 
     HeldClaims(Engine engine, Reader reader) {
-        this.reader = reader;
+        lookout = new Lookout<>(reader, claims.keySet(), Watchers::notHeldAmong, this::release);
         for (Lane lane : Lane.values()) {
             bytes.put(lane, new AtomicLong());
         }
@@ -46,11 +44,9 @@ class HeldClaims implements Listener {
         }
     }
 
-    /** Aborts the attempts whose jobs another replica has cancelled or taken over. Calls during a look make one more. */
+    /** Aborts the attempts whose jobs another replica has cancelled or taken over. */
     void lookAgain() {
-        if (!claims.isEmpty() && looksWanted.getAndIncrement() == 0) {
-            look();
-        }
+        lookout.lookAgain();
     }
 
     boolean isEmpty() {
@@ -78,21 +74,5 @@ class HeldClaims implements Listener {
             count(claim.lane(), -claim.bytes());
             claim.revoke();
         }
-    }
-
-    private void look() {
-        int served = looksWanted.get();
-        // Listed before the read begins, so that it sees the commit of each.
-        List<Token> tokens = List.copyOf(claims.keySet());
-        reader.read(tables -> Watchers.notHeldAmong(tables, tokens))
-                .onFailure()
-                .recoverWithItem(List.of())
-                .subscribe()
-                .with(taken -> {
-                    taken.forEach(this::release);
-                    if (looksWanted.addAndGet(-served) > 0) {
-                        look();
-                    }
-                });
     }
 }

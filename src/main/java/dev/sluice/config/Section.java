@@ -3,8 +3,8 @@ package dev.sluice.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.job.Json;
-import dev.sluice.job.Names;
 import dev.sluice.job.Refusal;
+import dev.sluice.queue.Queues;
 import io.smallrye.mutiny.Uni;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -27,7 +27,8 @@ record Section<R>(String name, Class<R> body, BiFunction<String, R, Uni<?>> put)
 
     private Runnable step(Node entry) {
         R request = about(entry, () -> {
-            Names.name("the name", entry.name());
+            // The loosest rule for a name; the put holds it to its own.
+            Queues.name("the name", entry.name());
             return Json.read((entry.isEmpty() ? "{}" : entry.toJson()).getBytes(UTF_8), body);
         });
         return () -> about(entry, () -> put.apply(entry.name(), request).await().indefinitely());

@@ -133,7 +133,7 @@ public class Jobs {
     private static JobFilter checked(JobFilter filter) {
         Optional.ofNullable(filter.key()).ifPresent(key -> Names.key("key", key));
         Optional.ofNullable(filter.batch()).ifPresent(batch -> Names.name("batch", batch));
-        Optional.ofNullable(filter.queue()).ifPresent(queue -> Names.name("queue", queue));
+        Optional.ofNullable(filter.queue()).ifPresent(queue -> Queues.name("queue", queue));
         Optional.ofNullable(filter.type()).ifPresent(type -> Names.name("type", type));
         Optional.ofNullable(filter.queue()).ifPresent(filter.scope()::check);
         Optional.ofNullable(filter.error()).ifPresent(error -> Names.key("error", error));

@@ -32,6 +32,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
@@ -50,14 +51,19 @@ public class Queues {
         defaults = environment.defaults();
     }
 
+    /** The name of a queue that should exist. One that was made over SQS may have a name that a new one here may not. */
+    public static String name(String field, String name) {
+        return Names.isName(name) ? name : Names.name(field, name);
+    }
+
+    public static Optional<StoredQueue> find(Tables tables, String name) {
+        StoredQueue row = Names.isName(name) ? tables.queues().get(name).orElse(null) : null;
+        return Optional.ofNullable(StoredQueue.orDefault(name, row));
+    }
+
     /** The queue that a request names; if there is none, a refusal for this reason that lists those there are. */
     public static StoredQueue row(Tables tables, String name, Refusal.Reason otherwise) {
-        StoredQueue row = StoredQueue.orDefault(
-                name, Names.isName(name) ? tables.queues().get(name).orElse(null) : null);
-        if (row == null) {
-            throw Unknown.queue(tables, name, otherwise);
-        }
-        return row;
+        return find(tables, name).orElseThrow(() -> Unknown.queue(tables, name, otherwise));
     }
 
     /** Every queue, by name, in a fixed number of queries. */
@@ -101,14 +107,12 @@ public class Queues {
             QueueSettings asked = request.over(defaults, false);
             UnaryOperator<QueueSettings> replace = old ->
                     request.paused() == null ? new QueueSettings(asked.limits(), asked.options(), old.paused()) : asked;
-            // A queue that was made over SQS may have a name that a new one here may not.
-            return Names.isUsual(name)
-                    ? edit(name, true, replace)
-                    : get(name)
-                            .onFailure(Refusal.class)
-                            .recoverWithNull()
-                            .chain(found ->
-                                    edit(found == null ? Names.name("a queue's name", name) : name, false, replace));
+            if (Names.isUsual(name)) {
+                return edit(name, true, replace);
+            }
+            // Only SQS makes a queue with such a name.
+            return reader.read(tables -> find(tables, name).isPresent() ? name : Names.name("a queue's name", name))
+                    .chain(() -> edit(name, false, replace));
         });
     }
 

@@ -1,9 +1,9 @@
 package dev.sluice.sqs;
 
 import dev.sluice.engine.command.EditQueue;
-import dev.sluice.job.Names;
 import dev.sluice.job.QueueProfile;
 import dev.sluice.queue.Commands;
+import dev.sluice.queue.Queues;
 import dev.sluice.queue.Reader;
 import dev.sluice.store.StoredQueue;
 import dev.sluice.store.Tables;
@@ -27,8 +27,7 @@ class SqsQueues {
 
     static Optional<SqsQueue> find(Tables tables, Call call, String name) {
         call.scope().check(name);
-        StoredQueue row = Names.isName(name) ? tables.queues().get(name).orElse(null) : null;
-        return Optional.ofNullable(StoredQueue.orDefault(name, row)).map(found -> new SqsQueue(found, tables.now()));
+        return Queues.find(tables, name).map(row -> new SqsQueue(row, tables.now()));
     }
 
     /** The queues whose dead letters go to this one. */
@@ -52,7 +51,7 @@ class SqsQueues {
                 tables -> query.apply(tables, find(tables, call, name).orElseThrow(SqsError::noQueue)));
     }
 
-    /** The change gets the profile as it is at the commit, and may throw nothing but a {@link Refusal} */
+    /** The change gets the profile as it is at the commit, and may throw nothing but a {@link Refusal}. */
     Uni<QueueProfile> edit(SqsQueue queue, UnaryOperator<QueueProfile> change) {
         return commands.run(new EditQueue(
                         queue.name(), false, old -> old.with(change.apply(queue.profileOf(old.options())))))

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
+import dev.sluice.blackbox.harness.Sqs;
 import dev.sluice.blackbox.harness.Store;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.time.ZoneOffset;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.services.sqs.SqsClient;
 
 class ConfigFileIT {
     private static final String FILE = """
@@ -76,6 +78,21 @@ class ConfigFileIT {
             service.restart();
 
             service.awaitCount("mail", "succeeded", 1);
+        }
+    }
+
+    @Test
+    void fileMayNameAQueueThatOnlySqsCouldMake() throws IOException {
+        Path file = Files.writeString(folder.resolve("sluice.yaml"), "queues:");
+        try (Service service = Sqs.on(Store.SQLITE).with("sluice.config", file).start();
+                SqsClient sqs = Sqs.client(service)) {
+            sqs.createQueue(queue -> queue.queueName("_mail"));
+            Files.writeString(file, "queues: {_mail: {capacity: 77}}");
+
+            service.restart();
+
+            JsonNode mail = service.get("/v1/queues/_mail").expect(200).json();
+            assertThat(mail.path("capacity").asInt()).isEqualTo(77);
         }
     }
 

@@ -9,7 +9,9 @@ import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.FIFO_
 import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.MESSAGE_RETENTION_PERIOD;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Client;
+import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Shared;
@@ -89,6 +91,24 @@ class SqsIT {
                 .isThrownBy(() -> send(sqs, url, "second"))
                 .matches(SqsException::isThrottlingException)
                 .matches(error -> error.numAttempts() > 1);
+    }
+
+    @Test
+    void queueWithANameThatOnlySqsGivesIsListedClaimedFromAndDeleted() {
+        String odd = "-" + name + "x".repeat(40);
+        String url = sqs.createQueue(queue -> queue.queueName(odd)).queueUrl();
+        send(sqs, url, "only");
+        Claimer worker = new Claimer(service, name, "sqs");
+
+        assertThat(service.list("/v1/jobs?queue=" + odd)).hasSize(1);
+        service.get("/jobs?queue=" + odd).expect(200);
+        assertThat(worker.claim(worker.ask().set("queues", Json.parse("[\"" + odd + "\"]"))))
+                .hasSize(1);
+
+        sqs.deleteQueue(queue -> queue.queueUrl(url));
+
+        service.get("/v1/queues/" + odd).problem(404);
+        service.put("/v1/queues/" + odd, Map.of()).problem(400);
     }
 
     @Test

@@ -10,9 +10,11 @@ import dev.sluice.job.QueueScope;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.Times;
+import dev.sluice.queue.Queues;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +41,13 @@ public record ClaimRequest(
     Poll.Request checked(QueueScope allowed) {
         QueueScope asked = allowed;
         if (queues != null) {
-            List<String> names = names("queues", queues, Limits.QUEUES);
+            List<String> names = names("queues", queues, Limits.QUEUES, Queues::name);
             names.forEach(allowed::check);
             asked = QueueScope.of(names);
         }
         return new Poll.Request(
                 Names.key("worker", Refusal.required("worker", worker)),
-                names("types", Refusal.required("types", types), Limits.TYPES),
+                names("types", Refusal.required("types", types), Limits.TYPES, Names::name),
                 asked,
                 Refusal.within("max", requireNonNullElse(max, 1), 0, Limits.CLAIM_JOBS),
                 requireNonNullElse(Times.durationOrNull("lease", lease, SHORTEST_LEASE), LEASE),
@@ -57,10 +59,11 @@ public record ClaimRequest(
         return wait == null ? Duration.ZERO : Times.duration("wait", wait, Duration.ZERO, LONGEST_WAIT);
     }
 
-    private static List<String> names(String field, List<@Nullable String> names, int most) {
+    private static List<String> names(
+            String field, List<@Nullable String> names, int most, BinaryOperator<String> check) {
         Refusal.within("the number of " + field, names.size(), 1, most);
         return names.stream()
-                .map(name -> Names.name("a name in " + field, Refusal.required("a name in " + field, name)))
+                .map(name -> check.apply("a name in " + field, Refusal.required("a name in " + field, name)))
                 .distinct()
                 .toList();
     }

@@ -108,16 +108,16 @@ public class JobsResource {
     @Path("{id}/cancel")
     @Needs(Scope.OPERATE)
     @Operation(operationId = "cancelJob", summary = "Cancel a job, and stop it if it runs")
-    public Uni<JobView> cancel(String id) {
-        return jobs.cancel(id);
+    public Uni<JobView> cancel(String id, RoutingContext route) {
+        return jobs.cancel(id, AccessToken.queuesOf(route));
     }
 
     @POST
     @Path("{id}/retry")
     @Needs(Scope.OPERATE)
     @Operation(operationId = "retryJob", summary = "Reopen a failed or cancelled job, or run a scheduled one now")
-    public Uni<JobView> retry(String id) {
-        return jobs.retry(id);
+    public Uni<JobView> retry(String id, RoutingContext route) {
+        return jobs.retry(id, AccessToken.queuesOf(route));
     }
 
     @DELETE

@@ -34,8 +34,12 @@ class Search {
     /** The address of the first thing that the text names. */
     Uni<String> pageOf(String text, QueueScope scope) {
         List<Supplier<Uni<String>>> guesses = List.of(
-                () -> jobs.get(text, Duration.ZERO, scope).replaceWith("/jobs/" + text),
-                () -> batches.get(text, Duration.ZERO, scope).replaceWith("/batches/" + text),
+                () -> jobs.get(text, Duration.ZERO)
+                        .call(() -> jobs.check(text, scope))
+                        .replaceWith("/jobs/" + text),
+                () -> batches.get(text, Duration.ZERO)
+                        .call(() -> batches.check(text, scope))
+                        .replaceWith("/batches/" + text),
                 () -> queues.get(text).invoke(() -> scope.check(text)).replaceWith("/queues/" + text),
                 () -> listOf(Filters.NONE.with("label", text), scope),
                 () -> listOf(Filters.NONE.with("key", text), scope),

@@ -4,6 +4,7 @@ import dev.sluice.engine.Engine;
 import dev.sluice.engine.state.Environment;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Lane;
+import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.queue.Pace;
@@ -32,8 +33,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How full the queues and lanes are. The queues are read once a second, or less often if there are thousands; not for a scrape, so that a scrape never waits
- * for the store; during an outage they keep their last values.
+ * How full the queues and lanes are. The queues are read once a second, or less often if there are thousands, so that a
+ * scrape never waits for the store. During an outage they keep their last values.
  */
 @Singleton
 class Gauges {
@@ -100,7 +101,7 @@ class Gauges {
         if (!pace.isDue()) {
             return Uni.createFrom().voidItem();
         }
-        return queues.all()
+        return queues.all(QueueScope.ALL)
                 .invoke(this::show)
                 .chain(unserved::refresh)
                 .onFailure(Refusal.class)

@@ -43,19 +43,11 @@ public class Batches {
                 .map(BatchView::of);
     }
 
-    public Uni<BatchView> get(String id, Duration wait, QueueScope scope) {
-        return check(id, scope).chain(() -> get(id, wait));
-    }
-
     /** Refuses a batch with a member outside the scope. One that is not there is left to the call that follows. */
     public Uni<Void> check(String id, QueueScope scope) {
         return reader.read(tables -> tables.batches().byId(id))
                 .invoke(batch -> batch.ifPresent(found -> found.queues().forEach(scope::check)))
                 .replaceWithVoid();
-    }
-
-    public Uni<Page<BatchView>> list(Paging paging) {
-        return list(paging, QueueScope.ALL);
     }
 
     /** Those that lie wholly within the scope. */
@@ -82,7 +74,7 @@ public class Batches {
 
     /** Cancels the members that are unfinished. */
     public Uni<BatchView> cancel(String id) {
-        return commands.run(new CancelBatch(id, QueueScope.ALL))
+        return commands.run(new CancelBatch(id))
                 .repeat()
                 .whilst(batch -> !batch.isFinished())
                 .collect()

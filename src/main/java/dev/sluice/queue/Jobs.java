@@ -55,10 +55,6 @@ public class Jobs {
                 .map(WholeJob::view);
     }
 
-    public Uni<JobView> get(String id, Duration wait, QueueScope scope) {
-        return check(id, scope).chain(() -> get(id, wait));
-    }
-
     /** Refuses a job outside the scope. One that is not there is left to the call that follows. */
     public Uni<Void> check(String id, QueueScope scope) {
         return reader.read(tables -> tables.jobs().byId(id))
@@ -94,16 +90,8 @@ public class Jobs {
         });
     }
 
-    public Uni<JobView> cancel(String id) {
-        return cancel(id, QueueScope.ALL);
-    }
-
     public Uni<JobView> cancel(String id, QueueScope scope) {
         return commands.run(new Cancel(id, scope)).chain(this::view);
-    }
-
-    public Uni<JobView> retry(String id) {
-        return retry(id, QueueScope.ALL);
     }
 
     /** Reopens a failed or cancelled job, which needs room like a new one; or runs a scheduled job now. */

@@ -27,7 +27,6 @@ import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -66,14 +65,10 @@ public class Queues {
         return find(tables, name).orElseThrow(() -> Unknown.queue(tables, name, otherwise));
     }
 
-    /** Every queue, by name, in a fixed number of queries. */
-    public Uni<List<QueueView>> all() {
-        return reader.read(tables -> views(tables, rows(tables), tables.counts().all()));
-    }
-
+    /** Every queue of the scope, by name, in a fixed number of queries. */
     public Uni<List<QueueView>> all(QueueScope scope) {
-        return all().map(all ->
-                all.stream().filter(queue -> scope.allows(queue.name())).toList());
+        return reader.read(
+                tables -> views(tables, rows(tables, scope), tables.counts().all()));
     }
 
     /** How many jobs wait for another attempt, in each queue that has any. */
@@ -81,14 +76,10 @@ public class Queues {
         return reader.read(tables -> tables.jobs().retryingByQueue());
     }
 
-    public Uni<Page<QueueView>> list(Paging paging) {
-        return list(paging, QueueScope.ALL);
-    }
-
     public Uni<Page<QueueView>> list(Paging paging, QueueScope scope) {
         return reader.read(tables -> {
-            List<StoredQueue> newestFirst = rows(tables).stream()
-                    .filter(queue -> queue.seq() < paging.before() && scope.allows(queue.name()))
+            List<StoredQueue> newestFirst = rows(tables, scope).stream()
+                    .filter(queue -> queue.seq() < paging.before())
                     .sorted(Comparator.comparingLong(StoredQueue::seq).reversed())
                     .toList();
             Page<StoredQueue> page = paging.page(newestFirst, StoredQueue::seq, queue -> queue);
@@ -146,10 +137,10 @@ public class Queues {
                 .chain(() -> get(name));
     }
 
-    private static Collection<StoredQueue> rows(Tables tables) {
+    private static List<StoredQueue> rows(Tables tables, QueueScope scope) {
         Map<String, StoredQueue> rows = new TreeMap<>(tables.queues().all());
         rows.putIfAbsent(StoredQueue.DEFAULT.name(), StoredQueue.DEFAULT);
-        return rows.values();
+        return rows.values().stream().filter(row -> scope.allows(row.name())).toList();
     }
 
     private List<QueueView> views(Tables tables, List<StoredQueue> rows) {
@@ -161,7 +152,7 @@ public class Queues {
                         .get());
     }
 
-    private List<QueueView> views(Tables tables, Collection<StoredQueue> rows, Map<String, Map<Kind, Counts>> kinds) {
+    private List<QueueView> views(Tables tables, List<StoredQueue> rows, Map<String, Map<Kind, Counts>> kinds) {
         Map<String, Counts> counts = new HashMap<>();
         kinds.forEach((queue, ofQueue) -> counts.put(queue, Counts.sum(ofQueue.values())));
         Map<String, Instant> oldest = new HashMap<>();

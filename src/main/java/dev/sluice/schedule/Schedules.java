@@ -39,10 +39,6 @@ public class Schedules {
         this.submissions = submissions;
     }
 
-    public Uni<Page<ScheduleView>> list(Paging paging) {
-        return list(paging, QueueScope.ALL);
-    }
-
     /** Those whose work lies wholly within the scope. */
     public Uni<Page<ScheduleView>> list(Paging paging, QueueScope scope) {
         return reader.read(tables -> paging.fetch(
@@ -67,10 +63,6 @@ public class Schedules {
     }
 
     /** Creates or replaces a schedule. A firing that it has missed is dropped. Not for an event loop. */
-    public Uni<ScheduleView> put(String name, ScheduleRequest request) {
-        return put(name, request, QueueScope.ALL);
-    }
-
     public Uni<ScheduleView> put(String name, ScheduleRequest request, QueueScope scope) {
         return save(name, request, scope, false);
     }

@@ -6,7 +6,6 @@ import dev.sluice.job.Batch;
 import dev.sluice.job.Job;
 import dev.sluice.job.Limits;
 import dev.sluice.job.NewJob;
-import dev.sluice.job.QueueScope;
 import dev.sluice.job.State;
 import dev.sluice.store.JobFilter;
 import java.util.ArrayList;
@@ -14,7 +13,7 @@ import java.util.Collection;
 import java.util.List;
 
 /** Cancels a batch's unfinished members in one commit, so that no later step starts in between. */
-public record CancelBatch(String id, QueueScope scope) implements Command<Batch> {
+public record CancelBatch(String id) implements Command<Batch> {
     /** Spawns can make a batch larger than this; it then takes more than one command. */
     private static final int AT_ONCE = Limits.BATCH_JOBS;
 
@@ -28,7 +27,6 @@ public record CancelBatch(String id, QueueScope scope) implements Command<Batch>
     @Override
     public Batch apply(Commit commit) {
         Batch batch = commit.batch(id).orElseThrow(() -> Unknown.batch(id));
-        batch.queues().forEach(scope::check);
         List<Job> members = new ArrayList<>();
         for (State state : UNFINISHED) {
             if (batch.counts().of(state) > 0) {

@@ -143,7 +143,7 @@ final class Workload {
             case 2 -> new Retry(job.id(), QueueScope.ALL);
             case 3, 4, 5 -> new Retry((stopped.isEmpty() ? job : dice.among(stopped)).id(), QueueScope.ALL);
             case 6 -> new Delete(job.id(), QueueScope.ALL);
-            case 7 -> new CancelBatch(Objects.requireNonNullElse(job.batch(), job.id()), QueueScope.ALL);
+            case 7 -> new CancelBatch(Objects.requireNonNullElse(job.batch(), job.id()));
             case 8 ->
                 ChangeMany.of(
                         dice.among(List.of(ChangeMany.Action.values())),

@@ -1,7 +1,6 @@
 package dev.sluice.sqs;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.engine.command.ChangeMany.Action;
@@ -53,10 +52,13 @@ class Lifecycle {
 
     /** A queue that was made in another way takes the attributes, and keeps its limits. */
     Uni<ObjectNode> create(Call call) {
-        String name = requireNonNullElse(call.fields().text("QueueName"), "");
+        String name = call.fields().text("QueueName");
+        if (name == null) {
+            throw SqsError.missing("QueueName");
+        }
         boolean fifo =
                 "true".equalsIgnoreCase(call.fields().textsByName("Attributes").get(Attribute.FIFO.label));
-        checkName(call, name, fifo);
+        checkName(name, fifo);
         Map<String, String> tags = Tags.checked(call.fields().textsByName("tags"));
         return reader.read(tables -> {
                     boolean isNew = SqsQueues.find(tables, call, name).isEmpty();
@@ -161,10 +163,7 @@ class Lifecycle {
         return new QueueSettings(limits, old.options(), old.paused()).with(creation.profile());
     }
 
-    private static void checkName(Call call, String name, boolean fifo) {
-        if (!call.fields().has("QueueName")) {
-            throw SqsError.missing("QueueName");
-        }
+    private static void checkName(String name, boolean fifo) {
         if (fifo && !FIFO_NAME.matcher(name).matches()) {
             throw SqsError.invalid("The name of a FIFO queue can only include alphanumeric characters, hyphens, or"
                     + " underscores, must end with .fifo suffix and be 1 to 80 in length.");

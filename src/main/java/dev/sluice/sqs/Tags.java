@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** A queue's tags. */
 @Singleton
@@ -50,29 +49,29 @@ class Tags {
 
     Uni<ObjectNode> add(Call call) {
         Map<String, String> added = call.fields().textsByName("Tags");
-        return edit(call, added.isEmpty() ? SqsError.missing("Tags") : null, tags -> tags.putAll(added));
+        return queues.of(call).chain(queue -> {
+            if (added.isEmpty()) {
+                throw SqsError.missing("Tags");
+            }
+            return edit(queue, tags -> tags.putAll(added));
+        });
     }
 
     Uni<ObjectNode> remove(Call call) {
         List<String> keys = call.fields().texts("TagKeys");
-        return edit(
-                call,
-                keys.isEmpty() ? SqsError.invalid("Tag keys must be between 1 and 128 characters in length.") : null,
-                tags -> keys.forEach(tags::remove));
+        return queues.of(call).chain(queue -> {
+            if (keys.isEmpty()) {
+                throw SqsError.invalid("Tag keys must be between 1 and 128 characters in length.");
+            }
+            return edit(queue, tags -> keys.forEach(tags::remove));
+        });
     }
 
-    /** A mistake is reported only for a queue that exists. */
-    private Uni<ObjectNode> edit(Call call, @Nullable SqsError mistake, Consumer<Map<String, String>> change) {
-        return queues.of(call)
-                .chain(queue -> {
-                    if (mistake != null) {
-                        throw mistake;
-                    }
-                    return queues.edit(queue, profile -> {
-                        Map<String, String> tags = new TreeMap<>(profile.tags());
-                        change.accept(tags);
-                        return profile.withTags(checked(tags));
-                    });
+    private Uni<ObjectNode> edit(SqsQueue queue, Consumer<Map<String, String>> change) {
+        return queues.edit(queue, profile -> {
+                    Map<String, String> tags = new TreeMap<>(profile.tags());
+                    change.accept(tags);
+                    return profile.withTags(checked(tags));
                 })
                 .replaceWith(Fields::object);
     }

@@ -22,9 +22,7 @@ public record FetchInput(
     /** Null for no limit. */
     @Nullable
     Duration pageTime() {
-        return pageTimeout == null
-                ? null
-                : Times.duration("input.pageTimeout", pageTimeout, Duration.ofMillis(1), Times.LONGEST);
+        return Times.durationOrNull("input.pageTimeout", pageTimeout, Duration.ofMillis(1));
     }
 
     boolean stopsAtFailure() {

@@ -75,7 +75,7 @@ public class Waits {
     public Uni<Map<String, Wait>> of(Collection<String> ids) {
         return reader.read(tables -> {
             Map<String, Wait> waits = new HashMap<>();
-            Workers.Serving serving = Workers.serving(tables);
+            Workers.Serving serving = new Workers.Serving(tables);
             for (Job job : tables.jobs()
                     .find(ids.stream().map(Ids::seq).toList())
                     .get()

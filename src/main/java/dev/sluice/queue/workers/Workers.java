@@ -30,6 +30,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Who is working. Calls are noted in memory and stored once a second, so that a claim pays nothing for it. */
 @Singleton
@@ -82,7 +83,7 @@ public class Workers {
     public Uni<Map<String, Long>> unserved(QueueScope scope) {
         return reader.read(tables -> {
             Map<String, Long> unserved = new TreeMap<>();
-            Serving serving = serving(tables);
+            Serving serving = new Serving(tables);
             tables.counts()
                     .all()
                     .forEach((queue, kinds) -> kinds.forEach((kind, jobs) -> {
@@ -116,16 +117,21 @@ public class Workers {
         }
     }
 
-    interface Serving {
-        boolean serves(String type, String queue);
-    }
+    /** What workers ask for, within one read. It reads them only if it is asked. */
+    static final class Serving {
+        private final Tables tables;
+        private @Nullable Map<String, Set<QueueScope>> scopes;
 
-    /** It reads the workers only if it is asked. */
-    static Serving serving(Tables tables) {
-        Map<Boolean, Map<String, Set<QueueScope>>> once = new HashMap<>();
-        return (type, queue) ->
-                once.computeIfAbsent(true, first -> scopesByType(tables)).getOrDefault(type, Set.of()).stream()
-                        .anyMatch(scope -> scope.allows(queue));
+        Serving(Tables tables) {
+            this.tables = tables;
+        }
+
+        boolean serves(String type, String queue) {
+            if (scopes == null) {
+                scopes = scopesByType(tables);
+            }
+            return scopes.getOrDefault(type, Set.of()).stream().anyMatch(scope -> scope.allows(queue));
+        }
     }
 
     @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)

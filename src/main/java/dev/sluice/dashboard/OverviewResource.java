@@ -17,7 +17,6 @@ import dev.sluice.queue.request.Paging;
 import dev.sluice.queue.workers.Workers;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.schedule.Schedules;
-import dev.sluice.settings.Settings;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.JobStore;
 import io.smallrye.mutiny.Uni;
@@ -46,7 +45,6 @@ class OverviewResource {
     private final Slots slots;
     private final Activity activity;
     private final boolean oneOfSeveral;
-    private final boolean needsToken;
 
     OverviewResource(
             Checkups checkups,
@@ -55,8 +53,7 @@ class OverviewResource {
             Jobs jobs,
             Slots slots,
             Activity activity,
-            JobStore store,
-            Settings settings) {
+            JobStore store) {
         this.checkups = checkups;
         this.schedules = schedules;
         this.workers = workers;
@@ -64,7 +61,6 @@ class OverviewResource {
         this.slots = slots;
         this.activity = activity;
         oneOfSeveral = store.replicas().isPresent();
-        needsToken = settings.token().isPresent();
     }
 
     @GET
@@ -92,7 +88,7 @@ class OverviewResource {
                         scope.isAll() ? activity.chart(oneOfSeveral) : null,
                         lanes(),
                         JobForm.blank(),
-                        needsToken));
+                        !AccessToken.of(request).equals(AccessToken.ANYONE)));
     }
 
     /** What a page that is not kept live asks, to learn whether the service and its store are still there. */

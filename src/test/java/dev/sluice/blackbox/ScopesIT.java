@@ -154,6 +154,18 @@ class ScopesIT {
     }
 
     @Test
+    void firstJobsCommandSendsATokenWhereAllTokensAreNamed() {
+        try (Service fresh = Service.on(Store.MEMORY)
+                .with("sluice.tokens.ann.secret", "hunter2")
+                .with("sluice.tokens.ann.scopes", "admin")
+                .start()) {
+            Reply page = fresh.withHeader("Authorization", "Bearer hunter2").get("/");
+
+            assertThat(page.expect(200).body()).contains("Authorization: Bearer $SLUICE_TOKEN");
+        }
+    }
+
+    @Test
     void changeByHandIsLoggedWithTheTokensNameAndNoSecret() {
         String queue = with("admin").newQueue(Map.of());
 

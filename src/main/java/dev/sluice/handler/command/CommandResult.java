@@ -28,10 +28,6 @@ public record CommandResult(
     private static final int LAST_WORDS_CHARS = 300;
     private static final Pattern COLOURS = Pattern.compile("\\e\\[[0-?]*[ -/]*[@-~]");
 
-    public CommandResult(int exitCode, String stdout, String stderr, boolean truncated) {
-        this(exitCode, stdout, stderr, truncated, null, null);
-    }
-
     /** @param cutOff whether an output was still open */
     static CommandResult of(int exitCode, Output stdout, Output stderr, boolean cutOff) {
         CommandResult whole = of(exitCode, stdout.kept(Output.START_CHARS), stderr.kept(Output.START_CHARS), cutOff);

@@ -14,18 +14,4 @@ public record ReportInput(
         @Nullable String decimal,
         @Nullable String separator,
         @Nullable String escape,
-        @Nullable String footers) {
-
-    /** Leaves escapes and footers to what the file shows. */
-    public ReportInput(
-            @Nullable String csv,
-            @Nullable List<@Nullable String> urls,
-            @Nullable List<@Nullable String> groupBy,
-            @Nullable List<@Nullable String> metrics,
-            @Nullable Integer parallelism,
-            @Nullable String charset,
-            @Nullable String decimal,
-            @Nullable String separator) {
-        this(csv, urls, groupBy, metrics, parallelism, charset, decimal, separator, null, null);
-    }
-}
+        @Nullable String footers) {}

@@ -8,21 +8,28 @@ import { backoff } from "./time.js";
 
 const MOST_ITEMS = 1000;
 const POLL_MS = 20_000;
+/** Fewer jobs are not worth a call and a commit of their own. */
+const SMALLEST_SHARE = 16;
 
 /**
- * Claims jobs while there is room, and settles them. Outcomes ride on the next claim, so a busy worker makes one call
- * a round. Only while that claim is far off do they get a call of their own.
+ * Claims jobs while there is room, and settles them. Outcomes ride on the next claim, and get a call of their own only
+ * while claims fail or have stopped. Two claims may be under way, each for half the room, so that Sluice commits one
+ * half while the other runs.
  */
 export class Claims {
   #connection;
   #leases;
   #settings;
   #tell;
+  #share;
   #stop = new AbortController();
   /** @type {Outcome[]} */
   #outbox = [];
   #running = 0;
-  #nextClaimIsFar = false;
+  #claimsUnderWay = 0;
+  /** The room that they ask for. */
+  #asked = 0;
+  #settlingApart = false;
   #flushing = false;
   #failures = 0;
   #wake = () => {};
@@ -38,15 +45,16 @@ export class Claims {
     this.#leases = leases;
     this.#settings = settings;
     this.#tell = tell;
+    this.#share = Math.min(Math.max(Math.ceil(settings.concurrency / 2), SMALLEST_SHARE), MOST_ITEMS);
   }
 
   async run() {
     while (!this.#stop.signal.aborted) {
-      if (this.#running < this.#settings.concurrency || this.#outbox.length > 0) await this.#claim();
+      if (this.#mayClaim()) this.#claim();
       else await this.#change();
     }
     this.#settleApart();
-    while (this.#leases.size > 0) await this.#change();
+    while (this.#claimsUnderWay > 0 || this.#leases.size > 0) await this.#change();
     this.#tell({ kind: "stopped" });
   }
 
@@ -54,7 +62,7 @@ export class Claims {
   finished(outcomes) {
     this.#running -= outcomes.length;
     this.#outbox = this.#outbox.concat(outcomes);
-    if (this.#nextClaimIsFar) this.#settleApart();
+    if (this.#settlingApart) this.#settleApart();
     this.#wake();
   }
 
@@ -70,14 +78,25 @@ export class Claims {
     });
   }
 
+  #room() {
+    return this.#settings.concurrency - this.#running - this.#asked;
+  }
+
+  #mayClaim() {
+    if (this.#claimsUnderWay === 0) return this.#room() > 0 || this.#outbox.length > 0;
+    return this.#claimsUnderWay === 1 && this.#outbox.length > 0 && !this.#settlingApart;
+  }
+
   async #claim() {
-    const { name: worker, types, queues, concurrency, leaseMs } = this.#settings;
+    const { name: worker, types, queues, leaseMs } = this.#settings;
     const outcomes = this.#take();
     // A claim that carries outcomes never waits, so that their fate is known at once.
     const waitMs = outcomes.length > 0 || this.#failures > 0 ? 0 : POLL_MS;
-    const max = Math.min(concurrency - this.#running, MOST_ITEMS);
+    const max = Math.min(this.#room(), this.#share);
     const ask = JSON.stringify({ worker, types, queues, max, lease: `${leaseMs}ms`, wait: `${waitMs}ms` });
-    this.#nextClaimIsFar = waitMs > 0;
+    this.#settlingApart = false;
+    this.#claimsUnderWay++;
+    this.#asked += max;
     try {
       const answer = await this.#connection.send("POST", "/v1/claims", {
         body: `${ask.slice(0, -1)},"settle":${list(outcomes)}}`,
@@ -89,6 +108,9 @@ export class Claims {
       if (!(error instanceof SluiceError)) throw error;
       await this.#claimFailed(error, outcomes);
     }
+    this.#claimsUnderWay--;
+    this.#asked -= max;
+    this.#wake();
   }
 
   /**
@@ -128,10 +150,10 @@ export class Claims {
   }
 
   async #settleApart() {
-    this.#nextClaimIsFar = true;
+    this.#settlingApart = true;
     if (this.#flushing) return;
     this.#flushing = true;
-    while (this.#nextClaimIsFar && this.#outbox.length > 0) await this.#settle(this.#take());
+    while (this.#settlingApart && this.#outbox.length > 0) await this.#settle(this.#take());
     this.#flushing = false;
   }
 
@@ -175,14 +197,14 @@ export class Claims {
         this.#leases.remove(claim);
       }
     }
-    if (this.#nextClaimIsFar) this.#settleApart();
+    if (this.#settlingApart) this.#settleApart();
     this.#wake();
   }
 
   /** As many outcomes as fit one call. */
   #take() {
     let count = 0;
-    for (let bytes = 0; count < Math.min(this.#outbox.length, MOST_ITEMS); count++) {
+    for (let bytes = 0; count < Math.min(this.#outbox.length, this.#share); count++) {
       bytes += Buffer.byteLength(this.#outbox[count][1]);
       if (bytes > MOST_BYTES) break;
     }

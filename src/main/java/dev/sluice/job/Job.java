@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stored job, and the one place that knows its legal transitions. Each gives the next value and changes nothing.
  *
+ * @param seq the sequence number in its id
  * @param spent the attempts that count against the retry policy since the job was submitted or reopened
  * @param upstream null unless it comes after other steps of a workflow
  */
 public record Job(
+        long seq,
         String id,
         JobSpec spec,
         @Nullable String batch,
@@ -32,11 +34,7 @@ public record Job(
     public static Job accepted(
             String id, JobSpec spec, @Nullable String batch, Instant due, @Nullable Upstream upstream, Instant now) {
         State state = upstream == null ? waitingFor(due, now) : State.BLOCKED;
-        return new Job(id, spec, batch, now, state, due, null, 0, List.of(), null, null, null, upstream);
-    }
-
-    public long seq() {
-        return Ids.seq(id);
+        return new Job(Ids.seq(id), id, spec, batch, now, state, due, null, 0, List.of(), null, null, null, upstream);
     }
 
     /** The latest claim. It is attempt 0 before the first. */
@@ -118,8 +116,8 @@ public record Job(
         List<Attempt> history = new ArrayList<>(attempts.subList(forgotten, attempts.size()));
         String worker = by.lease() == null ? null : by.name();
         history.add(new Attempt(token().attempt() + 1, now, null, null, worker, secret, ClaimStatus.HELD));
-        return new Job(
-                id, spec, batch, createdAt, State.RUNNING, runAt, null, spent + 1, history, by, null, error, upstream);
+        return moved(State.RUNNING, runAt, null, spent + 1, history, null, error)
+                .ownedBy(by, null);
     }
 
     public Job progressed(@Nullable Progress latest) {
@@ -247,8 +245,12 @@ public record Job(
 
     private Job running(@Nullable Lease lease, @Nullable Progress latest) {
         expect(State.RUNNING);
-        Owner by = new Owner(requireNonNull(owner).name(), lease);
-        return new Job(id, spec, batch, createdAt, state, runAt, null, spent, attempts, by, latest, error, upstream);
+        return ownedBy(new Owner(requireNonNull(owner).name(), lease), latest);
+    }
+
+    private Job ownedBy(Owner by, @Nullable Progress latest) {
+        return new Job(
+                seq, id, spec, batch, createdAt, state, runAt, null, spent, attempts, by, latest, error, upstream);
     }
 
     private Job waiting(Instant due, Instant now, int counted, List<Attempt> history, @Nullable String why) {
@@ -267,12 +269,12 @@ public record Job(
             List<Attempt> history,
             @Nullable Progress latest,
             @Nullable String why) {
-        return new Job(id, spec, batch, createdAt, to, due, end, counted, history, null, latest, why, upstream);
+        return new Job(seq, id, spec, batch, createdAt, to, due, end, counted, history, null, latest, why, upstream);
     }
 
-    private Job with(JobSpec what, @Nullable Upstream steps) {
+    private Job with(JobSpec to, @Nullable Upstream deps) {
         return new Job(
-                id, what, batch, createdAt, state, runAt, finishedAt, spent, attempts, owner, progress, error, steps);
+                seq, id, to, batch, createdAt, state, runAt, finishedAt, spent, attempts, owner, progress, error, deps);
     }
 
     private List<Attempt> closed(Instant now, @Nullable String why, ClaimStatus claim) {

@@ -155,13 +155,11 @@ public class Queues {
     private List<QueueView> views(Tables tables, List<StoredQueue> rows, Map<String, Map<Kind, Counts>> kinds) {
         Map<String, Counts> counts = new HashMap<>();
         kinds.forEach((queue, ofQueue) -> counts.put(queue, Counts.sum(ofQueue.values())));
-        Map<String, Instant> oldest = new HashMap<>();
-        tables.backlog()
-                .longestWaiting(counts.entrySet().stream()
+        Map<String, Instant> oldest = tables.backlog()
+                .waitingSince(counts.entrySet().stream()
                         .filter(queue -> queue.getValue().queued() > 0)
                         .map(Map.Entry::getKey)
-                        .toList())
-                .forEach(job -> oldest.put(job.spec().queue(), job.waitingSince()));
+                        .toList());
         return rows.stream()
                 .map(row -> QueueView.of(
                         row.name(),

@@ -50,6 +50,6 @@ public interface Backlog {
 
     Supplier<List<StoredKey>> dueKeys(Instant now, int limit);
 
-    /** Of each of these queues that has one, the queued job with the earliest {@code runAt}. */
-    List<Job> longestWaiting(Collection<String> queues);
+    /** For each of these queues that has one, since when the queued job with the earliest {@code runAt} has waited. */
+    Map<String, Instant> waitingSince(Collection<String> queues);
 }

@@ -164,7 +164,7 @@ class GrowthTest {
             measure("expiry", () -> replica.run(new Expire(() -> Duration.ZERO)));
             measure("recovery", () -> replica.run(new Recover()));
             measure("counts", () -> store.read(tables -> tables.counts().all()));
-            measure("oldest", () -> store.read(tables -> tables.backlog().longestWaiting(List.of("default"))));
+            measure("oldest", () -> store.read(tables -> tables.backlog().waitingSince(List.of("default"))));
             measure("workers", () -> store.read(tables -> tables.jobs().runningByWorker()));
             measure("keys", () -> store.read(tables -> tables.keys().list("default", "", PAGE)));
             for (JobFilter filter : List.of(

@@ -71,9 +71,18 @@ class BacklogTest extends StoreContract {
                         .get())
                 .extracting(Job::seq)
                 .containsExactlyInAnyOrder(1L, 2L);
-        assertList(tables -> tables.backlog().longestWaiting(List.of("q", "empty")))
-                .extracting(Job::seq)
-                .containsExactly(4L);
+    }
+
+    @Test
+    void queueHasWaitedSinceItsFirstJobFellDueButNotSinceBeforeItWasAccepted() {
+        save(
+                waiting(1, SPEC, at(7)).due(),
+                waiting(2, spec("q", null), at(5)).due(),
+                waiting(3, SPEC, at(1)),
+                waiting(4, spec("r", "k"), at(-9)));
+
+        assertRows(tables -> tables.backlog().waitingSince(List.of("q", "r", "empty")))
+                .isEqualTo(Map.of("q", at(5), "r", START));
     }
 
     @Test

@@ -12,12 +12,9 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
@@ -89,11 +86,16 @@ public final class Heads {
 
     private static List<Job> first(
             KeyState key, Map<StoredKey.Id, List<Job>> stored, Predicate<Job> where, Comparator<Job> order, int count) {
-        Set<Job> jobs = new TreeSet<>(order);
-        Stream.concat(stored.getOrDefault(key.id(), List.of()).stream(), key.arrivals().stream())
-                .filter(where)
-                .forEach(jobs::add);
-        return jobs.stream().limit(count).toList();
+        List<Job> jobs = new ArrayList<>(key.arrivals());
+        for (Job job : stored.getOrDefault(key.id(), List.of())) {
+            if (!key.hasArrived(job)) {
+                jobs.add(job);
+            }
+        }
+        jobs.removeIf(where.negate());
+        // Both lists are nearly always in order already, and then this only merges them.
+        jobs.sort(order);
+        return List.copyOf(jobs.subList(0, Math.min(count, jobs.size())));
     }
 
     private static Map<StoredKey.Id, List<Job>> byKey(List<Job> jobs) {

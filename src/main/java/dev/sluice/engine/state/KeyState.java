@@ -115,6 +115,10 @@ public final class KeyState {
         return arrivals.values();
     }
 
+    boolean hasArrived(Job job) {
+        return arrivals.containsKey(job.seq());
+    }
+
     long departures(State state) {
         return departures.of(state);
     }

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 record MemoryBacklog(MemoryJobs jobs, MemoryKeys keys, Tables tables) implements Backlog {
@@ -99,10 +100,10 @@ record MemoryBacklog(MemoryJobs jobs, MemoryKeys keys, Tables tables) implements
     }
 
     @Override
-    public List<Job> longestWaiting(Collection<String> queues) {
+    public Map<String, Instant> waitingSince(Collection<String> queues) {
         return queues.stream()
                 .flatMap(queue -> jobs.byWait.stream(queue).limit(1))
-                .toList();
+                .collect(Collectors.toMap(job -> job.spec().queue(), Job::waitingSince));
     }
 
     private static <K, T> Supplier<List<T>> each(Map<K, Integer> wanted, Function<K, Stream<T>> range) {

@@ -83,7 +83,7 @@ final class JobRows {
                                     ? null
                                     : Json.write(job.upstream()).toString()),
                     number("wake_at", Job::wakeAt)),
-            (seq, row) -> new JobRows().read(row)));
+            (seq, row) -> new JobRows().read(seq, row)));
 
     /** The options that no query looks at. */
     @RegisterForReflection
@@ -124,7 +124,7 @@ final class JobRows {
         return SQL.layout.value(row);
     }
 
-    private Job read(Row row) throws SQLException {
+    private Job read(long seq, Row row) throws SQLException {
         String id = row.text();
         JobSpec spec = new JobSpec(
                 row.text(),
@@ -154,6 +154,7 @@ final class JobRows {
         String error = row.textOrNull();
         Upstream upstream = parse("upstream", row.textOrNull(), json -> Row.json(json, Upstream.class));
         return new Job(
+                seq,
                 id,
                 damage == null ? spec : spec.with(spec.options().damaged(damage)),
                 batch,

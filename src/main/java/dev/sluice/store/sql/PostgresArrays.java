@@ -22,17 +22,32 @@ final class PostgresArrays {
                 .toList();
     }
 
-    static String unnest(List<Layout.Type> types) {
-        StringJoiner arrays = new StringJoiner(", ", "unnest(", ")");
-        types.forEach(type -> arrays.add(
+    /** Gives the rows back. In the select list, arrays are unpacked side by side and none is copied first. */
+    static String rows(List<Layout.Type> types) {
+        StringJoiner columns = new StringJoiner(", ", "SELECT ", "");
+        types.forEach(type -> columns.add(
                 switch (type) {
-                    case TEXT -> "?::text[]";
-                    case NUMBER -> "?::bigint[]";
-                    case DECIMAL -> "?::float8[]";
-                    case FLAG -> "?::boolean[]";
-                    case BYTES -> "?::bytea[]";
+                    case TEXT -> "unnest(?::text[])";
+                    case NUMBER -> "unnest(?::bigint[])";
+                    case DECIMAL -> "unnest(?::float8[])";
+                    case FLAG -> "unnest(?::boolean[])";
+                    case BYTES -> "unnest(?::bytea[])";
                 }));
-        return arrays.toString();
+        return columns.toString();
+    }
+
+    /** As in {@link #forEach}, each row is looked up by itself. It is then changed where it was found. */
+    static String update(Layout<?, ?> table, List<Layout.Type> types) {
+        return """
+                UPDATE %1$s SET %2$s FROM (%3$s) AS change (%4$s, %5$s),
+                    LATERAL (SELECT ctid AS place FROM %1$s WHERE %6$s OFFSET 0) AS found
+                WHERE %1$s.ctid = found.place""".formatted(
+                        table.table(),
+                        Layout.names(table.changing(), "%1$s = change.%1$s", ", "),
+                        rows(types),
+                        Layout.names(table.changing(), "%s", ", "),
+                        Layout.names(table.key(), "%s", ", "),
+                        Layout.names(table.key(), "%1$s = change.%1$s", " AND "));
     }
 
     /** The OFFSET keeps the planner from making a join of it, so that it stays one look-up for each row. */
@@ -45,8 +60,8 @@ final class PostgresArrays {
                 lookUp.append("wanted.p").append(i).append(parts[i]);
                 names.add("p" + i);
             }
-            return "SELECT found.* FROM %s AS wanted (%s), LATERAL (%s OFFSET 0) AS found"
-                    .formatted(unnest(types), names, lookUp);
+            return "SELECT found.* FROM (%s) AS wanted (%s), LATERAL (%s OFFSET 0) AS found"
+                    .formatted(rows(types), names, lookUp);
         });
     }
 

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -154,16 +153,15 @@ final class PostgresSession extends Session {
     @Override
     void insertEach(Statements<?, ?> table, List<@Nullable Object[]> rows, String onConflict) {
         if (!rows.isEmpty()) {
-            update(
-                    table.insert + "SELECT * FROM " + PostgresArrays.unnest(table.types) + onConflict,
-                    arrays(table.types, rows));
+            update(table.insertArrays + onConflict, arrays(table.types, rows));
         }
     }
 
-    /** As an insert that always conflicts, which leaves the planner no choice. */
     @Override
-    <K, V> void updateEach(Statements<K, V> table, List<Map.Entry<K, V>> rows) {
-        insertEach(table, each(rows, row -> table.layout.whole(row.getKey(), row.getValue())), table.orUpdate);
+    void updateEach(Statements<?, ?> table, List<@Nullable Object[]> rows) {
+        if (!rows.isEmpty()) {
+            update(table.updateArrays, arrays(table.changeTypes, rows));
+        }
     }
 
     @Override

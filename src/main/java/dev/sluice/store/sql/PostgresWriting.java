@@ -75,9 +75,6 @@ final class PostgresWriting implements Writing {
         replicas.announce(session, news);
     }
 
-    @Override
-    public void finish() {}
-
     private static int lockOf(String name) {
         return Math.floorMod(name.hashCode(), LOCKS);
     }

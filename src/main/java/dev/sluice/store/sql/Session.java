@@ -56,7 +56,8 @@ abstract class Session {
     /** @param onConflict what follows the rows in the statement */
     abstract void insertEach(Statements<?, ?> table, List<@Nullable Object[]> rows, String onConflict);
 
-    abstract <K, V> void updateEach(Statements<K, V> table, List<Map.Entry<K, V>> rows);
+    /** Each row is as {@link Layout#changes} gives it. */
+    abstract void updateEach(Statements<?, ?> table, List<@Nullable Object[]> rows);
 
     abstract void deleteEach(String table, String where, List<@Nullable Object[]> parameters);
 
@@ -93,13 +94,9 @@ abstract class Session {
         return pooled;
     }
 
-    /** Leaves the connection as it was lent. */
-    void reset() throws SQLException {}
-
     /** The connection has no transaction open. */
-    final void giveBack() {
+    void giveBack() {
         try {
-            reset();
             pooled.close();
         } catch (SQLException broken) {
             discard();

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 record SqlBacklog(Session session) implements Backlog {
 
@@ -90,12 +91,17 @@ record SqlBacklog(Session session) implements Backlog {
     }
 
     @Override
-    public List<Job> longestWaiting(Collection<String> queues) {
-        return session.askEach(
-                        jobs("jobs_by_wait") + "WHERE state = 'queued' AND queue = ? ORDER BY run_at LIMIT 1",
-                        JobRows::job,
+    public Map<String, Instant> waitingSince(Collection<String> queues) {
+        String sql = "SELECT queue, run_at, created_at FROM jobs " + session.using("jobs_by_wait")
+                + "WHERE state = 'queued' AND queue = ? ORDER BY run_at LIMIT 1";
+        return session
+                .askEach(
+                        sql,
+                        row -> Map.entry(row.text(), Instant.ofEpochMilli(Math.max(row.number(), row.number()))),
                         each(queues, queue -> values(queue)))
-                .get();
+                .get()
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     private String jobs(String index) {

@@ -43,9 +43,7 @@ public final class SqlStore implements JobStore {
         Session session = writer != null ? writer : database.connect();
         writer = null;
         try {
-            Writing writing = session.beginWrite(locks);
-            T answer = work.apply(new SqlTransaction(session, writing));
-            writing.finish();
+            T answer = work.apply(new SqlTransaction(session, session.beginWrite(locks)));
             session.commit();
             writer = session;
             return answer;

@@ -55,14 +55,14 @@ class SqlTable<K, V> extends CachedTable<K, V> {
         List<@Nullable Object[]> deleted = new ArrayList<>();
         List<@Nullable Object[]> inserted = new ArrayList<>();
         List<@Nullable Object[]> replaced = new ArrayList<>();
-        List<Map.Entry<K, V>> updated = new ArrayList<>();
+        List<@Nullable Object[]> updated = new ArrayList<>();
         for (Change<K, V> change : changes) {
             V before = change.before();
             V after = change.after();
             if (after == null) {
                 deleted.add(sql.layout.keyOf(change.key()));
             } else if (before != null && keepsFixedColumns(before, after)) {
-                updated.add(Map.entry(change.key(), after));
+                updated.add(sql.layout.changes(change.key(), after));
             } else {
                 (before == null && use != Use.BLIND ? inserted : replaced).add(sql.layout.whole(change.key(), after));
             }

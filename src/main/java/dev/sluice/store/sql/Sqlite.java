@@ -2,12 +2,15 @@ package dev.sluice.store.sql;
 
 import dev.sluice.store.Replicas;
 import java.nio.file.Path;
+import java.util.Deque;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 
 /** SQLite. The lock on the data folder makes this process the only writer, so it needs no other, and no leases. */
 final class Sqlite implements Database {
+    private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
     private final DataSource pool;
     private final DataFolder folder;
     private final SqliteLog log;
@@ -36,7 +39,8 @@ final class Sqlite implements Database {
 
     @Override
     public Session connect() {
-        return new SqliteSession(pool, log);
+        Session kept = idle.poll();
+        return kept != null ? kept : new SqliteSession(pool, log, idle);
     }
 
     @Override
@@ -46,6 +50,7 @@ final class Sqlite implements Database {
 
     @Override
     public void close() {
+        idle.forEach(Session::discard);
         folder.close();
     }
 }

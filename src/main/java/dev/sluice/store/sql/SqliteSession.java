@@ -1,5 +1,7 @@
 package dev.sluice.store.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.store.Locks;
 import dev.sluice.store.News;
 import dev.sluice.store.StoreUnavailableException;
@@ -8,6 +10,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,19 +28,29 @@ final class SqliteSession extends Session {
     private static final Set<String> ERASED = Set.of("jobs", "batches", "schedules");
 
     private static final int CACHED_ROWS = 12_000;
+    private static final int CACHED_STATEMENTS = 128;
+    private static final int SEQS_DRAWN = 1000;
     private static final Set<Integer> STATEMENT_FAULTS = Set.of(
             SQLiteErrorCode.SQLITE_ERROR.code,
             SQLiteErrorCode.SQLITE_TOOBIG.code,
             SQLiteErrorCode.SQLITE_CONSTRAINT.code,
             SQLiteErrorCode.SQLITE_MISMATCH.code);
 
-    private final Map<String, PreparedStatement> statements = new HashMap<>();
+    /** By what stands for their text, the one that was used longest ago first. */
+    private final Map<Object, PreparedStatement> statements = new LinkedHashMap<>(16, 0.75f, true);
+
     private final Map<String, Map<?, ?>> caches = new HashMap<>();
     private final SqliteLog log;
+    private final Deque<Session> idle;
     private long writes;
 
-    SqliteSession(DataSource pool, SqliteLog log) {
+    // Sequence numbers are drawn many at a time, so that most commits spare their row.
+    private long lastSeq;
+    private long lastDrawnSeq;
+
+    SqliteSession(DataSource pool, SqliteLog log, Deque<Session> idle) {
         super(pool);
+        this.idle = idle;
         this.log = log;
     }
 
@@ -66,6 +79,7 @@ final class SqliteSession extends Session {
     @Override
     void rollBack() {
         caches.clear();
+        lastDrawnSeq = lastSeq;
         run(connection()::rollback);
     }
 
@@ -92,15 +106,17 @@ final class SqliteSession extends Session {
 
     @Override
     void insertEach(Statements<?, ?> table, List<@Nullable Object[]> rows, String onConflict) {
-        if (!rows.isEmpty()) {
-            runEach(table.insert + "VALUES (?" + ",?".repeat(table.types.size() - 1) + ")" + onConflict, rows);
+        for (int done = 0; done < rows.size(); ) {
+            SqliteInsert insert = SqliteInsert.ofFirst(table, rows.subList(done, rows.size()), onConflict);
+            run(() -> bound(prepared(insert.shape()), insert.parameters()).executeUpdate());
+            done += insert.shape().rows();
         }
     }
 
     @Override
-    <K, V> void updateEach(Statements<K, V> table, List<Map.Entry<K, V>> rows) {
+    void updateEach(Statements<?, ?> table, List<@Nullable Object[]> rows) {
         if (!rows.isEmpty()) {
-            runEach(table.update, each(rows, row -> table.layout.changes(row.getKey(), row.getValue())));
+            runEach(table.update, rows);
         }
     }
 
@@ -137,12 +153,10 @@ final class SqliteSession extends Session {
         return writes == 0 ? null : (Map<K, Optional<V>>) caches.computeIfAbsent(table, absent -> latestRows());
     }
 
+    /** To prepare its statements again would cost more than most reads do. */
     @Override
-    void reset() throws SQLException {
-        for (PreparedStatement statement : statements.values()) {
-            statement.close();
-        }
-        pooled().setAutoCommit(true);
+    void giveBack() {
+        idle.push(this);
     }
 
     private static Map<Object, Object> latestRows() {
@@ -164,10 +178,14 @@ final class SqliteSession extends Session {
         });
     }
 
-    private PreparedStatement prepared(String sql) throws SQLException {
+    private PreparedStatement prepared(Object sql) throws SQLException {
         PreparedStatement statement = statements.get(sql);
         if (statement == null) {
-            statement = connection().prepareStatement(sql);
+            if (statements.size() == CACHED_STATEMENTS) {
+                requireNonNull(statements.remove(statements.keySet().iterator().next()))
+                        .close();
+            }
+            statement = connection().prepareStatement(sql.toString());
             statements.put(sql, statement);
         }
         return statement;
@@ -196,9 +214,6 @@ final class SqliteSession extends Session {
     private final class SoleWriting implements Writing {
         private final Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
 
-        /** 0 until a number is asked for. */
-        private long lastSeq;
-
         @Override
         public Instant now() {
             return now;
@@ -214,20 +229,18 @@ final class SqliteSession extends Session {
 
         @Override
         public long nextSeq() {
-            if (lastSeq == 0) {
-                lastSeq = first("SELECT last_seq FROM sequence", Row::number).orElseThrow();
+            if (lastSeq == lastDrawnSeq) {
+                lastDrawnSeq = query(
+                                "UPDATE sequence SET last_seq = last_seq + ? RETURNING last_seq",
+                                Row::number,
+                                SEQS_DRAWN)
+                        .get(0);
+                lastSeq = lastDrawnSeq - SEQS_DRAWN;
             }
             return ++lastSeq;
         }
 
         @Override
         public void announce(News news) {}
-
-        @Override
-        public void finish() {
-            if (lastSeq != 0) {
-                update("UPDATE sequence SET last_seq = ?", lastSeq);
-            }
-        }
     }
 }

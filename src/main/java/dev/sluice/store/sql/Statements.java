@@ -3,7 +3,7 @@ package dev.sluice.store.sql;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The statements of one table, in SQL that both databases take. */
+/** The statements of one table. */
 final class Statements<K, V> {
     final Layout<K, V> layout;
     final List<Layout.Type> types;
@@ -14,31 +14,38 @@ final class Statements<K, V> {
     final String whereKey;
     final String find;
 
-    /** Up to where the rows follow. */
-    final String insert;
+    /** The table and its columns, as an insert names them. */
+    final String into;
 
     final String update;
+
+    // For PostgreSQL, whose rows travel as arrays.
+    final List<Layout.Type> changeTypes;
+    final String insertArrays;
+    final String updateArrays;
 
     /** Follows an insert, to write a row that exists anew. */
     final String orReplace;
 
-    /** Follows an insert, to do to a row that exists what {@link #update} does. */
-    final String orUpdate;
-
     Statements(Layout<K, V> layout) {
         this.layout = layout;
         String columns = Layout.names(layout.columns(), "%s", ", ");
-        String onConflict = " ON CONFLICT (" + Layout.names(layout.key(), "%s", ", ") + ") DO UPDATE SET ";
+
         List<Layout.Column<V>> values = Stream.concat(layout.fixed().stream(), layout.changing().stream())
                 .toList();
         types = layout.columns().stream().map(Layout.Column::type).toList();
         select = "SELECT " + columns + " FROM " + layout.table() + " ";
         whereKey = Layout.names(layout.key(), "%s = ?", " AND ");
         find = select + "WHERE " + whereKey;
-        insert = "INSERT INTO " + layout.table() + " (" + columns + ") ";
+        into = "INTO " + layout.table() + " (" + columns + ") ";
         update = "UPDATE " + layout.table() + " SET " + Layout.names(layout.changing(), "%s = ?", ", ") + " WHERE "
                 + whereKey;
-        orReplace = onConflict + Layout.names(values, "%1$s = excluded.%1$s", ", ");
-        orUpdate = onConflict + Layout.names(layout.changing(), "%1$s = excluded.%1$s", ", ");
+        changeTypes = Stream.concat(layout.changing().stream(), layout.key().stream())
+                .map(Layout.Column::type)
+                .toList();
+        insertArrays = "INSERT " + into + PostgresArrays.rows(types);
+        updateArrays = PostgresArrays.update(layout, changeTypes);
+        orReplace = " ON CONFLICT (" + Layout.names(layout.key(), "%s", ", ") + ") DO UPDATE SET "
+                + Layout.names(values, "%1$s = excluded.%1$s", ", ");
     }
 }

@@ -15,7 +15,4 @@ interface Writing {
     long nextSeq();
 
     void announce(News news);
-
-    /** The last step before the commit. */
-    void finish();
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A pair of {@code deny} and {@code allow} lists. The narrowest range that holds an address decides; allow wins a tie. */
 public final class AddressRules {
+    private static final int MOST_ENTRIES = 1000;
     private static final List<String> PRIVATE = List.of(
             "0.0.0.0/8",
             "10.0.0.0/8",
@@ -53,6 +54,11 @@ public final class AddressRules {
                 .toList();
     }
 
+    /** A queue's own. Were it a method of that record, the binary would open the whole library to reflection. */
+    public static AddressRules of(QueueOptions.Outbound queue) {
+        return new AddressRules("the queue's outbound", entries("deny", queue.deny()), entries("allow", queue.allow()));
+    }
+
     /** Null for an address in no range. */
     public @Nullable Rule deciding(IPAddress address) {
         for (Rule rule : rules) {
@@ -61,6 +67,13 @@ public final class AddressRules {
             }
         }
         return null;
+    }
+
+    private static List<String> entries(String name, @Nullable List<String> list) {
+        if (list != null && list.size() > MOST_ENTRIES) {
+            throw Refusal.invalid("outbound." + name + " may have " + MOST_ENTRIES + " entries, not " + list.size());
+        }
+        return list == null ? List.of() : list;
     }
 
     private static Stream<Rule> rules(String owner, List<String> entries, boolean allows) {

@@ -60,25 +60,5 @@ public record QueueOptions(
 
     /** Where the queue's jobs may call, on top of the service's settings. */
     public record Outbound(
-            @Nullable List<String> deny, @Nullable List<String> allow) {
-        private static final int MOST_ENTRIES = 1000;
-
-        /** Throws a {@link Refusal} for an entry that is no range. */
-        public AddressRules rules() {
-            return new AddressRules("the queue's outbound", entries("deny", deny), entries("allow", allow));
-        }
-
-        public Outbound checked() {
-            rules();
-            return this;
-        }
-
-        private static List<String> entries(String name, @Nullable List<String> list) {
-            if (list != null && list.size() > MOST_ENTRIES) {
-                throw Refusal.invalid(
-                        "outbound." + name + " may have " + MOST_ENTRIES + " entries, not " + list.size());
-            }
-            return list == null ? List.of() : list;
-        }
-    }
+            @Nullable List<String> deny, @Nullable List<String> allow) {}
 }

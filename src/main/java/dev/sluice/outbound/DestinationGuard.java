@@ -19,6 +19,7 @@ import java.net.InetAddress;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +46,13 @@ public class DestinationGuard {
             "168.63.129.16",
             "192.0.0.192");
 
-    private static final int REMEMBERED_QUEUES = 1000;
+    private static final int REMEMBERED = 1000;
 
     private final AddressRules byDefault = new AddressRules(SETTINGS, DENIED_BY_DEFAULT, List.of());
     private final Map<Outbound, AddressRules> ofQueues = new ConcurrentHashMap<>();
+    /** Addresses that the service's rules alone have let through. Most calls go to a few. */
+    private final Set<InetAddress> permitted = ConcurrentHashMap.newKeySet();
+
     private final AddressRules service;
 
     @Inject
@@ -99,6 +103,20 @@ public class DestinationGuard {
     /** Why this address may not be called, or null if it may. */
     @Nullable
     String objection(InetAddress address, @Nullable Outbound queue) {
+        if (queue == null && permitted.contains(address)) {
+            return null;
+        }
+        String objection = judge(address, queue);
+        if (queue == null && objection == null) {
+            if (permitted.size() > REMEMBERED) {
+                permitted.clear();
+            }
+            permitted.add(address);
+        }
+        return objection;
+    }
+
+    private @Nullable String judge(InetAddress address, @Nullable Outbound queue) {
         byte[] bytes = address.getAddress();
         IPAddress called = address instanceof Inet4Address ? new IPv4Address(bytes) : new IPv6Address(bytes);
         Rule denial = denial(called, queue);
@@ -125,9 +143,9 @@ public class DestinationGuard {
     }
 
     private AddressRules rulesOf(Outbound queue) {
-        if (ofQueues.size() > REMEMBERED_QUEUES) {
+        if (ofQueues.size() > REMEMBERED) {
             ofQueues.clear();
         }
-        return ofQueues.computeIfAbsent(queue, Outbound::rules);
+        return ofQueues.computeIfAbsent(queue, AddressRules::of);
     }
 }

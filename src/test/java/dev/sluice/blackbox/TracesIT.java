@@ -18,12 +18,15 @@ import dev.sluice.blackbox.harness.Target;
 import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.Status.StatusCode;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -121,6 +124,42 @@ class TracesIT {
         service.withHeader("traceparent", CALLER.replaceFirst("01$", "00")).run(httpJob(target.url("/")));
 
         assertThat(target.calls().get(0).header("traceparent")).contains(TRACE).endsWith("-00");
+    }
+
+    @Test
+    void spansAlsoTravelByGrpc() throws Exception {
+        Vertx vertx = Vertx.vertx();
+        CompletableFuture<byte[]> export = new CompletableFuture<>();
+        HttpServer collector = vertx.createHttpServer()
+                .requestHandler(call -> call.body().onSuccess(body -> {
+                    // A message follows its flag and its length.
+                    export.complete(body.getBytes(5, body.length()));
+                    call.response()
+                            .putHeader("content-type", "application/grpc")
+                            .putTrailer("grpc-status", "0")
+                            .end();
+                }))
+                .listen(0, "127.0.0.1")
+                .toCompletionStage()
+                .toCompletableFuture()
+                .get();
+        try (Service overGrpc = Service.on(Store.MEMORY)
+                .env("OTEL_EXPORTER_OTLP_ENDPOINT", "http://127.0.0.1:" + collector.actualPort())
+                .env("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc")
+                .with("quarkus.otel.bsp.schedule.delay", "100ms")
+                .start()) {
+            overGrpc.run(httpJob(target.url("/")));
+
+            eventually().until(export::isDone);
+            assertThat(ExportTraceServiceRequest.parseFrom(export.get())
+                            .getResourceSpans(0)
+                            .getScopeSpans(0)
+                            .getSpans(0)
+                            .getName())
+                    .isIn("submit http", "process http");
+        } finally {
+            vertx.close();
+        }
     }
 
     private static Span parent(Span child) {

@@ -3,6 +3,7 @@ package dev.sluice.queue.request;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import dev.sluice.job.AddressRules;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueOptions;
 import dev.sluice.job.QueueSettings;
@@ -85,12 +86,15 @@ public record QueueRequest(
     }
 
     public QueueSettings over(QueueLimits defaults, boolean wasPaused) {
+        if (outbound != null) {
+            AddressRules.of(outbound); // Refuses an entry that is no range.
+        }
         QueueOptions options = new QueueOptions(
                 order == null ? QueueOptions.Order.NONE : QueueOptions.Order.of(order),
                 QueueLimits.checkRate("keyRate", keyRate),
                 breaker == null ? null : breaker.checked(),
                 retention == null ? null : retention.checked(),
-                outbound == null ? null : outbound.checked(),
+                outbound,
                 null);
         return new QueueSettings(over(defaults), options, requireNonNullElse(paused, wasPaused));
     }

@@ -52,7 +52,14 @@ public final class Json {
                     .addSerializer(RawJson.class, new RawJson.Writer()))
             .build();
 
+    /** A factory of its own, since a reader cannot switch the search for duplicates off. */
+    private static final JsonFactory PARTS = MAPPER.getFactory()
+            .rebuild()
+            .disable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
+
     private static final Map<Type, ObjectReader> READERS = new ConcurrentHashMap<>();
+    private static final Map<Type, ObjectReader> PART_READERS = new ConcurrentHashMap<>();
 
     private Json() {}
 
@@ -64,11 +71,24 @@ public final class Json {
     /** As {@link #read(byte[], Class)}, for JSON that stands at {@code path} in the caller's request. */
     @SuppressWarnings("TypeParameterUnusedInFormals") // A handler's input type is known only as a Type.
     public static <T> T read(byte[] json, Type type, String path) {
+        return read(READERS.computeIfAbsent(type, Json::reader), json, path);
+    }
+
+    /** As {@link #read(byte[], Type, String)}, for a part of what has been read, and so has no name twice. */
+    @SuppressWarnings("TypeParameterUnusedInFormals")
+    public static <T> T readPart(RawJson json, Type type, String path) {
+        return read(PART_READERS.computeIfAbsent(type, absent -> reader(type).with(PARTS)), json.bytes(), path);
+    }
+
+    private static ObjectReader reader(Type type) {
+        return MAPPER.readerFor(MAPPER.constructType(type));
+    }
+
+    @SuppressWarnings("TypeParameterUnusedInFormals")
+    private static <T> T read(ObjectReader reader, byte[] json, String path) {
         T value;
         try {
-            value = READERS.computeIfAbsent(type, absent -> MAPPER.readerFor(MAPPER.constructType(type)))
-                    .withAttribute(RawJson.class, json)
-                    .readValue(json);
+            value = reader.withAttribute(RawJson.class, json).readValue(json);
         } catch (IOException mistake) {
             throw JsonMistakes.explain(mistake, path);
         }

@@ -21,7 +21,7 @@ public final class Masks {
     public static final String MASK = "***";
 
     private static final Set<String> CREDENTIAL_FIELDS = Set.of("secret", "headers", "url", "urls");
-    private static final List<String> SIGNS = List.of("@", "secret", "headers", "\\u");
+    private static final List<String> SIGNS = List.of("secret", "headers", "\\u", "\\/");
     private static final Set<String> PLAIN_HEADERS = Set.of("content-type", "accept", "user-agent");
     private static final Pattern USER_INFO = Pattern.compile("://([^/?#\\s]+)@");
     /** What APIs ask for as the password when the user name is the key. */
@@ -33,11 +33,22 @@ public final class Masks {
 
     /** Hides the password of every URL in the text, and the user name too where that may be an API key. */
     public static String urls(String text) {
-        return text.indexOf('@') < 0
+        return !mayHoldUserInfo(text)
                 ? text
                 : USER_INFO
                         .matcher(text)
                         .replaceAll(found -> Matcher.quoteReplacement("://" + userInfo(found.group(1)) + "@"));
+    }
+
+    /** A URL's user stands between its two slashes and an at sign. Most at signs are those of mail addresses. */
+    private static boolean mayHoldUserInfo(String text) {
+        for (int at = text.lastIndexOf('@'); at >= 0; at = text.lastIndexOf('@', at)) {
+            at = text.lastIndexOf('/', at);
+            if (text.startsWith("://", at - 2)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static String userInfo(String given) {
@@ -51,7 +62,7 @@ public final class Masks {
     public static RawJson input(RawJson input) {
         // Most inputs hold nothing to hide, and every submit answers with its input. An escape could spell anything.
         String text = input.toString();
-        return SIGNS.stream().anyMatch(text::contains) ? rewrite(input, Masks::mask) : input;
+        return mayHoldUserInfo(text) || SIGNS.stream().anyMatch(text::contains) ? rewrite(input, Masks::mask) : input;
     }
 
     /** Refuses an input that was copied from a read, because the mask would be sent in place of the credential. */
@@ -59,10 +70,6 @@ public final class Masks {
         if (input.toString().contains(MASK)) {
             rewrite(input, (field, value) -> refuseMasked("input." + field, field, value));
         }
-    }
-
-    public static void refuseMaskedUrl(String field, String url) {
-        refuseMasked(field, "url", url);
     }
 
     private static String refuseMasked(String path, String field, String value) {

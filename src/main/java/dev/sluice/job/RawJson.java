@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
@@ -81,7 +82,17 @@ public final class RawJson {
     static final class Writer extends JsonSerializer<RawJson> {
         @Override
         public void serialize(RawJson value, JsonGenerator out, SerializerProvider provider) throws IOException {
-            out.writeRawValue(value.toString());
+            out.writeRawValue(new Encoded(value));
+        }
+    }
+
+    /** Given only text, Jackson would encode it again a character at a time. */
+    private static final class Encoded extends SerializedString {
+        private static final long serialVersionUID = 1;
+
+        Encoded(RawJson json) {
+            super(json.toString());
+            _unquotedUTF8Ref = json.bytes;
         }
     }
 }

@@ -24,6 +24,7 @@ class MasksTest {
             http://$1:pw@h/                       | http://$1:***@h/
             http://h:8080/mail/a@b                | http://h:8080/mail/a@b
             http://h:8080?to=a@b                  | http://h:8080?to=a@b
+            a@b, http://u:pw@h/c@d and e@f        | a@b, http://u:***@h/c@d and e@f
             """)
     void onlyTheCredentialsOfAUrlAreHidden(String text, String shown) {
         assertThat(Masks.urls(text)).isEqualTo(shown);
@@ -34,6 +35,7 @@ class MasksTest {
             {"secret":"whsec_abc"}                            | {"secret":"***"}
             {"s\\u0065cret":"whsec_abc"}                      | {"secret":"***"}
             {"url":"http://u:pw@h/"}                          | {"url":"http://u:***@h/"}
+            {"url":"http:\\/\\/u:pw@h"}                       | {"url":"http://u:***@h"}
             {"urls":["http://u:pw@h/","http://h/"]}           | {"urls":["http://u:***@h/","http://h/"]}
             {"headers":{"X-Key":"k","CONTENT-type":"a/b"}}    | {"headers":{"X-Key":"***","CONTENT-type":"a/b"}}
             {"headers":{"Accept":"a/b","X.Accept":"k"}}       | {"headers":{"Accept":"a/b","X.Accept":"***"}}

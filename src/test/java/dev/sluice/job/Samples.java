@@ -39,18 +39,6 @@ public final class Samples {
                 type, lane.label(), queue, key, Duration.ofSeconds(30), THREE_ATTEMPTS, null, null, 2, JobOptions.NONE);
     }
 
-    public static NewJob newJob(JobSpec spec, Duration delay) {
-        return new NewJob(
-                spec,
-                new Payload(json("{}"), null),
-                Policy.NONE,
-                new NewJob.Moment(null, delay),
-                null,
-                false,
-                null,
-                QueueCheck.NONE);
-    }
-
     /** Accepted at {@link #START}, so it is scheduled if its time is later and else queued. */
     public static Job waiting(long seq, JobSpec spec, Instant runAt) {
         return Job.accepted(id(seq), spec, null, runAt, null, START);

@@ -1,10 +1,8 @@
 package dev.sluice.engine.state;
 
 import dev.sluice.job.JobSpec;
-import dev.sluice.job.NewJob;
 import dev.sluice.store.StoredKey;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /** The room that some jobs need. */
@@ -12,12 +10,6 @@ public final class Demand {
     private final Map<String, Integer> byQueue = new LinkedHashMap<>(2);
     private final Map<StoredKey.Id, Integer> byKey = new LinkedHashMap<>(2);
     private long bytes;
-
-    public static Demand of(List<NewJob> jobs) {
-        Demand demand = new Demand();
-        jobs.forEach(job -> demand.add(job.spec(), job.bytes()));
-        return demand;
-    }
 
     public boolean isEmpty() {
         return byQueue.isEmpty();

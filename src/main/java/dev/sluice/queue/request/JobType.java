@@ -46,6 +46,6 @@ public record JobType<I>(JobHandler<I, ?> handler, Type inputType) {
     }
 
     private I read(RawJson input) {
-        return Json.read(input.bytes(), inputType, "input");
+        return Json.readPart(input, inputType, "input");
     }
 }

@@ -18,12 +18,16 @@ import dev.sluice.store.StoredQueue;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a caller sent into jobs that can run, or refuses it. Whether a queue or a declared type exists is for the commit to say. */
 @Singleton
 public class Submissions {
     public static final String DEFAULT_QUEUE = StoredQueue.DEFAULT.name();
+
+    private static final int CHECKED_ALONE = 2000;
 
     private final JobTypes types;
     private final CallbackJobs callbacks;
@@ -34,7 +38,8 @@ public class Submissions {
     }
 
     public NewJob job(byte[] json, @Nullable Trace trace) {
-        return job(read(json), null, trace);
+        checkSize(json);
+        return job(Json.read(json, JobRequest.class), null, trace);
     }
 
     public NewJob job(JobRequest request, byte @Nullable [] upload, @Nullable Trace trace) {
@@ -81,19 +86,30 @@ public class Submissions {
         return proposed == null ? null : Names.key("the key that follows from input", proposed);
     }
 
+    /** A long list is checked on all cores. Whichever mistake is found first, the refusal names the earliest. */
     private List<NewJob> members(String list, List<@Nullable RawJson> members, @Nullable Trace trace) {
-        List<NewJob> jobs = new ArrayList<>(members.size());
-        for (RawJson member : members) {
-            try {
-                if (member == null || !member.isObject()) {
-                    throw Refusal.invalid("a job must be a JSON object");
-                }
-                jobs.add(member(read(member.bytes()), null, trace));
-            } catch (Refusal refusal) {
-                throw refusal.at(list + "[" + jobs.size() + "]");
-            }
-        }
+        IntStream places = IntStream.range(0, members.size());
+        List<Supplier<NewJob>> checked = (members.size() > CHECKED_ALONE ? places.parallel() : places)
+                .mapToObj(place -> checked(list, place, members.get(place), trace))
+                .toList();
+        List<NewJob> jobs = new ArrayList<>(checked.size());
+        checked.forEach(member -> jobs.add(member.get()));
         return jobs;
+    }
+
+    private Supplier<NewJob> checked(String list, int place, @Nullable RawJson member, @Nullable Trace trace) {
+        try {
+            if (member == null || !member.isObject()) {
+                throw Refusal.invalid("a job must be a JSON object");
+            }
+            checkSize(member.bytes());
+            NewJob job = member(Json.readPart(member, JobRequest.class, ""), null, trace);
+            return () -> job;
+        } catch (Refusal refusal) {
+            return () -> {
+                throw refusal.at(list + "[" + place + "]");
+            };
+        }
     }
 
     private NewJob member(JobRequest request, byte @Nullable [] upload, @Nullable Trace trace) {
@@ -133,10 +149,9 @@ public class Submissions {
                 traits.queueCheck().and(callback.queueCheck()));
     }
 
-    private static JobRequest read(byte[] json) {
+    private static void checkSize(byte[] json) {
         if (json.length > Limits.JOB_BYTES) {
             throw Refusal.tooLarge("a job may have 1 MiB; this one has " + json.length + " bytes");
         }
-        return Json.read(json, JobRequest.class);
     }
 }

@@ -33,8 +33,7 @@ final class Settlements {
         Claims.checkCount(field, given);
         for (RawJson json : given) {
             try {
-                SettleItem item =
-                        Json.read(requireNonNullElse(json, RawJson.NULL).bytes(), SettleItem.class);
+                SettleItem item = Json.readPart(requireNonNullElse(json, RawJson.NULL), SettleItem.class, "");
                 Optional<Settle> command = item.command(submissions)
                         .filter(settle -> scope.allows(settle.token().queue()));
                 command.ifPresent(settle -> settle.locks().forEach(scope::check));

@@ -3,6 +3,8 @@ package dev.sluice.blackbox;
 import static dev.sluice.blackbox.harness.Json.httpJob;
 import static dev.sluice.blackbox.harness.Json.retrying;
 import static dev.sluice.blackbox.harness.Waits.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,6 +12,7 @@ import dev.sluice.blackbox.harness.Call;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.DatabaseProxy;
 import dev.sluice.blackbox.harness.Gate;
+import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Postgres;
 import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Service;
@@ -17,6 +20,7 @@ import dev.sluice.blackbox.harness.Setup;
 import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -41,7 +45,7 @@ class OutageIT {
     static void start() {
         network = new DatabaseProxy();
         // Every cut is short beside this lease.
-        service = behindProxy().with("sluice.lease", "2m").start();
+        service = behindProxy().with("sluice.lease", "2m").heap("512m").start();
     }
 
     @AfterEach
@@ -89,6 +93,33 @@ class OutageIT {
             awaitSucceeded(cutOff, id);
             assertThat(target.calls()).hasSize(2);
         }
+    }
+
+    @Test
+    void eachOfTwentyOfTheLargestBatchesOnASlowLinkIsStoredOrToldToComeBack() {
+        String queue = service.newQueue(Map.of("paused", true));
+        service.put("/v1/types/large", Map.of()).expect(200);
+        ObjectNode member =
+                Json.job("large", Map.of("text", "x".repeat(1_040_000))).put("queue", queue);
+        byte[] batch = Json.text(Json.batch(nCopies(16, member))).getBytes(UTF_8);
+        network.slowDown();
+
+        List<Reply> replies =
+                Stream.generate(() -> service.sendAsync("POST", "/v1/batches", batch)).limit(20).toList().stream()
+                        .map(CompletableFuture::join)
+                        .toList();
+
+        network.restore();
+        awaitSucceeded(service, resend(service.withHeader("Idempotency-Key", "after-batches"), job("/new")));
+        assertThat(replies).extracting(Reply::status).isSubsetOf(202, 429, 503).contains(202);
+        replies.stream()
+                .filter(reply -> reply.status() == 202)
+                .forEach(reply -> assertThat(service.get("/v1/batches/" + reply.id())
+                                .json()
+                                .path("total")
+                                .asInt())
+                        .isEqualTo(16));
+        assertThat(service.count(queue, "queued") % 16).isZero();
     }
 
     private void rideOut(Runnable cut) {

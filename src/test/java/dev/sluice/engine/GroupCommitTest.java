@@ -3,6 +3,7 @@ package dev.sluice.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.blackbox.harness.Store;
+import dev.sluice.engine.claim.Poll;
 import dev.sluice.engine.command.DeleteQueue;
 import dev.sluice.engine.command.EditKey;
 import dev.sluice.engine.command.Finish;
@@ -60,6 +61,20 @@ class GroupCommitTest extends OnAnEngine {
         }
 
         assertThat(marks()).containsExactly("a", "b", "c", "d");
+    }
+
+    @Test
+    void pollsThatWaitAreBounded() {
+        start(0);
+        var ask = new Poll.Request(
+                "worker", List.of("resize"), QueueScope.ALL, 1, Duration.ofSeconds(9), Duration.ofMinutes(1), 1);
+        List<Poll> polls = Stream.generate(() -> new Poll(ask)).limit(5).toList();
+
+        polls.forEach(poll -> replica.engine.submitAll(List.of(), poll));
+        replica.settle();
+
+        assertThat(polls.subList(0, 4)).noneMatch(poll -> poll.answer().isDone());
+        assertRefused(polls.get(4).answer(), Refusal.Reason.FULL);
     }
 
     @Test

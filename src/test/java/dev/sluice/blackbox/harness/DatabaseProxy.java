@@ -13,7 +13,8 @@ public final class DatabaseProxy implements AutoCloseable {
     private enum State {
         WORKING,
         RESETTING,
-        SILENT
+        SILENT,
+        SLOW
     }
 
     private final int clusterPort = Postgres.port();
@@ -47,6 +48,11 @@ public final class DatabaseProxy implements AutoCloseable {
         state = State.SILENT;
     }
 
+    /** Lets each connection carry about 8 MB a second. */
+    public void slowDown() {
+        state = State.SLOW;
+    }
+
     public void restore() {
         state = State.WORKING;
     }
@@ -77,6 +83,10 @@ public final class DatabaseProxy implements AutoCloseable {
         from.handler(bytes -> {
             if (passes(caller)) {
                 to.write(bytes);
+            }
+            if (state == State.SLOW) {
+                from.pause();
+                Target.VERTX.setTimer(1 + bytes.length() / 8192, later -> from.resume());
             }
         });
     }

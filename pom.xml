@@ -15,6 +15,8 @@
     <awssdk.version>2.59.7</awssdk.version>
     <surefire.version>3.5.4</surefire.version>
     <argLine />
+    <!-- The black-box test JVMs that run side by side, at most 4. -->
+    <test.forks>2</test.forks>
     <failOnWarning>true</failOnWarning>
     <skipTests>false</skipTests>
     <skipUnitTests>${skipTests}</skipUnitTests>
@@ -283,7 +285,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
-          <argLine>@{argLine} -XX:TieredStopAtLevel=1</argLine>
+          <forkCount>${test.forks}</forkCount>
+          <argLine>@{argLine} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dtest.fork=${surefire.forkNumber}</argLine>
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
             <jqwik.database>${project.build.directory}/jqwik</jqwik.database>
@@ -393,6 +396,8 @@
       </activation>
       <properties>
         <quarkus.native.enabled>true</quarkus.native.enabled>
+        <!-- Against the binary, the tests mostly wait. -->
+        <test.forks>3</test.forks>
         <service.under.test>${project.build.directory}/sluice-runner</service.under.test>
       </properties>
     </profile>

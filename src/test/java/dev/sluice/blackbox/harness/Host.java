@@ -17,6 +17,11 @@ import java.util.concurrent.ThreadLocalRandom;
 /** What the tests need from the machine: ports, folders and programs. */
 public final class Host {
 
+    private static final int PORTS = 4000;
+
+    /** The test JVMs that run side by side each have a range of their own. */
+    private static final int FIRST_PORT = 15_000 + PORTS * (Integer.getInteger("test.fork", 0) % 4);
+
     private static final Set<Integer> PORTS_GIVEN = ConcurrentHashMap.newKeySet();
 
     private Host() {}
@@ -24,7 +29,7 @@ public final class Host {
     /** A free loopback port below the ephemeral range, so that no outgoing connection takes it meanwhile. */
     public static int freePort() {
         while (true) {
-            int port = ThreadLocalRandom.current().nextInt(15_000, 32_000);
+            int port = FIRST_PORT + ThreadLocalRandom.current().nextInt(PORTS);
             if (PORTS_GIVEN.add(port) && isFree(port)) {
                 return port;
             }

@@ -94,9 +94,7 @@ public final class Setup {
         boolean jar = program.endsWith(".jar");
         var command = new ArrayList<>(launcher);
         if (jar) {
-            String java =
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString();
-            command.addAll(List.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+            command.addAll(Jvm.forJar(program));
         } else {
             command.add(program);
         }

@@ -122,6 +122,7 @@ class Gauges {
         if (!sameQueues) {
             register(latest.keySet());
         }
+        meters.follow(latest.keySet());
     }
 
     private void register(Set<String> names) {
@@ -137,7 +138,6 @@ class Gauges {
             }
             capacities.add(MultiGauge.Row.of(queue, () -> depth(name).capacity()));
             ages.add(MultiGauge.Row.of(queue, () -> depth(name).oldestSeconds()));
-            meters.expect(name);
         }
         jobs.register(byState);
         capacity.register(capacities);

@@ -1,6 +1,7 @@
 package dev.sluice.ops;
 
 import dev.sluice.job.Refusal;
+import dev.sluice.queue.lane.Tasks;
 import dev.sluice.queue.observe.QueueObserver;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -9,11 +10,15 @@ import io.micrometer.core.instrument.Timer;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Counts and times what this replica's jobs do. Meters are kept at hand, since a look-up costs more than a count. */
 @Singleton
@@ -29,16 +34,43 @@ class JobMeters implements QueueObserver {
     private final Map<String, Map<String, OfType>> byQueueAndType = new ConcurrentHashMap<>();
     private final MeterRegistry registry;
 
+    // Guarded by this.
+    private final Set<String> expected = new HashSet<>();
+    private Set<String> missing = new HashSet<>();
+
     JobMeters(MeterRegistry registry) {
         this.registry = registry;
     }
 
-    /** A series that starts at 0 lets a rate see its first job. */
-    void expect(String queue) {
-        if (!accepted.containsKey(queue)) {
-            acceptedIn(queue);
-            refusedIn(queue, Refusal.Reason.FULL);
+    /**
+     * Keeps series for the queues that exist. One that starts at 0 lets a rate see its first job. A queue must be missing
+     * twice to lose its series, since it may have been made after the list was read.
+     */
+    synchronized void follow(Set<String> queues) {
+        for (String queue : queues) {
+            if (expected.add(queue)) {
+                acceptedIn(queue);
+                refusedIn(queue, Refusal.Reason.FULL);
+            }
         }
+        Set<String> gone = missing;
+        missing = Stream.concat(accepted.keySet().stream(), byQueueAndType.keySet().stream())
+                .filter(queue -> !queues.contains(queue) && !queue.equals(Tasks.QUEUE))
+                .collect(Collectors.toCollection(HashSet::new));
+        gone.retainAll(missing);
+        if (!gone.isEmpty()) {
+            forget(gone);
+        }
+    }
+
+    private void forget(Set<String> queues) {
+        registry.getMeters().stream()
+                .filter(meter -> queues.contains(meter.getId().getTag("queue")))
+                .forEach(registry::remove);
+        accepted.keySet().removeAll(queues);
+        byQueueAndType.keySet().removeAll(queues);
+        expected.removeAll(queues);
+        missing.removeAll(queues);
     }
 
     @Override

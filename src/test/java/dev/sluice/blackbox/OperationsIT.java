@@ -134,6 +134,26 @@ class OperationsIT {
     }
 
     @Test
+    void deletedQueueLosesItsSeriesAndItsNamesakeStartsAnew() {
+        String queue = service.newQueue(Map.of());
+        ObjectNode job = httpJob(target.url("/hook")).put("queue", queue);
+        service.run(job);
+        service.run(job);
+        assertThat(metric("sluice_jobs_accepted_total", queue, "")).isEqualTo(2);
+
+        service.delete("/v1/queues/" + queue).expect(204);
+        eventually().until(() -> !service.get("/q/metrics").body().contains('"' + queue + '"'));
+        service.put("/v1/queues/" + queue, Map.of());
+        service.run(job);
+
+        eventually().untilAsserted(() -> {
+            assertThat(metric("sluice_jobs_accepted_total", queue, "")).isEqualTo(1);
+            assertThat(metric("sluice_attempts_total", queue, "")).isEqualTo(1);
+            assertThat(metric("sluice_jobs", queue, "state=\"succeeded\"")).isEqualTo(3); // They outlive it.
+        });
+    }
+
+    @Test
     void eachFailedAttemptLogsOneLine() {
         String url = target.on("/down", call -> call.reply(503, "first line\nsecond line"));
         long before = service.log().lines().count();

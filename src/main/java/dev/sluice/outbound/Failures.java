@@ -60,9 +60,12 @@ final class Failures {
                 : ofCall(destination, 0, failure);
     }
 
+    /** In the binary, Quarkus prints why a socket could not be opened, and then fails on the channel that it lacks. */
     static boolean isOutOfDescriptors(Throwable failure) {
-        return root(failure) instanceof IOException root
-                && String.valueOf(root.getMessage()).contains("Too many open files");
+        Throwable root = root(failure);
+        String message = String.valueOf(root.getMessage());
+        return (root instanceof IOException && message.contains("Too many open files"))
+                || (root instanceof NullPointerException && message.equals("channel"));
     }
 
     private static boolean isPassing(int status) {

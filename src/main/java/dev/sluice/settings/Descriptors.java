@@ -5,8 +5,8 @@ import jakarta.inject.Singleton;
 import java.lang.management.ManagementFactory;
 
 /**
- * Shares out the file descriptors that are free at the start. A quarter stays for the store, the API and the class
- * loader, so that calls to other servers cannot starve them.
+ * Shares out the file descriptors that are free at the start. Half stay for the store, the API and the class loader, so
+ * that calls to other servers cannot starve them.
  */
 @Singleton
 public class Descriptors {
@@ -21,8 +21,12 @@ public class Descriptors {
         eighth = (int) Math.max(1, (free < 0 || free > UNLIMITED ? UNLIMITED : free) / 8);
     }
 
+    /**
+     * Twice this must fit. The JDK frees a closed socket's descriptor only at its event loop's next turn, and all calls
+     * can end and be replaced within one.
+     */
     public int forCalls() {
-        return 5 * eighth;
+        return 3 * eighth;
     }
 
     public int forIdleConnections() {

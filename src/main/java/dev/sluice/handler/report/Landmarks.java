@@ -39,6 +39,7 @@ final class Landmarks {
 
     private final List<String> names;
     private final String onlyName;
+    private final boolean hasNumberAsName;
     private final boolean[] sketches = new boolean[1 << 15];
 
     Landmarks(Header header) {
@@ -46,6 +47,8 @@ final class Landmarks {
                 .map(Landmarks::bare)
                 .toList();
         onlyName = String.join("", header.names());
+        hasNumberAsName = names.stream()
+                .anyMatch(name -> !name.isEmpty() && isLikeANumber(name.charAt(0), name.charAt(name.length() - 1)));
         words(TOTAL_WORDS + "|" + NOTE_WORDS).forEach(word -> mark(word.substring(0, STEM)));
         words(TOTAL_LABELS).forEach(label -> Stream.of(label, label + ":").forEach(this::mark));
         names.stream()
@@ -55,6 +58,9 @@ final class Landmarks {
 
     /** It is asked of each row's first filled cell, so it rules out nearly all data by a few of its characters. */
     boolean mayBegin(char[] text, int start, int end) {
+        if (!hasNumberAsName && isLikeANumber(text[start], text[end - 1])) {
+            return false;
+        }
         return sketches[sketch(text, start, end)]
                 || text[start] == '('
                 || (end - start > STEM
@@ -91,6 +97,11 @@ final class Landmarks {
             return Kind.TOTAL;
         }
         return filled.size() == 1 && named > 1 && NOTE.matcher(first).matches() ? Kind.NOTE : Kind.DATA;
+    }
+
+    /** As ids and dates are, with which most rows begin. */
+    private static boolean isLikeANumber(char first, char last) {
+        return first >= '0' && first <= '9' && last >= '0' && last <= '9';
     }
 
     /** A lone hyphen in each cell is how people write that a value is missing. */

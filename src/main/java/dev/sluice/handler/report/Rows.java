@@ -136,16 +136,20 @@ final class Rows extends CsvCallbackHandler<Object> {
 
     private void add(int position, char[] text, int start, int end) {
         if (start < end && filled++ == 0) {
-            firstFilled = position;
-            if (underHeader || landmarks.mayBegin(text, start, Cells.trimmedEnd(text, start, end))) {
-                held = new ArrayList<>(Collections.nCopies(position, ""));
-            }
+            beginFilled(position, text, start, end);
         }
         Column column = columns[position];
         if (held != null) {
             held.add(new String(text, start, end - start));
         } else if (column != null) {
             read(column, text, start, end);
+        }
+    }
+
+    private void beginFilled(int position, char[] text, int start, int end) {
+        firstFilled = position;
+        if (underHeader || landmarks.mayBegin(text, start, Cells.trimmedEnd(text, start, end))) {
+            held = new ArrayList<>(Collections.nCopies(position, ""));
         }
     }
 

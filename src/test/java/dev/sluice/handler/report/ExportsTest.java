@@ -25,6 +25,7 @@ class ExportsTest {
                 "\uFEFFk,v/a,1/\uFEFFk,v/a,2",
                 "\uFEFF\"k\",\"v\"/\"a\",1/\uFEFF\"k\",\"v\"/\"a\",2",
                 ",k,v/0,a,1/,k,v/0,a,2",
+                "2024,k,v/7,a,1/2024,k,v/8,a,2",
                 "k,v/a,1,/k,v/a,2,",
                 "k|v/a|1/a|2/(2 rows)",
                 " k | v /---+---/ a | 1/ a | 2/(2 rows)",
@@ -42,6 +43,8 @@ class ExportsTest {
             k,v/a,1/b,2/Total,3/k,v/a,4/b,4/Total,8         | row 4 holds the totals of the rows above
             k,v/a,1/k,v/a,4/b,4/TOTAL (2 rows):,8/c,1       | row 6 holds the totals of the rows above
             k,v/a,1/a,2/a Total,3/b,4/b Total,4/Grand Total,7 | row 4 holds the totals of the rows above
+            k,v/2024,1/2024,2/2024 Total,3                  | row 4 holds the totals of the rows above
+            k,v/2024,1/2024,2/Total 2024,3                  | row 4 holds the totals of the rows above
             k;v/a;1,5/b;2/Gesamtergebnis;3,5                | row 4 holds the totals of the rows above
             k,v/a,1/b,2/Итого,3                             | row 4 holds the totals of the rows above
             n,k,v/x,a,1/y,b,2/,Sum,3/z,c,9                  | row 4 holds the totals of the rows above

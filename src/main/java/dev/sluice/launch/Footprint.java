@@ -1,9 +1,10 @@
 package dev.sluice.launch;
 
 import dev.sluice.job.Limits;
+import dev.sluice.queue.Chore;
 import io.quarkus.runtime.ImageMode;
 import io.quarkus.runtime.StartupEvent;
-import io.quarkus.scheduler.Scheduled;
+import io.smallrye.mutiny.Multi;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -14,7 +15,7 @@ import jakarta.interceptor.Interceptor;
  * that is sized for load. Collected early, it uses the same few pages again.
  */
 @Singleton
-class Footprint {
+class Footprint implements Chore {
     /** A collection of so little takes milliseconds. */
     private static final long SMALL_HEAP = 24L * Limits.MIB;
 
@@ -22,8 +23,18 @@ class Footprint {
         collect();
     }
 
-    @Scheduled(every = "20s")
-    void collect() {
+    @Override
+    public int secondsBetween() {
+        return 20;
+    }
+
+    @Override
+    public Multi<?> round() {
+        collect();
+        return Multi.createFrom().empty();
+    }
+
+    private static void collect() {
         Runtime runtime = Runtime.getRuntime();
         if (ImageMode.current() == ImageMode.NATIVE_RUN && runtime.totalMemory() - runtime.freeMemory() < SMALL_HEAP) {
             System.gc();

@@ -7,7 +7,7 @@ import dev.sluice.job.Lane;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
-import dev.sluice.queue.Pace;
+import dev.sluice.queue.Chore;
 import dev.sluice.queue.Queues;
 import dev.sluice.queue.lane.Slots;
 import dev.sluice.queue.lane.Tasks;
@@ -17,7 +17,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import io.quarkus.runtime.StartupEvent;
-import io.quarkus.scheduler.Scheduled;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * scrape never waits for the store. During an outage they keep their last values.
  */
 @Singleton
-class Gauges {
+class Gauges implements Chore {
     private record Depth(
             Counts counts, int capacity, @Nullable Instant oldest) {
         static final Depth NONE = new Depth(Counts.NONE, 0, null);
@@ -49,7 +49,6 @@ class Gauges {
         }
     }
 
-    private final Pace pace = new Pace();
     private final UnservedJobs unserved;
     private final MeterRegistry registry;
     private final Queues queues;
@@ -93,23 +92,24 @@ class Gauges {
         Gauge.builder("sluice.store.up", () -> engine.isStoreUp() ? 1 : 0)
                 .description("Whether the store took the last write")
                 .register(registry);
-        refresh().await().indefinitely();
+        refresh().onFailure(Refusal.class).recoverWithNull().await().indefinitely();
     }
 
-    @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-    Uni<Void> refresh() {
-        if (!pace.isDue()) {
-            return Uni.createFrom().voidItem();
-        }
-        return queues.all(QueueScope.ALL)
-                .invoke(this::show)
-                .chain(unserved::refresh)
-                .onFailure(Refusal.class)
-                .recoverWithNull();
+    @Override
+    public int secondsBetween() {
+        return Chore.secondsFor(depths.size());
+    }
+
+    @Override
+    public Multi<?> round() {
+        return refresh().toMulti();
+    }
+
+    private Uni<Void> refresh() {
+        return queues.all(QueueScope.ALL).invoke(this::show).chain(unserved::refresh);
     }
 
     private void show(List<QueueView> all) {
-        pace.read(all.size());
         Map<String, Depth> latest = new HashMap<>();
         all.forEach(
                 queue -> latest.put(queue.name(), new Depth(queue.counts(), queue.capacity(), queue.oldestQueuedAt())));

@@ -2,6 +2,7 @@ package dev.sluice.ops;
 
 import dev.sluice.engine.Engine;
 import dev.sluice.engine.EngineThread;
+import dev.sluice.queue.Upkeep;
 import dev.sluice.queue.WorkQueue;
 import dev.sluice.worker.QueueWorker;
 import io.smallrye.health.api.AsyncHealthCheck;
@@ -23,8 +24,8 @@ class Probes {
     @Produces
     @Singleton
     @Liveness
-    AsyncHealthCheck consumer(QueueWorker worker, EngineThread engine) {
-        return check("consumer", () -> worker.isHealthy() && engine.isHealthy());
+    AsyncHealthCheck consumer(QueueWorker worker, EngineThread engine, Upkeep upkeep) {
+        return check("consumer", () -> worker.isHealthy() && engine.isHealthy() && upkeep.isHealthy());
     }
 
     @Produces
@@ -37,8 +38,8 @@ class Probes {
     @Produces
     @Singleton
     @Readiness
-    AsyncHealthCheck store(Engine engine) {
-        return check("store", engine::isStoreUp);
+    AsyncHealthCheck store(Engine engine, Upkeep upkeep) {
+        return check("store", () -> engine.isStoreUp() && upkeep.isServed());
     }
 
     private static AsyncHealthCheck check(String name, BooleanSupplier up) {

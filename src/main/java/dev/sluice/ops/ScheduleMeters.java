@@ -1,15 +1,13 @@
 package dev.sluice.ops;
 
-import dev.sluice.job.Refusal;
-import dev.sluice.queue.Pace;
+import dev.sluice.queue.Chore;
 import dev.sluice.queue.Reader;
 import dev.sluice.store.StoredSchedule;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.quarkus.scheduler.Scheduled;
-import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.Multi;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
@@ -19,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How each schedule's firings have gone. The figures are the store's, so every replica shows the same. */
 @Singleton
-class ScheduleMeters {
-    private final Pace pace = new Pace();
+class ScheduleMeters implements Chore {
     private final Reader reader;
     private final MeterRegistry registry;
     private final Map<String, List<Meter>> meters = new ConcurrentHashMap<>();
@@ -31,20 +28,19 @@ class ScheduleMeters {
         this.registry = registry;
     }
 
-    @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-    Uni<Void> refresh() {
-        if (!pace.isDue()) {
-            return Uni.createFrom().voidItem();
-        }
+    @Override
+    public int secondsBetween() {
+        return Chore.secondsFor(schedules.size());
+    }
+
+    @Override
+    public Multi<?> round() {
         return reader.read(tables -> tables.schedules().all())
                 .invoke(this::show)
-                .replaceWithVoid()
-                .onFailure(Refusal.class)
-                .recoverWithNull();
+                .toMulti();
     }
 
     private void show(Map<String, StoredSchedule> latest) {
-        pace.read(latest.size());
         schedules = latest;
         latest.keySet().forEach(name -> meters.computeIfAbsent(name, this::register));
         meters.keySet().stream()

@@ -50,9 +50,7 @@ public class Redrives {
     public Uni<Void> driveAll(String type) {
         return reader.read(tables -> tables.queues().all().values())
                 .invoke(rows -> rows.stream().filter(Redrives::isRunning).forEach(row -> drive(row.name(), type)))
-                .replaceWithVoid()
-                .onFailure(Refusal.class)
-                .recoverWithNull();
+                .replaceWithVoid();
     }
 
     private static boolean isRunning(StoredQueue row) {

@@ -7,12 +7,11 @@ import dev.sluice.job.Batch;
 import dev.sluice.job.Job;
 import dev.sluice.job.Limits;
 import dev.sluice.job.QueueOptions;
-import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.settings.Settings;
 import dev.sluice.store.StoredQueue;
 import dev.sluice.store.Tables;
-import io.quarkus.scheduler.Scheduled;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Instant;
@@ -30,7 +29,7 @@ import java.util.stream.Stream;
 
 /** Forgets the jobs that are past their retention. It takes the queues in turns, and a few jobs at a time. */
 @Singleton
-class Retention {
+class Retention implements Chore {
     private static final int QUEUES_AT_ONCE = 500;
     private static final int BATCHES_AT_ONCE = 100;
 
@@ -47,17 +46,14 @@ class Retention {
         defaults = settings.retention();
     }
 
-    @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-    Uni<Void> sweep() {
+    @Override
+    public Multi<?> round() {
         return reader.read(this::nextQueues)
-                .chain(queues -> Uni.createFrom()
+                .onItem()
+                .transformToMulti(queues -> Uni.createFrom()
                         .deferred(() -> forgetSome(queues))
                         .repeat()
-                        .whilst(more -> more)
-                        .onItem()
-                        .ignoreAsUni())
-                .onFailure(Refusal.class)
-                .recoverWithNull();
+                        .whilst(more -> more));
     }
 
     private Set<String> nextQueues(Tables tables) {

@@ -3,13 +3,13 @@ package dev.sluice.schedule;
 import dev.sluice.engine.state.Commit;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
+import dev.sluice.queue.Chore;
 import dev.sluice.queue.Commands;
 import dev.sluice.queue.Reader;
 import dev.sluice.queue.request.Submissions;
 import dev.sluice.store.StoredSchedule;
 import dev.sluice.store.StoredSchedule.Firing;
 import dev.sluice.store.Tables;
-import io.quarkus.scheduler.Scheduled;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Fires the schedules that are due: a few at a time, each group after the last one's commit, so that other work gets in between. */
 @Singleton
-class Firings {
+class Firings implements Chore {
     private static final Logger LOG = Logger.getLogger(Firings.class);
     private static final int AT_ONCE = 100;
     private static final long BYTES_AT_ONCE = Limits.MIB;
@@ -59,18 +59,13 @@ class Firings {
                 : null;
     }
 
-    @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-    Uni<Void> fireDue() {
+    @Override
+    public Multi<?> round() {
         return reader.read(
                         tables -> new ConcurrentLinkedQueue<>(tables.schedules().due(tables.now())))
-                .chain(due -> Multi.createBy()
-                        .repeating()
-                        .uni(() -> fireGroup(due))
-                        .whilst(more -> more)
-                        .onItem()
-                        .ignoreAsUni())
-                .onFailure(Refusal.class)
-                .recoverWithNull();
+                .onItem()
+                .transformToMulti(due ->
+                        Multi.createBy().repeating().uni(() -> fireGroup(due)).whilst(more -> more));
     }
 
     /** Says whether more are due. It waits for a commit, and not for the firings, which may wait for room. */

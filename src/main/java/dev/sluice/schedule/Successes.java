@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.engine.state.Commit;
 import dev.sluice.job.Batch;
 import dev.sluice.job.Ids;
-import dev.sluice.job.Refusal;
+import dev.sluice.queue.Chore;
 import dev.sluice.queue.Commands;
-import dev.sluice.queue.Pace;
 import dev.sluice.queue.Reader;
 import dev.sluice.store.StoredSchedule;
 import dev.sluice.store.Tables;
-import io.quarkus.scheduler.Scheduled;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Instant;
@@ -24,30 +23,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Notes in each schedule when its latest run succeeded, since that run is kept only for its retention. */
 @Singleton
-class Successes {
+class Successes implements Chore {
     private static final int AT_ONCE = 1000;
 
-    private final Pace pace = new Pace();
     private final Reader reader;
     private final Commands commands;
+    private volatile int rows;
 
     Successes(Reader reader, Commands commands) {
         this.reader = reader;
         this.commands = commands;
     }
 
-    @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-    Uni<Void> note() {
-        if (!pace.isDue()) {
-            return Uni.createFrom().voidItem();
-        }
+    @Override
+    public int secondsBetween() {
+        return Chore.secondsFor(rows);
+    }
+
+    @Override
+    public Multi<?> round() {
         return reader.read(this::unnoted)
                 .chain(successes -> successes.isEmpty()
                         ? Uni.createFrom().voidItem()
                         : commands.run(new EditSchedules<>(successes.keySet(), commit -> note(commit, successes)))
                                 .replaceWithVoid())
-                .onFailure(Refusal.class)
-                .recoverWithNull();
+                .toMulti();
     }
 
     private static boolean note(Commit commit, Map<String, Instant> successes) {
@@ -63,7 +63,7 @@ class Successes {
     /** A run that failed is looked at again each time, since it can be retried by hand. */
     private Map<String, Instant> unnoted(Tables tables) {
         Map<String, StoredSchedule> schedules = tables.schedules().all();
-        pace.read(schedules.size());
+        rows = schedules.size();
         Map<Long, List<String>> byRun = new HashMap<>();
         schedules.forEach((name, schedule) -> LastRun.idOf(schedule)
                 .filter(id -> isBefore(

@@ -7,11 +7,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.job.Redrive;
 import dev.sluice.job.Redrive.Status;
 import dev.sluice.job.Refusal;
+import dev.sluice.queue.Chore;
 import dev.sluice.queue.Reader;
 import dev.sluice.queue.Redrives;
 import dev.sluice.settings.Settings;
 import dev.sluice.store.Tables;
-import io.quarkus.scheduler.Scheduled;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.util.Optional;
@@ -20,7 +21,7 @@ import java.util.function.Supplier;
 
 /** A message move task is a {@link Redrive} of its source queue. */
 @Singleton
-class MoveTasks {
+class MoveTasks implements Chore {
     private static final String SOURCE = "SourceArn";
     private static final String DESTINATION = "DestinationArn";
     private static final String RATE = "MaxNumberOfMessagesPerSecond";
@@ -150,9 +151,16 @@ class MoveTasks {
         return json;
     }
 
+    @Override
+    public int secondsBetween() {
+        return 5;
+    }
+
     /** Takes up the tasks whose replica has stopped. */
-    @Scheduled(every = "5s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-    Uni<Void> resume() {
-        return on ? redrives.driveAll(Message.TYPE) : Uni.createFrom().voidItem();
+    @Override
+    public Multi<?> round() {
+        return on
+                ? redrives.driveAll(Message.TYPE).toMulti()
+                : Multi.createFrom().empty();
     }
 }

@@ -10,6 +10,7 @@ import dev.sluice.engine.state.Unknown;
 import dev.sluice.job.Names;
 import dev.sluice.job.Policy;
 import dev.sluice.job.Refusal;
+import dev.sluice.queue.Chore;
 import dev.sluice.queue.Commands;
 import dev.sluice.queue.Reader;
 import dev.sluice.queue.request.JobRequest;
@@ -17,7 +18,7 @@ import dev.sluice.queue.request.JobTypes;
 import dev.sluice.queue.request.Paging;
 import dev.sluice.queue.view.Page;
 import dev.sluice.store.JobStore;
-import io.quarkus.scheduler.Scheduled;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The job types: those that Sluice runs itself, which are read-only, and those that are declared for workers. */
 @Singleton
-public class Types {
+public class Types implements Chore {
     private record Listed(long place, TypeView view) {}
 
     /** What claims have declared in this second, so that a busy worker's round stays one commit. */
@@ -108,10 +109,10 @@ public class Types {
                 .invoke(() -> justDeclared.add(asked));
     }
 
-    @Scheduled(every = "1s")
-    Uni<Void> forget() {
+    @Override
+    public Multi<?> round() {
         justDeclared.clear();
-        return Uni.createFrom().voidItem();
+        return Multi.createFrom().empty();
     }
 
     private Optional<TypeView> builtIn(String name) {

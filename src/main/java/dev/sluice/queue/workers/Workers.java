@@ -6,7 +6,7 @@ import dev.sluice.engine.command.RecordWorkers.Sighting;
 import dev.sluice.engine.command.Standing;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.QueueScope;
-import dev.sluice.job.Refusal;
+import dev.sluice.queue.Chore;
 import dev.sluice.queue.Commands;
 import dev.sluice.queue.Reader;
 import dev.sluice.queue.request.Paging;
@@ -14,7 +14,7 @@ import dev.sluice.queue.view.Page;
 import dev.sluice.store.JobTable;
 import dev.sluice.store.StoredWorker;
 import dev.sluice.store.Tables;
-import io.quarkus.scheduler.Scheduled;
+import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Who is working. Calls are noted in memory and stored once a second, so that a claim pays nothing for it. */
 @Singleton
-public class Workers {
+public class Workers implements Chore {
     /** How long after its last call a worker without jobs counts as serving, is listed, and is kept. */
     private static final Duration SERVES_FOR = Duration.ofSeconds(20);
 
@@ -134,15 +134,15 @@ public class Workers {
         }
     }
 
-    @Scheduled(every = "1s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
-    Uni<Void> tick() {
+    @Override
+    public Multi<?> round() {
         long second = seconds.incrementAndGet();
         if (second % SECONDS_BETWEEN_ROLL_CALLS == 0) {
             waiting.forEach(this::note);
         }
         Uni<List<String>> gone =
                 second % 60 == 0 ? reader.read(Workers::gone) : Uni.createFrom().item(List.of());
-        return gone.chain(this::store).onFailure(Refusal.class).recoverWithNull();
+        return gone.chain(this::store).toMulti();
     }
 
     private void note(Poll poll, String worker) {

@@ -17,6 +17,7 @@ tests:
       - {series: 'sluice_attempts_total{queue="q",outcome="retried"}', values: 0+10x30}
       - {series: 'sluice_attempts_total{queue="quiet",outcome="failed"}', values: 0+1x30}
       - {series: 'sluice_jobs_unserved{type="resize"}', values: 3x5 0x25}
+      - {series: 'sluice_outbox_invalid_rows{instance="a"}', values: 2x5 0x25}
       - {series: 'sluice_schedule_skipped_total{schedule="sync"}', values: 4x30}
     promql_expr_test:
       - {expr: ALERTS, eval_time: 30m, exp_samples: []}
@@ -44,6 +45,8 @@ tests:
       - {series: 'sluice_attempts_total{queue="q",outcome="succeeded"}', values: 0+10x30}
       - {series: 'sluice_attempts_total{queue="q",outcome="retried"}', values: 0+90x30}
       - {series: 'sluice_jobs_unserved{type="resize"}', values: 3x30}
+      - {series: 'sluice_outbox_invalid_rows{instance="a"}', values: 2x30}
+      - {series: 'sluice_outbox_invalid_rows{instance="b"}', values: 2x30}
       - {series: 'sluice_schedule_skipped_total{schedule="sync"}', values: 0x10 1x20}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
@@ -55,6 +58,7 @@ tests:
           - {labels: '{alertname="SluiceQueueStalled"}', value: 1}
           - {labels: '{alertname="SluiceJobsFailing"}', value: 1}
           - {labels: '{alertname="SluiceJobsUnserved"}', value: 1}
+          - {labels: '{alertname="SluiceOutboxRowsInvalid"}', value: 1}
           - {labels: '{alertname="SluiceScheduleSkipping"}', value: 1}
 
   - name: a nightly schedule is overdue after 26 hours, unless it is younger

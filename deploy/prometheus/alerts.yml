@@ -57,6 +57,14 @@ groups:
         annotations:
           summary: "Jobs of type {{ $labels.type }} wait, and no worker asks for that type."
 
+      - alert: SluiceOutboxRowsInvalid
+        expr: max(sluice_outbox_invalid_rows) > 0
+        for: 10m
+        labels:
+          severity: page
+        annotations:
+          summary: "Rows of the outbox are invalid, and make no job. Their column error says why."
+
       # Only you know how often a schedule should succeed. Copy this rule for those of another pace.
       # The time is 0 until the first success, so the last line spares a schedule that is younger than that.
       - alert: SluiceScheduleOverdue

@@ -11,6 +11,7 @@ import dev.sluice.job.Lane;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
+import dev.sluice.outbox.InvalidRows;
 import dev.sluice.queue.Jobs;
 import dev.sluice.queue.lane.Slots;
 import dev.sluice.queue.request.Paging;
@@ -27,6 +28,7 @@ import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
@@ -44,6 +46,7 @@ class OverviewResource {
     private final Jobs jobs;
     private final Slots slots;
     private final Activity activity;
+    private final InvalidRows outbox;
     private final boolean oneOfSeveral;
 
     OverviewResource(
@@ -53,6 +56,7 @@ class OverviewResource {
             Jobs jobs,
             Slots slots,
             Activity activity,
+            InvalidRows outbox,
             JobStore store) {
         this.checkups = checkups;
         this.schedules = schedules;
@@ -60,6 +64,7 @@ class OverviewResource {
         this.jobs = jobs;
         this.slots = slots;
         this.activity = activity;
+        this.outbox = outbox;
         oneOfSeveral = store.replicas().isPresent();
     }
 
@@ -83,6 +88,8 @@ class OverviewResource {
                                 read.getItem2(),
                                 read.getItem3(),
                                 read.getItem4().items(),
+                                // A row may be meant for any queue.
+                                scope.isAll() ? outbox.latest() : Optional.empty(),
                                 Instant.now()),
                         // It counts the jobs of every queue.
                         scope.isAll() ? activity.chart(oneOfSeveral) : null,

@@ -3,7 +3,12 @@ package dev.sluice.outbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.engine.Engine;
+import dev.sluice.engine.Listener;
 import dev.sluice.engine.command.DrainOutbox;
+import dev.sluice.engine.state.Aftermath;
+import dev.sluice.engine.state.Environment;
+import dev.sluice.engine.state.Transition;
+import dev.sluice.job.JobSpec;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.request.Submissions;
@@ -17,10 +22,10 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
 import org.jboss.logging.Logger;
 
 /**
@@ -28,33 +33,51 @@ import org.jboss.logging.Logger;
  * application's commits take turns.
  */
 @Singleton
-class Relay {
+class Relay implements Listener {
     private static final Logger LOG = Logger.getLogger(Relay.class);
     private static final long POLL_NANOS = Duration.ofMillis(40).toNanos();
-    private static final long RETRY_WAITING_NANOS = Duration.ofMillis(250).toNanos();
     private static final long AFTER_FAILURE_NANOS = Duration.ofMillis(500).toNanos();
 
     private final JobStore store;
     private final Engine engine;
     private final Submissions submissions;
+    private final InvalidRows invalid;
+    private final Places missing;
+    private final Places full;
 
     // Touched by the relay's thread alone.
-    private long waitingDueAt = System.nanoTime();
-    private long lastFresh;
     private boolean failing;
 
-    Relay(JobStore store, Engine engine, Submissions submissions) {
+    Relay(JobStore store, Engine engine, Submissions submissions, InvalidRows invalid, Environment environment) {
         this.store = store;
         this.engine = engine;
         this.submissions = submissions;
+        this.invalid = invalid;
+        missing = new Places(store, environment, true);
+        full = new Places(store, environment, false);
     }
 
     /** After the queues and types of {@code sluice.config} are in place, which the rows may name. */
     void start(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) StartupEvent boot, Settings settings) {
         if (settings.postgres().outbox()) {
+            engine.listen(this);
             Thread thread = new Thread(this::run, "sluice-outbox");
             thread.setDaemon(true);
             thread.start();
+        }
+    }
+
+    /** A job that ends leaves room. Every replica has a relay, so each need hear only of its own commits. */
+    @Override
+    public void committed(Aftermath aftermath, Instant now) {
+        if (full.isInUse()) {
+            for (Transition move : aftermath.transitions()) {
+                if (move.after().state().isFinal()) {
+                    JobSpec spec = move.after().spec();
+                    full.mayBeOpen(spec.queue());
+                    full.mayBeOpen(OutboxTable.place(spec.queue(), spec.key()));
+                }
+            }
         }
     }
 
@@ -79,27 +102,27 @@ class Relay {
 
     /** Says whether there may be more to do at once. */
     private boolean relaySome() {
-        boolean more = false;
-        if (System.nanoTime() - waitingDueAt >= 0) {
-            more = drain(read(OutboxTable::waiting)) > 0;
-            waitingDueAt = System.nanoTime() + (more ? 0 : RETRY_WAITING_NANOS);
+        invalid.countIfDue();
+        // Rows whose queue or type has come are older than the fresh ones, so they all go first.
+        if (retry(missing)) {
+            return true;
         }
-        List<DrainOutbox.Row> fresh = read(OutboxTable::fresh);
-        return drain(fresh) > 0 || more || isNew(fresh);
+        boolean moved = drain(store.read(tables -> tables.outbox().orElseThrow().fresh()));
+        return retry(full) || moved;
     }
 
-    /** Rows that were only marked make way for the next. Those that somebody has locked come back, and are no progress. */
-    private boolean isNew(List<DrainOutbox.Row> fresh) {
-        long before = lastFresh;
-        lastFresh =
-                fresh.isEmpty() ? before : fresh.get(fresh.size() - 1).entry().id();
-        return lastFresh != before;
+    private boolean retry(Places places) {
+        List<OutboxTable.Entry> entries = places.next();
+        boolean moved = drain(entries);
+        if (moved) {
+            entries.forEach(entry -> places.mayBeOpen(entry.mark().place()));
+        }
+        return moved;
     }
 
-    private List<DrainOutbox.Row> read(Function<OutboxTable, List<OutboxTable.Entry>> page) {
-        return store.read(tables -> page.apply(tables.outbox().orElseThrow())).stream()
-                .map(this::parse)
-                .toList();
+    /** Says whether any row was stored or marked anew, and so has made way for the next. */
+    private boolean drain(List<OutboxTable.Entry> entries) {
+        return !entries.isEmpty() && commit(entries.stream().map(this::parse).toList()) > 0;
     }
 
     private DrainOutbox.Row parse(OutboxTable.Entry entry) {
@@ -117,15 +140,21 @@ class Relay {
     }
 
     /** A fault is narrowed down to its row, which the engine then rejects. */
-    private int drain(List<DrainOutbox.Row> rows) {
+    private int commit(List<DrainOutbox.Row> rows) {
         try {
-            return rows.isEmpty() ? 0 : engine.submit(new DrainOutbox(rows)).join();
+            DrainOutbox.Drained drained = engine.submit(new DrainOutbox(rows)).join();
+            drained.marked().forEach((id, mark) -> {
+                if (mark.error() != null) {
+                    invalid.report(id, mark.error());
+                }
+            });
+            return drained.stored() + drained.marked().size();
         } catch (CompletionException failure) {
             if (failure.getCause() instanceof Refusal || rows.size() == 1) {
                 throw failure;
             }
             int half = rows.size() / 2;
-            return drain(rows.subList(0, half)) + drain(rows.subList(half, rows.size()));
+            return commit(rows.subList(0, half)) + commit(rows.subList(half, rows.size()));
         }
     }
 }

@@ -19,6 +19,8 @@ import org.junit.jupiter.api.Test;
 /** Jobs that an application writes in its own transactions. */
 class OutboxIT {
     private static final String INSERT = "INSERT INTO sluice.outbox (job) VALUES (?)";
+    private static final String NUMBERED =
+            "INSERT INTO sluice.outbox (job) SELECT format(?, n) FROM generate_series(?, ?) AS n";
 
     @AutoClose
     private static Service service;
@@ -74,9 +76,78 @@ class OutboxIT {
                         error -> assertThat(error).contains("nothing"),
                         error -> assertThat(error).contains("missing"),
                         error -> assertThat(error).contains("1 MiB"));
+        eventually().untilAsserted(() -> {
+            assertThat(service.log()).containsPattern("Row \\d+ of the outbox is invalid.*1 MiB");
+            assertThat(service.get("/q/metrics").body()).contains("sluice_outbox_invalid_rows 4.0");
+            assertThat(service.get("/").body()).contains("4 rows of the outbox are invalid", "JSON");
+        });
 
         application.run("UPDATE sluice.outbox SET job = ?, error = NULL WHERE error IS NOT NULL", job(queue, "mended"));
         service.awaitCount(queue, "succeeded", 5);
+        eventually().until(() -> service.get("/q/metrics").body().contains("sluice_outbox_invalid_rows 0.0"));
+    }
+
+    @Test
+    void rowsRunInOrderOnceTheirQueueAndTypeExist() {
+        String early = Json.job("early", Map.of())
+                .put("queue", "late")
+                .put("key", "%s")
+                .toString();
+        application.run(NUMBERED, early, 1, 700);
+        eventually().until(() -> application.count("sluice.outbox WHERE waits_for = 'late'") == 700);
+        service.put("/v1/queues/late", Map.of());
+        eventually().until(() -> application.count("sluice.outbox WHERE waits_for = 'type:early'") == 700);
+
+        service.put("/v1/types/early", Map.of());
+        application.run(NUMBERED, early, 701, 710);
+
+        service.awaitCount("late", "queued", 710);
+        assertThat(keys("late")).containsExactlyElementsOf(downFrom(710));
+    }
+
+    @Test
+    void rowsThatAnEarlierReleaseRejectedRunOnceTheirQueueOrTypeExists() {
+        String database = Postgres.newDatabase();
+        try (Service upgraded = withOutbox(database).start();
+                Sql sql = new Sql(database)) {
+            upgraded.put("/v1/types/resize", Map.of());
+            upgraded.kill();
+            sql.run("DROP INDEX sluice.outbox_rejected");
+            String rejected = "INSERT INTO sluice.outbox (job, waits_for, error) VALUES (?, ?, ?)";
+            sql.run(rejected, "{\"type\": \"resize\"}", "", "unknown type \"resize\"; the known ones are http");
+            sql.run(rejected, job("mail", "a"), "mail/a", "unknown queue \"mail\"; the known ones are default");
+            sql.run(rejected, job("default", "a"), "default", "the store would not take this job");
+
+            upgraded.restart().put("/v1/queues/mail", Map.of());
+
+            upgraded.awaitCount("default", "queued", 1);
+            upgraded.awaitCount("mail", "succeeded", 1);
+            assertThat(sql.run("SELECT error FROM sluice.outbox")).containsExactly("the store would not take this job");
+        }
+    }
+
+    @Test
+    void onlyTheRowsOfAKeyThatHasGainedRoomAreTriedAgain() {
+        String queue = service.newQueue(Map.of("keyCapacity", 1, "paused", true));
+        insertNumbered(application, queue, 1200);
+        insertNumbered(application, queue, 1200);
+        String waiting = "sluice.outbox WHERE waits_for LIKE '" + queue + "/%'";
+        eventually().until(() -> application.count(waiting) == 1200);
+        // A try locks its row, which leaves its transaction's number there.
+        String lockers = "SELECT DISTINCT xmax::text FROM " + waiting + " AND waits_for NOT LIKE '%/99_' ORDER BY 1";
+        List<String> before = application.run(lockers);
+
+        String first = service.list("/v1/jobs?key=990&queue=" + queue)
+                .get(0)
+                .path("id")
+                .asText();
+        service.post("/v1/jobs/" + first + "/cancel").expect(200);
+        eventually().until(() -> application.count(waiting) == 1199);
+        service.put("/v1/queues/" + queue + "/keys/999", Map.of("capacity", 2)).expect(200);
+        eventually().until(() -> application.count(waiting) == 1198);
+
+        assertThat(application.run(lockers)).isEqualTo(before);
+        application.run("DELETE FROM " + waiting);
     }
 
     @Test
@@ -93,10 +164,7 @@ class OutboxIT {
 
         service.post("/v1/queues/" + full + "/resume").expect(200);
         service.awaitCount(full, "succeeded", 1200);
-        assertThat(keys(full))
-                .containsExactlyElementsOf(IntStream.range(0, 1200)
-                        .mapToObj(i -> String.valueOf(1200 - i))
-                        .toList());
+        assertThat(keys(full)).containsExactlyElementsOf(downFrom(1200));
     }
 
     @Test
@@ -139,10 +207,11 @@ class OutboxIT {
     }
 
     private static void insertNumbered(Sql sql, String queue, int rows) {
-        sql.run(
-                "INSERT INTO sluice.outbox (job) SELECT format(?, n) FROM generate_series(1, ?) AS n",
-                job(queue, "%s"),
-                rows);
+        sql.run(NUMBERED, job(queue, "%s"), 1, rows);
+    }
+
+    private static List<String> downFrom(int last) {
+        return IntStream.range(0, last).mapToObj(i -> String.valueOf(last - i)).toList();
     }
 
     private static String job(String queue, String key) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.job.State;
 import dev.sluice.queue.view.QueueView;
 import dev.sluice.schedule.ScheduleView;
+import dev.sluice.store.OutboxTable.Rejected;
 import dev.sluice.store.StoredSchedule.Firing;
 import io.quarkus.qute.TemplateData;
 import java.time.Duration;
@@ -18,11 +19,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that needs a look, in a few words, and where to look.
  *
+ * @param href null if no page shows more
  * @param detail shown when it is pointed at
  */
 @TemplateData
 public record Concern(
-        String kind, String text, String href, @Nullable String detail) {
+        String kind,
+        String text,
+        @Nullable String href,
+        @Nullable String detail) {
     /** More with the same trouble than this are counted, not named. */
     private static final int NAMED = 3;
 
@@ -81,6 +86,14 @@ public record Concern(
                                 .href(),
                         null))
                 .toList();
+    }
+
+    static Concern of(Rejected outbox) {
+        return new Concern(
+                "failed",
+                Words.count(outbox.rows(), "row of the outbox is", "rows of the outbox are") + " invalid",
+                null,
+                null);
     }
 
     private static <T> List<Concern> namedOrCounted(List<T> affected, Function<T, Concern> named, Concern counted) {

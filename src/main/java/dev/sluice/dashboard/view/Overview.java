@@ -6,17 +6,21 @@ import static java.util.stream.Collectors.toList;
 import dev.sluice.job.Counts;
 import dev.sluice.queue.view.JobSummary;
 import dev.sluice.schedule.ScheduleView;
+import dev.sluice.store.OutboxTable.Rejected;
 import io.quarkus.qute.TemplateData;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The queues at a glance.
  *
+ * @param causes of some concerns, and what to do about them
  * @param queues by name; of many, those that most need a look
  * @param allQueues how many there are, if some are left out
  */
@@ -24,23 +28,33 @@ import org.jspecify.annotations.Nullable;
 public record Overview(
         boolean unused,
         List<Concern> concerns,
+        List<String> causes,
         List<Figure> totals,
         List<QueueRow> queues,
         @Nullable String allQueues,
         List<JobRow> failures) {
     private static final int QUEUES_SHOWN = 25;
+    private static final int ERROR_CHARS = 300;
 
     public static Overview of(
             List<Checkup> queues,
             List<ScheduleView> schedules,
             Map<String, Long> unserved,
             List<JobSummary> failures,
+            Optional<Rejected> outbox,
             Instant now) {
         Counts all = queues.stream().map(queue -> queue.queue().counts()).reduce(Counts.NONE, Counts::plus);
-        List<Concern> concerns = Concern.all(queues, schedules, unserved, now);
+        List<Concern> concerns = new ArrayList<>(Concern.all(queues, schedules, unserved, now));
+        List<String> causes = new ArrayList<>();
+        outbox.ifPresent(invalid -> {
+            concerns.add(Concern.of(invalid));
+            causes.add("Row " + invalid.id() + " of the outbox: " + Words.clip(invalid.error(), ERROR_CHARS)
+                    + ". Delete an invalid row, or mend its job and set its error to null.");
+        });
         return new Overview(
                 all.total() == 0 && concerns.isEmpty(),
                 concerns,
+                causes,
                 Figure.all(all, Filters.NONE),
                 queues.stream()
                         .collect(groupingBy(queue -> queue.urgency(now), TreeMap::new, toList()))

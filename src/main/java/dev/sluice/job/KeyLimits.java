@@ -1,5 +1,7 @@
 package dev.sluice.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.jspecify.annotations.Nullable;
@@ -12,4 +14,10 @@ public record KeyLimits(
         @Nullable Double rate,
         @Nullable Integer capacity) {
     public static final KeyLimits NONE = new KeyLimits(null, null, null);
+
+    public KeyLimits {
+        Refusal.within("concurrency", requireNonNullElse(concurrency, 1), 1, Integer.MAX_VALUE);
+        QueueLimits.checkRate("rate", rate);
+        Refusal.within("capacity", requireNonNullElse(capacity, 1), 1, Integer.MAX_VALUE);
+    }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The settings that most queues do without. They are stored as this record's JSON.
  *
  * @param keyRate the most starts a second of one key
+ * @param damage why the queue starts nothing until its settings are replaced
  */
 @RegisterForReflection
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -21,13 +22,39 @@ public record QueueOptions(
         @Nullable Breaker breaker,
         @Nullable Retention retention,
         @Nullable Outbound outbound,
-        @Nullable QueueProfile profile) {
+        @Nullable QueueProfile profile,
+        @Nullable String damage) {
 
     public static final QueueOptions NONE = new QueueOptions(Order.NONE, null, null, null, null, null);
 
+    /** Stands in for options that cannot be read. It lets go of nothing that they may have kept. */
+    public static final QueueOptions UNKNOWN =
+            new QueueOptions(Order.STRICT, null, null, new Retention(Times.LONGEST, Times.LONGEST), null, null);
+
+    public QueueOptions(
+            Order order,
+            @Nullable Double keyRate,
+            @Nullable Breaker breaker,
+            @Nullable Retention retention,
+            @Nullable Outbound outbound,
+            @Nullable QueueProfile profile) {
+        this(order, keyRate, breaker, retention, outbound, profile, null);
+    }
+
+    public QueueOptions damaged(@Nullable String why) {
+        return new QueueOptions(order, keyRate, breaker, retention, outbound, profile, why);
+    }
+
+    /** For what is about to rely on the settings. */
+    public void requireWhole() {
+        if (damage != null) {
+            throw Refusal.wrongState(damage);
+        }
+    }
+
     public QueueOptions with(@Nullable QueueProfile kept) {
         boolean lacksOrder = kept != null && kept.ordered() && order == Order.NONE;
-        return new QueueOptions(lacksOrder ? Order.KEY : order, keyRate, breaker, retention, outbound, kept);
+        return new QueueOptions(lacksOrder ? Order.KEY : order, keyRate, breaker, retention, outbound, kept, damage);
     }
 
     public enum Order {
@@ -52,7 +79,12 @@ public record QueueOptions(
         }
     }
 
-    public record Breaker(int failures, Duration cooldown) {}
+    public record Breaker(int failures, Duration cooldown) {
+        public Breaker {
+            Refusal.within("breaker.failures", failures, 1, Integer.MAX_VALUE);
+            Times.within("breaker.cooldown", cooldown, Duration.ofMillis(1), Times.LONGEST);
+        }
+    }
 
     /** A null follows the service's setting. */
     public record Retention(

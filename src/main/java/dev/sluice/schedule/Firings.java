@@ -118,6 +118,15 @@ class Firings implements Chore {
                         });
     }
 
+    /** One whose times cannot be read comes round again, to say so. */
+    private static StoredSchedule putOff(StoredSchedule schedule, Instant now) {
+        try {
+            return advanced(schedule, now);
+        } catch (Refusal damaged) {
+            return schedule.withNextRun(now.plusSeconds(60));
+        }
+    }
+
     /** Gives the error, or nothing if another replica got there first. */
     private Uni<String> passOver(StoredSchedule seen, String error) {
         return commands.run(new EditSchedules<>(List.of(seen.name()), commit -> {
@@ -126,7 +135,7 @@ class Firings implements Chore {
                 Instant now = commit.now();
                 commit.rows()
                         .schedules
-                        .put(seen.name(), advanced(due, now).skipped(now).withLast(new Firing(now, null, null, error)));
+                        .put(seen.name(), putOff(due, now).skipped(now).withLast(new Firing(now, null, null, error)));
             }
             return due == null ? "" : error;
         }));

@@ -1,7 +1,5 @@
 package dev.sluice.schedule;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.engine.state.Commit;
 import dev.sluice.job.Json;
@@ -20,13 +18,14 @@ import java.util.stream.Stream;
 
 /** A schedule with the JSON of its work, as it leaves the store. */
 record WholeSchedule(StoredSchedule schedule, RawJson work) {
+    /** Work that was lost is refused as any other that cannot be read. */
+    private static final RawJson MISSING = new RawJson(new byte[0]);
 
     static Optional<WholeSchedule> find(Tables tables, String name) {
         List<String> names = Names.isName(name) ? List.of(name) : List.of();
         Supplier<Map<String, RawJson>> work = tables.scheduledWork().find(names);
         return Optional.ofNullable(tables.schedules().find(names).get().get(name))
-                .map(schedule ->
-                        new WholeSchedule(schedule, requireNonNull(work.get().get(name))));
+                .map(schedule -> new WholeSchedule(schedule, work.get().getOrDefault(name, MISSING)));
     }
 
     static StoredSchedule row(Commit commit, String name) {
@@ -42,12 +41,21 @@ record WholeSchedule(StoredSchedule schedule, RawJson work) {
     }
 
     ScheduleView view() {
-        return ScheduleView.whole(schedule, work.bytes());
+        try {
+            return ScheduleView.whole(schedule, work.bytes());
+        } catch (Refusal damaged) {
+            return ScheduleView.summary(schedule);
+        }
     }
 
-    /** Those that its work names, even if that is no longer valid. */
+    /** Those that its work names, even if that is no longer valid. Damaged work names one that no scope lists. */
     List<String> queues() {
-        JsonNode json = Json.read(work.bytes(), JsonNode.class);
+        JsonNode json;
+        try {
+            json = Json.read(work.bytes(), JsonNode.class);
+        } catch (Refusal damaged) {
+            return List.of("(unknown)");
+        }
         return (schedule.batch() ? json.path("jobs").valueStream() : Stream.of(json))
                 .map(job -> job.path("queue").asText(StoredQueue.DEFAULT.name()))
                 .distinct()

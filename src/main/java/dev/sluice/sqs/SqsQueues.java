@@ -27,7 +27,11 @@ class SqsQueues {
 
     static Optional<SqsQueue> find(Tables tables, Call call, String name) {
         call.scope().check(name);
-        return Queues.find(tables, name).map(row -> new SqsQueue(row, tables.now()));
+        return Queues.find(tables, name).map(row -> {
+            // Not even whether it is a FIFO queue is known.
+            row.options().requireWhole();
+            return new SqsQueue(row, tables.now());
+        });
     }
 
     /** The queues whose dead letters go to this one. */

@@ -11,5 +11,11 @@ public interface KeyTable extends Table<StoredKey.Id, StoredKey> {
     /** Makes every key of a queue due, so that each is judged by the queue's new settings. */
     void wakeAll(String queue);
 
+    /**
+     * Works a key's counts and lines out again from its jobs. It writes no row, but makes the ready lines those of the
+     * row as it was read, so that a write of the right one leaves none behind.
+     */
+    StoredKey recount(StoredKey damaged);
+
     void deleteAll(String queue);
 }

@@ -1,5 +1,6 @@
 package dev.sluice.store;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.job.Counts;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.KeyLimits;
@@ -42,6 +43,7 @@ public record StoredKey(
      * @param failedJob the job whose failure pauses it, under strict order
      * @param failures retryable failures in a row
      * @param lastStartNanos the time that its rate gave its latest start, in nanoseconds since 1970
+     * @param damage why it starts nothing until its settings are replaced
      */
     @RegisterForReflection
     public record Control(
@@ -50,29 +52,45 @@ public record StoredKey(
             @Nullable String failedJob,
             int failures,
             @Nullable Instant lastFailure,
-            long lastStartNanos) {
+            long lastStartNanos,
 
-        public static final Control NONE = new Control(KeyLimits.NONE, false, null, 0, null, 0);
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String damage) {
+
+        public static final Control NONE = new Control(KeyLimits.NONE, false, null, 0, null, 0, null);
+
+        public static Control damaged(String why) {
+            return new Control(KeyLimits.NONE, false, null, 0, null, 0, why);
+        }
 
         public Control withLimits(KeyLimits own) {
-            return new Control(own, paused, failedJob, failures, lastFailure, lastStartNanos);
+            return new Control(own, paused, failedJob, failures, lastFailure, lastStartNanos, null);
         }
 
         public Control withPause(boolean byHand, @Nullable String byJob) {
-            return new Control(limits, byHand, byJob, failures, lastFailure, lastStartNanos);
+            return new Control(limits, byHand, byJob, failures, lastFailure, lastStartNanos, damage);
         }
 
         public Control withFailures(int inARow, @Nullable Instant latest) {
-            return new Control(limits, paused, failedJob, inARow, latest, lastStartNanos);
+            return new Control(limits, paused, failedJob, inARow, latest, lastStartNanos, damage);
         }
 
         public Control withLastStart(long nanos) {
-            return new Control(limits, paused, failedJob, failures, lastFailure, nanos);
+            return new Control(limits, paused, failedJob, failures, lastFailure, nanos, damage);
         }
     }
 
     public static StoredKey idle(Id id) {
         return new StoredKey(id, Counts.NONE, List.of(), Control.NONE, null);
+    }
+
+    /** Whether its lines hold as many jobs as it counts. Lines that cannot be read are given as none. */
+    public boolean addsUp() {
+        long inLines = 0;
+        for (Line line : lines) {
+            inLines += line.queued();
+        }
+        return inLines == counts.queued();
     }
 
     /** Its entries in the index that claims read. */

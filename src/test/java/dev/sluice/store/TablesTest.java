@@ -91,7 +91,7 @@ class TablesTest extends StoreContract {
                 new QueueOptions.Outbound(List.of(), null),
                 null);
         var key = new StoredKey.Id("q", AWKWARD);
-        var control = new Control(new KeyLimits(1, 0.5, 2), true, id(1), 3, at(1), Long.MAX_VALUE);
+        var control = new Control(new KeyLimits(1, 0.5, 2), true, id(1), 3, at(1), Long.MAX_VALUE, null);
         Batch batch = Batch.empty(id(1), new Callback(AWKWARD), "q", START);
         var schedule =
                 new StoredSchedule(1, "s", "0 9 * * 1", "Europe/Berlin", true, START, null, StoredSchedule.Tally.NONE);

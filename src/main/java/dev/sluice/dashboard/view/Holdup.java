@@ -22,6 +22,8 @@ public record Holdup(String text, String href, String link) {
                             case STEPS -> "for the steps before it";
                             case TIME -> "for its time";
                             case RETRY -> "for its next attempt";
+                            case QUEUE_DAMAGED -> "because the stored settings of its queue are damaged";
+                            case KEY_DAMAGED -> "because the stored settings of its key are damaged";
                             case QUEUE_PAUSED -> "because its queue is paused";
                             case QUEUE_CONCURRENCY -> "because its queue runs as many jobs as it may";
                             case QUEUE_RATE -> "for its queue's rate";
@@ -40,7 +42,7 @@ public record Holdup(String text, String href, String link) {
             case STEPS -> new Holdup(text, "/batches/" + job.batch(), "See the workflow");
             case NO_WORKER -> new Holdup(text, "/workers", "See the workers");
             case KEY_FAILED -> new Holdup(text, "/jobs/" + wait.job(), "See that job");
-            case KEY_PAUSED, KEY_BREAKER, KEY_ORDER, KEY_CONCURRENCY, KEY_RATE ->
+            case KEY_DAMAGED, KEY_PAUSED, KEY_BREAKER, KEY_ORDER, KEY_CONCURRENCY, KEY_RATE ->
                 new Holdup(text, queue.with("key", job.key()).href(), "See the key");
             default -> new Holdup(text, queue.href(), "See the queue");
         };

@@ -1,5 +1,6 @@
 package dev.sluice.dashboard.view;
 
+import dev.sluice.job.Refusal;
 import dev.sluice.schedule.Cron;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.store.StoredSchedule.Firing;
@@ -40,16 +41,6 @@ public record ScheduleRow(
     public record Skips(String count, Moment latest) {}
 
     public static ScheduleRow of(ScheduleView schedule, int firings, Instant now) {
-        Cron cron = Cron.parse(schedule.cron(), schedule.zone());
-        List<Next> next = Stream.iterate(
-                        schedule.nextRunAt(), Objects::nonNull, time -> cron.next(time.isAfter(now) ? time : now))
-                .limit(firings)
-                .map(time -> time.atZone(cron.zone()))
-                .map(time -> new Next(
-                        LOCAL.format(time) + (time.getSecond() == 0 ? "" : SECONDS.format(time)),
-                        OFFSET.format(time),
-                        Moment.of(time.toInstant(), now)))
-                .toList();
         Firing last = schedule.last();
         Instant succeeded = schedule.lastSuccessAt();
         Instant skipped = schedule.lastSkippedAt();
@@ -58,12 +49,29 @@ public record ScheduleRow(
                 schedule.cron(),
                 schedule.zone(),
                 schedule.paused(),
-                next,
+                next(schedule, firings, now),
                 last == null ? null : new Last(Moment.of(last.at(), now), href(last), last.error()),
                 succeeded == null ? null : Moment.of(succeeded, now),
                 skipped == null
                         ? null
                         : new Skips(Words.count(schedule.skipped(), "firing", "firings"), Moment.of(skipped, now)));
+    }
+
+    private static List<Next> next(ScheduleView schedule, int firings, Instant now) {
+        Cron cron;
+        try {
+            cron = Cron.parse(schedule.cron(), schedule.zone());
+        } catch (Refusal damaged) {
+            return List.of();
+        }
+        return Stream.iterate(schedule.nextRunAt(), Objects::nonNull, time -> cron.next(time.isAfter(now) ? time : now))
+                .limit(firings)
+                .map(time -> time.atZone(cron.zone()))
+                .map(time -> new Next(
+                        LOCAL.format(time) + (time.getSecond() == 0 ? "" : SECONDS.format(time)),
+                        OFFSET.format(time),
+                        Moment.of(time.toInstant(), now)))
+                .toList();
     }
 
     private static @Nullable String href(Firing firing) {

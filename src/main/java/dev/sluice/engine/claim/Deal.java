@@ -65,7 +65,7 @@ final class Deal {
     }
 
     void read(String pool, List<ReadyLine> page, int asked) {
-        page.forEach(line -> queue.key(line.id().key().key()));
+        page.forEach(line -> queue.key(line.id().key().key()).foundReady(line));
         if (page.size() < asked) {
             fullyRead.add(pool);
         } else {

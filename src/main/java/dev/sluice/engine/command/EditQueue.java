@@ -55,6 +55,11 @@ public record EditQueue(String name, boolean creates, UnaryOperator<QueueSetting
 
     private static List<@Nullable Object> rulesOfKeys(QueueSettings queue) {
         QueueOptions options = queue.options();
-        return Arrays.asList(queue.limits().keyConcurrency(), options.order(), options.keyRate(), options.breaker());
+        return Arrays.asList(
+                queue.limits().keyConcurrency(),
+                options.order(),
+                options.keyRate(),
+                options.breaker(),
+                options.damage());
     }
 }

@@ -14,6 +14,8 @@ public record Gate(
         long starts, @Nullable Hold hold, @Nullable Instant until) {
 
     public enum Hold {
+        /** Its settings cannot be read. */
+        DAMAGED,
         PAUSED,
         /** Under strict order, a job of the key has failed for good. */
         FAILED_JOB,
@@ -27,6 +29,9 @@ public record Gate(
     static final Gate OPEN = new Gate(Long.MAX_VALUE, null, null);
 
     public static Gate ofQueue(QueueSettings queue, long running, long nextStartNanos, Instant now) {
+        if (queue.options().damage() != null) {
+            return closed(Hold.DAMAGED, null);
+        }
         if (queue.paused()) {
             return closed(Hold.PAUSED, null);
         }

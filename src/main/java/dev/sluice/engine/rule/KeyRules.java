@@ -25,6 +25,9 @@ public record KeyRules(QueueSettings queue, String key, Control control) {
         if (isKeyless()) {
             return Gate.OPEN;
         }
+        if (control.damage() != null) {
+            return Gate.closed(Hold.DAMAGED, null);
+        }
         if (isPaused()) {
             return Gate.closed(control.paused() ? Hold.PAUSED : Hold.FAILED_JOB, null);
         }
@@ -54,7 +57,7 @@ public record KeyRules(QueueSettings queue, String key, Control control) {
     }
 
     public boolean hasSettings() {
-        return isPaused() || !control.limits().equals(KeyLimits.NONE);
+        return isPaused() || control.damage() != null || !control.limits().equals(KeyLimits.NONE);
     }
 
     /** The most unfinished jobs. */

@@ -7,8 +7,10 @@ import dev.sluice.engine.rule.KeyRules;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Job;
 import dev.sluice.job.State;
+import dev.sluice.store.Backlog;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredKey.Control;
+import dev.sluice.store.Tables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,10 +18,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** One key in one commit. At the end it works out which of its lines are ready, and when time will change that. */
 public final class KeyState {
+    private static final Logger LOG = Logger.getLogger(KeyState.class);
+
     private final Commit commit;
     private final QueueState queue;
     private final StoredKey.Id id;
@@ -31,6 +36,7 @@ public final class KeyState {
     private @Nullable StoredKey stored;
     private Counts counts;
     private Control control;
+    private boolean recounted;
 
     /** The stored jobs that this commit has moved on, which a query still finds where they were. */
     private Counts departures = Counts.NONE;
@@ -44,10 +50,8 @@ public final class KeyState {
         this.id = id;
         this.stored = stored;
         StoredKey row = stored != null ? stored : StoredKey.idle(id);
-        counts = row.counts();
         control = row.control();
-        row.lines()
-                .forEach(line -> lines.add(new Line(this, line.pool(), line.priority(), line.queued(), line.turn())));
+        counts = take(row.addsUp() ? row : recount(commit.stored(), row));
     }
 
     public StoredKey.Id id() {
@@ -88,6 +92,15 @@ public final class KeyState {
         }
         List<Job> first = inOrder();
         return first.isEmpty() || first.get(0).state() != State.QUEUED ? List.of() : List.of(lineOf(first.get(0)));
+    }
+
+    /** The index of ready lines has this entry for it. If its row has not, the row is damaged. */
+    public void foundReady(Backlog.ReadyLine entry) {
+        StoredKey row = stored != null ? stored : StoredKey.idle(id);
+        if (!recounted && !row.readyLines().contains(entry)) {
+            counts = take(recount(commit.flushed(), row));
+            inOrder = null;
+        }
     }
 
     /** How many entries the store has for it among a pool's ready lines. */
@@ -166,6 +179,22 @@ public final class KeyState {
             commit.rows().keys.put(id, row);
         }
         commit.aftermath().wakeBy(row == null ? null : row.wakeAt());
+    }
+
+    private StoredKey recount(Tables tables, StoredKey damaged) {
+        LOG.warnf(
+                "The row of the key \"%s\" of the queue %s was damaged, and is made again from its jobs",
+                id.key(), id.queue());
+        recounted = true;
+        return tables.keys().recount(damaged);
+    }
+
+    /** Takes a row's lines, and gives its counts. */
+    private Counts take(StoredKey row) {
+        lines.clear();
+        row.lines()
+                .forEach(line -> lines.add(new Line(this, line.pool(), line.priority(), line.queued(), line.turn())));
+        return row.counts();
     }
 
     private @Nullable StoredKey row() {

@@ -7,7 +7,6 @@ import dev.sluice.job.AddressRules;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueOptions;
 import dev.sluice.job.QueueSettings;
-import dev.sluice.job.Refusal;
 import dev.sluice.job.Times;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue's settings as a caller sends them. The read-only fields of a read are ignored. */
 @RegisterForReflection
-@JsonIgnoreProperties({"name", "counts", "oldestQueuedAt"})
+@JsonIgnoreProperties({"name", "counts", "oldestQueuedAt", "damage"})
 public record QueueRequest(
         @Nullable Integer capacity,
         @Nullable String whenFull,
@@ -39,7 +38,7 @@ public record QueueRequest(
 
         QueueOptions.Breaker checked() {
             return new QueueOptions.Breaker(
-                    Refusal.within("breaker.failures", requireNonNullElse(failures, 5), 1, Integer.MAX_VALUE),
+                    requireNonNullElse(failures, 5),
                     Times.duration(
                             "breaker.cooldown",
                             requireNonNullElse(cooldown, "30s"),
@@ -69,6 +68,7 @@ public record QueueRequest(
     public static QueueRequest of(QueueSettings settings) {
         QueueLimits limits = settings.limits();
         QueueOptions options = settings.options();
+        options.requireWhole();
         return new QueueRequest(
                 limits.capacity(),
                 limits.whenFull().label(),

@@ -1,5 +1,6 @@
 package dev.sluice.queue.view;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.engine.rule.KeyRules;
 import dev.sluice.job.Counts;
 import dev.sluice.job.KeyLimits;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param breaker {@code closed} or {@code open}
  * @param failedJob the job whose failure has paused it
+ * @param damage why it starts nothing until its settings are replaced
  */
 @RegisterForReflection
 public record KeyView(
@@ -24,7 +26,8 @@ public record KeyView(
         String breaker,
         @Nullable Integer concurrency,
         @Nullable BigDecimal rate,
-        @Nullable Integer capacity) {
+        @Nullable Integer capacity,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String damage) {
 
     public record Unfinished(long blocked, long scheduled, long queued, long running) {}
 
@@ -39,6 +42,7 @@ public record KeyView(
                 key.isBreakerOpen() ? "open" : "closed",
                 own.concurrency(),
                 QueueView.plain(own.rate()),
-                own.capacity());
+                own.capacity(),
+                key.control().damage());
     }
 }

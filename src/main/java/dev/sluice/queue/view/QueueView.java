@@ -1,5 +1,6 @@
 package dev.sluice.queue.view;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.job.Counts;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueOptions;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A queue's settings and what it holds.
  *
  * @param oldestQueuedAt since when its longest-waiting queued job has waited
+ * @param damage why it starts nothing until its settings are replaced
  */
 @RegisterForReflection(targets = {QueueView.class, QueueLimits.WhenFull.class})
 public record QueueView(
@@ -33,11 +35,15 @@ public record QueueView(
         QueueOptions.@Nullable Outbound outbound,
         boolean paused,
         Counts counts,
-        @Nullable Instant oldestQueuedAt) {
+        @Nullable Instant oldestQueuedAt,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String damage) {
 
     public static QueueView of(String name, QueueSettings settings, Counts counts, @Nullable Instant oldestQueuedAt) {
         QueueLimits limits = settings.limits();
-        QueueOptions options = settings.options();
+        String damage = settings.options().damage();
+        QueueOptions options = settings.options().equals(QueueOptions.UNKNOWN.damaged(damage)) && damage != null
+                ? QueueOptions.NONE
+                : settings.options();
         return new QueueView(
                 name,
                 limits.capacity(),
@@ -54,7 +60,8 @@ public record QueueView(
                 options.outbound(),
                 settings.paused(),
                 counts,
-                oldestQueuedAt);
+                oldestQueuedAt,
+                damage);
     }
 
     static @Nullable BigDecimal plain(@Nullable Double rate) {

@@ -37,9 +37,11 @@ public class Waits {
         STEPS,
         TIME,
         RETRY,
+        QUEUE_DAMAGED,
         QUEUE_PAUSED,
         QUEUE_CONCURRENCY,
         QUEUE_RATE,
+        KEY_DAMAGED,
         KEY_PAUSED,
         /** A job of its key has failed, under strict order. */
         KEY_FAILED,
@@ -105,7 +107,9 @@ public class Waits {
                 .running();
         Gate queueGate = Gate.ofQueue(rules.queue(), running, row.nextStartNanos(), tables.now());
         Gate keyGate = rules.gate(key.counts().running(), tables.now());
-        if (queueGate.hold() == Hold.PAUSED) {
+        if (queueGate.hold() == Hold.DAMAGED) {
+            return new Wait(Reason.QUEUE_DAMAGED, null, null);
+        } else if (queueGate.hold() == Hold.PAUSED) {
             return new Wait(Reason.QUEUE_PAUSED, null, null);
         } else if (keyGate.hold() != null) {
             return new Wait(
@@ -133,6 +137,7 @@ public class Waits {
 
     private static Reason ofKey(Hold hold) {
         return switch (hold) {
+            case DAMAGED -> Reason.KEY_DAMAGED;
             case PAUSED -> Reason.KEY_PAUSED;
             case FAILED_JOB -> Reason.KEY_FAILED;
             case BREAKER -> Reason.KEY_BREAKER;

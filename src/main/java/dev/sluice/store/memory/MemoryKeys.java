@@ -45,6 +45,12 @@ final class MemoryKeys extends MemoryTable<StoredKey.Id, StoredKey> implements K
                         key.id(), new StoredKey(key.id(), key.counts(), key.lines(), key.control(), Instant.EPOCH)));
     }
 
+    /** Nothing outside the process reaches these rows. */
+    @Override
+    public StoredKey recount(StoredKey damaged) {
+        return damaged;
+    }
+
     @Override
     public void deleteAll(String queue) {
         byName.stream(queue).toList().forEach(key -> set(key.id(), null));

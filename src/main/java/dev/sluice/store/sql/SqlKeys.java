@@ -2,15 +2,24 @@ package dev.sluice.store.sql;
 
 import static dev.sluice.store.sql.Layout.number;
 import static dev.sluice.store.sql.Layout.text;
+import static java.util.Objects.requireNonNull;
 
 import dev.sluice.job.Counts;
+import dev.sluice.job.JobSpec;
 import dev.sluice.job.Json;
+import dev.sluice.job.State;
+import dev.sluice.job.Times;
 import dev.sluice.store.Backlog.ReadyLine;
 import dev.sluice.store.KeyTable;
 import dev.sluice.store.LineId;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredKey.Control;
+import dev.sluice.store.StoredKey.Line;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 final class SqlKeys extends SqlTable<StoredKey.Id, StoredKey> implements KeyTable {
     static final Statements<StoredKey.Id, StoredKey> SQL = new Statements<>(new Layout<StoredKey.Id, StoredKey>(
@@ -37,8 +46,8 @@ final class SqlKeys extends SqlTable<StoredKey.Id, StoredKey> implements KeyTabl
             (id, row) -> new StoredKey(
                     id,
                     new Counts(row.number(), row.number(), row.number(), 0, 0, 0, row.number()),
-                    List.of(row.jsonOr(new StoredKey.Line[0], StoredKey.Line[].class)),
-                    row.jsonOr(Control.NONE, Control.class),
+                    lines(row.textOrNull()),
+                    control(id, row.textOrNull()),
                     row.timeOrNull())));
 
     /** The rank is the priority's negative, so that one ascending index gives the order. */
@@ -73,6 +82,30 @@ final class SqlKeys extends SqlTable<StoredKey.Id, StoredKey> implements KeyTabl
         forgetAll();
     }
 
+    @Override
+    public StoredKey recount(StoredKey damaged) {
+        record Some(State state, String pool, int priority, long jobs) {}
+        StoredKey.Id id = damaged.id();
+        session.update("DELETE FROM ready WHERE queue = ? AND key = ?", id.queue(), id.key());
+        session.insertEach(READY, Session.each(damaged.readyLines(), READY.layout::keyOf), "");
+        Counts counts = Counts.NONE;
+        List<Line> lines = new ArrayList<>();
+        for (Some some : session.query(
+                """
+                SELECT state, pool, priority, count(*) FROM jobs
+                WHERE state IN ('blocked', 'scheduled', 'queued', 'running') AND queue = ? AND key = ?
+                GROUP BY state, pool, priority""",
+                row -> new Some(State.of(row.text()), row.text(), row.integer(), row.number()),
+                id.queue(),
+                id.key())) {
+            counts = counts.plus(some.state(), some.jobs());
+            if (some.state() == State.QUEUED) {
+                lines.add(new Line(some.pool(), some.priority(), some.jobs(), 0, false));
+            }
+        }
+        return new StoredKey(id, counts, lines, damaged.control(), damaged.wakeAt());
+    }
+
     /** With no unfinished job, a queue has no ready line. */
     @Override
     public void deleteAll(String queue) {
@@ -84,5 +117,39 @@ final class SqlKeys extends SqlTable<StoredKey.Id, StoredKey> implements KeyTabl
     void store(List<Change<StoredKey.Id, StoredKey>> changes) {
         super.store(changes);
         derive(READY, changes, StoredKey::readyLines);
+    }
+
+    private static List<Line> lines(@Nullable String json) {
+        try {
+            List<Line> lines = json == null ? List.of() : List.of(Row.json(json, Line[].class));
+            Set<List<?>> places = new HashSet<>();
+            return lines.stream()
+                            .allMatch(line -> line.queued() > 0 && places.add(List.of(line.pool(), line.priority())))
+                    ? lines
+                    : List.of();
+        } catch (RuntimeException unreadable) {
+            // They no longer add up, so the next commit that meets the key has them counted again.
+            return List.of();
+        }
+    }
+
+    /** The jobs without a key have no settings to lose. */
+    private static Control control(StoredKey.Id id, @Nullable String json) {
+        if (json == null || id.key().equals(JobSpec.KEYLESS)) {
+            return Control.NONE;
+        }
+        return Damage.parse(
+                () -> checked(Row.json(json, Control.class)),
+                () -> "key " + id.key() + " of the queue " + id.queue(),
+                "control",
+                Control::damaged);
+    }
+
+    private static Control checked(Control control) {
+        requireNonNull(control.limits());
+        if (control.lastFailure() != null) {
+            Times.instant("lastFailure", control.lastFailure().toString());
+        }
+        return control;
     }
 }

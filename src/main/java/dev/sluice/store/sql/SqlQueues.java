@@ -4,15 +4,24 @@ import static dev.sluice.store.sql.Layout.decimal;
 import static dev.sluice.store.sql.Layout.flag;
 import static dev.sluice.store.sql.Layout.number;
 import static dev.sluice.store.sql.Layout.text;
+import static java.util.Objects.requireNonNull;
 
+import dev.sluice.job.AddressRules;
 import dev.sluice.job.Json;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueOptions;
+import dev.sluice.job.QueueProfile;
+import dev.sluice.job.Refusal;
+import dev.sluice.job.Times;
 import dev.sluice.store.QueueTable;
 import dev.sluice.store.StoredQueue;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class SqlQueues extends SqlTable<String, StoredQueue> implements QueueTable {
@@ -56,21 +65,72 @@ final class SqlQueues extends SqlTable<String, StoredQueue> implements QueueTabl
         long seq = row.number();
         boolean paused = row.flag();
         long nextStart = row.number();
-        QueueOptions options = row.jsonOr(QueueOptions.NONE, QueueOptions.class);
-        return new StoredQueue(seq, name, limits(row), options, paused, nextStart);
+        String json = row.textOrNull();
+        QueueOptions options = json == null
+                ? QueueOptions.NONE
+                : Damage.parse(
+                        () -> checked(Row.json(json, QueueOptions.class)),
+                        () -> "queue " + name,
+                        "options",
+                        QueueOptions.UNKNOWN::damaged);
+        Supplier<@Nullable QueueLimits> limits = limits(row);
+        return Damage.parse(
+                () -> new StoredQueue(seq, name, limits.get(), options, paused, nextStart),
+                () -> "queue " + name,
+                "limits",
+                why -> new StoredQueue(seq, name, null, options.damaged(why), paused, nextStart));
     }
 
-    private static @Nullable QueueLimits limits(Row row) throws SQLException {
+    /** Takes the columns now, and checks them when it is asked. */
+    private static Supplier<@Nullable QueueLimits> limits(Row row) throws SQLException {
         Integer capacity = row.integerOrNull();
-        return capacity == null
+        String whenFull = row.textOrNull();
+        Duration maxWait = row.durationOrNull();
+        int concurrency = row.integer();
+        int keyConcurrency = row.integer();
+        Integer keyCapacity = row.integerOrNull();
+        Double rate = row.decimalOrNull();
+        return () -> capacity == null && whenFull == null
                 ? null
                 : new QueueLimits(
-                        capacity,
-                        QueueLimits.WhenFull.of(row.text()),
-                        row.duration(),
-                        row.integer(),
-                        row.integer(),
-                        row.integerOrNull(),
-                        row.decimalOrNull());
+                        requireNonNull(capacity),
+                        QueueLimits.WhenFull.of(requireNonNull(whenFull)),
+                        requireNonNull(maxWait),
+                        concurrency,
+                        keyConcurrency,
+                        keyCapacity,
+                        rate);
+    }
+
+    /** JSON of the right types can still lack a field, or hold a value that no request could have set. */
+    private static QueueOptions checked(QueueOptions options) {
+        requireNonNull(options.order());
+        QueueLimits.checkRate("keyRate", options.keyRate());
+        if (options.retention() != null) {
+            checkSpan(options.retention().succeeded());
+            checkSpan(options.retention().failed());
+        }
+        if (options.outbound() != null) {
+            AddressRules.of(options.outbound());
+        }
+        QueueProfile profile = options.profile();
+        if (profile != null) {
+            Stream.of(profile.createdAt(), profile.attributes(), profile.tags()).forEach(Objects::requireNonNull);
+            checkSpan(profile.lifetime());
+            if (profile.deadLetter() != null) {
+                requireNonNull(profile.deadLetter().queue());
+                Refusal.within("attempts", profile.deadLetter().attempts(), 1, Integer.MAX_VALUE);
+            }
+            profile.redrives().stream()
+                    .flatMap(redrive -> Stream.of(redrive.id(), redrive.startedAt(), redrive.status()))
+                    .forEach(Objects::requireNonNull);
+        }
+        return options;
+    }
+
+    private static void checkSpan(@Nullable Duration span) {
+        if (span != null) {
+            Times.within("a duration", span, Duration.ZERO, Times.LONGEST);
+        }
     }
 }

@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.jboss.resteasy.reactive.RestQuery;
 
 /**
@@ -26,8 +27,9 @@ import org.jboss.resteasy.reactive.RestQuery;
  * @param template such as {@code /v1/jobs/{id}}
  * @param parameters the names that its query may have
  * @param scopes any one of them opens it
+ * @param takesBody false for a route of the API that documents none
  */
-record Route(String method, String template, List<String> parameters, List<Scope> scopes) {
+record Route(String method, String template, List<String> parameters, List<Scope> scopes, boolean takesBody) {
 
     private static final Pattern SUBJECT = Pattern.compile("/(\\w+)/\\{(\\w+)");
 
@@ -38,7 +40,8 @@ record Route(String method, String template, List<String> parameters, List<Scope
                 httpMethod(method),
                 template.replaceFirst("(?<=.)/$", ""),
                 Stream.concat(documented(method), injected(method)).distinct().toList(),
-                needs == null ? List.of(Scope.ADMIN) : List.of(needs.value()));
+                needs == null ? List.of(Scope.ADMIN) : List.of(needs.value()),
+                !template.startsWith("/v1/") || method.isAnnotationPresent(RequestBody.class));
     }
 
     /** What its path names, if anything: of {@code /v1/jobs/{id}/retry}, one of the {@code jobs} by its {@code id}. */

@@ -1,5 +1,6 @@
 package dev.sluice.api;
 
+import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.container.DynamicFeature;
@@ -20,8 +21,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 public class Routes implements DynamicFeature {
     private final List<Route> all = new CopyOnWriteArrayList<>();
     private final Subjects subjects;
+    /** Made at its first use, since it measures the heap. */
+    private final Instance<Bodies> bodies;
 
-    Routes(Subjects subjects) {
+    Routes(Subjects subjects, Instance<Bodies> bodies) {
+        this.bodies = bodies;
         this.subjects = subjects;
     }
 
@@ -29,7 +33,7 @@ public class Routes implements DynamicFeature {
     public void configure(ResourceInfo resource, FeatureContext filters) {
         Route route = Route.of(resource.getResourceClass(), resource.getResourceMethod());
         all.add(route);
-        filters.register(new RouteCheck(route, subjects));
+        filters.register(new RouteCheck(route, subjects, bodies::get));
     }
 
     boolean has(String path) {

@@ -10,7 +10,7 @@ public record RetryPolicy(int attempts, Duration backoff, Duration maxBackoff) {
 
     /** The wait after the given number of failures: what the target asked for, or else the backoff; then capped. */
     public Duration waitAfter(int failures, @Nullable Duration asked, RandomGenerator random) {
-        if (asked != null && asked.compareTo(Duration.ZERO) > 0) {
+        if (asked != null && !asked.isNegative()) {
             return asked.compareTo(maxBackoff) < 0 ? asked : maxBackoff;
         }
         // A double grows to infinity where a long would wrap round.

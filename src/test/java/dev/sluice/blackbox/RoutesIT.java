@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.blackbox.harness.Client;
+import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Shared;
 import dev.sluice.blackbox.harness.Store;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -63,6 +65,35 @@ class RoutesIT {
 
         assertThat(service.get(queue).expect(200).json().required("paused").asBoolean())
                 .isFalse();
+    }
+
+    @Test
+    void everyRouteThatTakesNoBodyRefusesOneWithFields() {
+        paths().forEach((path, operations) -> methods(operations).stream()
+                .filter(method ->
+                        !operations.get(method.toLowerCase(Locale.ROOT)).has("requestBody"))
+                .forEach(method -> {
+                    int plain = service.send(method, path, null).status();
+
+                    assertThat(service.send(method, path, "{\"dryRun\": true}").problem(400))
+                            .contains("takes no body", "the field dryRun");
+                    assertThat(service.send(method, path, "dryRun=true").problem(400))
+                            .contains("takes no body");
+                    service.send(method, path, " { }\n").expect(plain);
+                    service.send(method, path, "").expect(plain);
+                }));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--http1.1, Transfer-Encoding: chunked", "--http2-prior-knowledge, Content-Length:"})
+    void bodyOfUnknownLengthIsCheckedToo(String version, String header) {
+        String queue = "/v1/queues/" + service.newQueue(Map.of());
+        Function<String, String> pause = body ->
+                Host.run(List.of("curl", "-s", version, "-H", header, "-d", body, service.url(queue + "/pause")));
+
+        assertThat(pause.apply("{\"key\": \"t01\"}")).contains("takes no body");
+        assertThat(service.get(queue).json().required("paused").asBoolean()).isFalse();
+        assertThat(pause.apply("")).contains("\"paused\":true");
     }
 
     @Test

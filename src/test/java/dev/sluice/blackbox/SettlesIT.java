@@ -83,6 +83,18 @@ class SettlesIT extends WithWorkers {
     }
 
     @Test
+    void retryAfterOfNothingRetriesAtOnce() {
+        ObjectNode job = work();
+        job.putObject("retry").put("backoff", "1h");
+        String id = service.submit(job);
+
+        worker.settle(failed(worker.next(), "busy").put("retryAfter", "0s"));
+        worker.settle(succeeded(worker.next()));
+
+        assertThat(service.awaitState(id, "succeeded").get("attempts")).hasSize(2);
+    }
+
+    @Test
     void releaseCostsNoAttempt() {
         String id = service.submit(retrying(1, work()));
 

@@ -12,7 +12,6 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class RetryPolicyTest {
     private final SplittableRandom random = new SplittableRandom(1);
@@ -53,12 +52,10 @@ class RetryPolicyTest {
                 .hasHours(1);
     }
 
-    @ParameterizedTest
-    @ValueSource(longs = {0, -1})
-    void waitThatIsOverAlreadyLeavesTheBackoff(long seconds) {
-        assertThat(THREE_ATTEMPTS
-                        .waitAfter(1, Duration.ofSeconds(seconds), random)
-                        .toMillis())
+    @Test
+    void noWaitIsHeededButOneThatIsOverAlreadyLeavesTheBackoff() {
+        assertThat(THREE_ATTEMPTS.waitAfter(1, Duration.ZERO, random)).isZero();
+        assertThat(THREE_ATTEMPTS.waitAfter(1, Duration.ofSeconds(-1), random).toMillis())
                 .isBetween(4_000L, 6_000L);
     }
 }

@@ -29,7 +29,7 @@ public record Page(
 
     /** The page of a URL from which no answer came. */
     public static Page missing(String url, long millis, String error) {
-        return new Page(Masks.urls(url), null, Map.of(), 0, null, millis, "", false, error);
+        return new Page(Masks.url(url), null, Map.of(), 0, null, millis, "", false, error);
     }
 
     Page withBodyCutAt(int length) {

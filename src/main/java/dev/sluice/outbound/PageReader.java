@@ -69,7 +69,7 @@ final class PageReader implements ResponseReader<Pages.Outcome> {
         }
         String text = body.text(headers.get("content-type"));
         String error = failure == null ? null : failure.getMessage();
-        Page page = new Page(Masks.urls(url), status, headers, bytes, sha256, millis, text, body.isTruncated(), error);
+        Page page = new Page(Masks.url(url), status, headers, bytes, sha256, millis, text, body.isTruncated(), error);
         return new Pages.Outcome(page, failure);
     }
 

@@ -126,12 +126,24 @@ class HttpJobIT {
                         call -> call.response()
                                 .setStatusCode(403)
                                 .putHeader("Set-Cookie", "session=hunter2")
-                                .putHeader("Location", "http://bob:hunter2@example.com/")
+                                .putHeader("Location", "http://bob:hunter2@example.com/?sig=hunter2")
                                 .end())
                 .replace("//", "//ann:hunter2@");
-        JsonNode job = service.run(httpJob(url));
+        JsonNode job = service.run(
+                httpJob(url + "?access_token=hunter2&n=1").put("callback", target.url("/told?sig=hunter2")));
+        Call told = target.awaitCalls("/told", 1).get(0);
 
         assertThat(target.calls().get(0).header("Authorization")).isEqualTo("Basic YW5uOmh1bnRlcjI=");
+        assertThat(target.calls().get(0).request().query()).isEqualTo("access_token=hunter2&n=1");
+        assertThat(told.request().query()).isEqualTo("sig=hunter2");
+        assertThat(told.text()
+                        + service.job(told.jobId())
+                        + service.get("/jobs/" + job.get("id").asText()).body())
+                .contains("sig=***", "access_token=***")
+                .doesNotContain("hunter2");
+        assertThat(service.post("/v1/jobs", httpJob(target.url("/")).set("callback", job.get("callback")))
+                        .problem(400))
+                .contains("callback holds the mask");
         assertThat(job.at("/result/headers/set-cookie").asText()).isEqualTo("***");
         assertThat(job.toString() + service.log()).doesNotContain("hunter2");
     }
@@ -166,6 +178,20 @@ class HttpJobIT {
         assertThat(job.get("error").asText()).contains(Integer.toString(status));
         assertThat(job.at("/result/status").asInt()).isEqualTo(status);
         assertThat(job.at("/result/body").asText()).isEqualTo("<h1>no</h1>");
+    }
+
+    @Test
+    void retryAfterOfNothingRetriesAtOnce() {
+        ObjectNode job = httpJob(target.on(
+                "/",
+                call -> call.response()
+                        .setStatusCode(call.number() == 1 ? 503 : 200)
+                        .putHeader("Retry-After", "0")
+                        .end()));
+        job.putObject("retry").put("backoff", "1h");
+
+        assertThat(service.awaitState(service.submit(job), "succeeded").get("attempts"))
+                .hasSize(2);
     }
 
     @ParameterizedTest

@@ -25,6 +25,13 @@ class MasksTest {
             http://h:8080/mail/a@b                | http://h:8080/mail/a@b
             http://h:8080?to=a@b                  | http://h:8080?to=a@b
             a@b, http://u:pw@h/c@d and e@f        | a@b, http://u:***@h/c@d and e@f
+            http://h/?access_token=a.b&page=2&sig=c%2B | http://h/?access_token=***&page=2&sig=***
+            http://h?X-Amz-Signature=a&apiKey=b&code=c | http://h?X-Amz-Signature=***&apiKey=***&code=***
+            http://h/a;jsessionid=1#id_token=a    | http://h/a;jsessionid=***#id_token=***
+            http://h/?to=%2Fa%3Ftoken%3Db&n=1     | http://h/?to=%2Fa%3Ftoken%3D***&n=1
+            </a?auth[key]=b>; rel=next            | </a?auth[key]=***>; rel=next
+            http://h/?sig=a: row 3 is wrong       | http://h/?sig=***: row 3 is wrong
+            http://h/?keyword=a&author=b&zip_code=1&token= | http://h/?keyword=a&author=b&zip_code=1&token=
             """)
     void onlyTheCredentialsOfAUrlAreHidden(String text, String shown) {
         assertThat(Masks.urls(text)).isEqualTo(shown);
@@ -35,6 +42,8 @@ class MasksTest {
             {"secret":"whsec_abc"}                            | {"secret":"***"}
             {"s\\u0065cret":"whsec_abc"}                      | {"secret":"***"}
             {"url":"http://u:pw@h/"}                          | {"url":"http://u:***@h/"}
+            {"url":"http://h/?token=a b.&n=1"}                | {"url":"http://h/?token=***&n=1"}
+            { "url" : "http://h/?n=1" }                       | { "url" : "http://h/?n=1" }
             {"url":"http:\\/\\/u:pw@h"}                       | {"url":"http://u:***@h"}
             {"urls":["http://u:pw@h/","http://h/"]}           | {"urls":["http://u:***@h/","http://h/"]}
             {"headers":{"X-Key":"k","CONTENT-type":"a/b"}}    | {"headers":{"X-Key":"***","CONTENT-type":"a/b"}}
@@ -51,6 +60,7 @@ class MasksTest {
             {"secret":"s"}                | input.secret
             {"url":"http://u:pw@h/"}      | input.url
             {"url":"http://key@h/"}       | input.url
+            {"url":"http://h/?sig=s&n=1"} | input.url
             {"secret":["s"]}              | input.secret
             {"urls":["http://u:pw@h/"]}   | input.urls
             {"headers":{"X-Key":"k"}}     | input.headers.X-Key

@@ -92,7 +92,7 @@ class ReportHandler implements JobHandler<ReportInput, RawJson> {
     }
 
     private static JobFailure naming(String url, JobFailure failure) {
-        String message = Masks.urls(url) + ": " + failure.getMessage();
+        String message = Masks.url(url) + ": " + failure.getMessage();
         return failure.isPermanent()
                 ? JobFailure.permanent(message)
                 : JobFailure.retryable(message).withRetryAfter(failure.retryAfter());

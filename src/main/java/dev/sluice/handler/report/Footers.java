@@ -4,11 +4,12 @@ import dev.sluice.job.JobFailure;
 import java.util.BitSet;
 import java.util.List;
 
-/** Remembers the rows that were counted as data, but may be an export's totals, its closing note or its title. */
+/** Remembers the rows that were counted as data, but may be an export's units, its totals, its closing note or its title. */
 final class Footers {
     static final String MEND = "remove that row, or set footers to \"keep\" if it is data";
 
     private final BitSet totals = new BitSet();
+    private final Units units;
 
     // Of the latest rows of data: the first of a run that has one filled cell each, and a note in that run. 0 for none.
     private long lone;
@@ -20,6 +21,14 @@ final class Footers {
     private int indent;
 
     private int width;
+
+    Footers(Header header) {
+        units = new Units(header);
+    }
+
+    Units units() {
+        return units;
+    }
 
     void counted(long row, int firstFilled, int filledCells, int cells) {
         indent = firstFilled;
@@ -58,6 +67,7 @@ final class Footers {
     }
 
     void refuseStrays() {
+        units.refuse();
         if (header > 0) {
             throw JobFailure.permanent("row " + header + " repeats the header, and would be counted; " + MEND);
         }

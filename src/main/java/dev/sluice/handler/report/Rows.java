@@ -32,7 +32,7 @@ final class Rows extends CsvCallbackHandler<Object> {
     private final Numbers numbers;
     private final GroupLimit limit;
     private final Landmarks landmarks;
-    private final Footers footers = new Footers();
+    private final Footers footers;
     private final Map<GroupKey, Group> groups = new HashMap<>();
 
     // The row being read.
@@ -59,6 +59,7 @@ final class Rows extends CsvCallbackHandler<Object> {
         this.syntax = syntax;
         this.tabs = header.separator() == '\t';
         this.landmarks = new Landmarks(header);
+        this.footers = new Footers(header);
         this.layout = new Layout(query, header);
         this.columns = layout.columns();
         this.numbers = new Numbers(dialect.decimal(), header.separator());
@@ -148,7 +149,9 @@ final class Rows extends CsvCallbackHandler<Object> {
 
     private void beginFilled(int position, char[] text, int start, int end) {
         firstFilled = position;
-        if (underHeader || landmarks.mayBegin(text, start, Cells.trimmedEnd(text, start, end))) {
+        if (underHeader
+                || footers.units().wantsRows()
+                || landmarks.mayBegin(text, start, Cells.trimmedEnd(text, start, end))) {
             held = new ArrayList<>(Collections.nCopies(position, ""));
         }
     }
@@ -202,6 +205,7 @@ final class Rows extends CsvCallbackHandler<Object> {
         if (kind == Landmarks.Kind.SAME_HEADER || kind == Landmarks.Kind.DECORATION) {
             return false;
         }
+        footers.units().add(row, texts, underHeader);
         for (int position = firstFilled; position < texts.size(); position++) {
             Column column = columns[position];
             if (column != null) {

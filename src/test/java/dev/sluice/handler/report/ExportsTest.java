@@ -63,6 +63,34 @@ class ExportsTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            k,v,n/-,EUR,/a,1,1/b,2,2              | 2
+            k,v,n/,widgets,/a,1,1/b,,2            | 2
+            k,v,n/name,[kN],/a,1.5,1/b,-2,2       | 2
+            k,v,n/name,CHF,/a,$1,1/b,NA,2         | 2
+            k;v;n/;kg;/a;1,5;1/a;2;2/k;v;n        | 2
+            k,v,x,n/site,knots,lux,/a,1,2,1       | 2
+            k,v,n/-,EUR,/-,net,/a,1,1             | 2
+            k,v,n/a,1,1/k,v,n/-,°C,/b,2,2         | 4
+            k,v,n/Ann,absent,/Bob,3,1             | 0
+            k,v,n/-,NULL,/a,1,1                   | 0
+            k,v,n/-,kg,/a,1,1/b,XL,2              | 0
+            """)
+    void rowOfUnitsIsNamedWhicheverColumnsAreRead(String file, int row) {
+        for (Asked asked : new Asked[] {report("", "count"), report("k", "count"), report("k", "sum:n")}) {
+            if (row == 0) {
+                assertThat(asked.of(lines(file))).startsWith("{\"rowsRead\"");
+            } else {
+                assertThat(asked.errorOf(lines(file)))
+                        .startsWith("row " + row + ", column \"v\"")
+                        .contains("row of units");
+            }
+        }
+        assertThat(report("", "count", Map.of("footers", "keep")).of(lines(file)))
+                .startsWith("{\"rowsRead\"");
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "k,v/Shell,60/Total,60/Total,20/Total,35",

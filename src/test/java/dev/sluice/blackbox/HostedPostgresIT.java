@@ -34,8 +34,8 @@ class HostedPostgresIT {
         String database = Postgres.newDatabase();
         Sql.once(database, """
                 CREATE TABLE jobs (title text); INSERT INTO jobs VALUES ('baker');
-                CREATE ROLE guarded LOGIN PASSWORD 'p@ss/w+rd %é'; CREATE SCHEMA work AUTHORIZATION guarded""");
-        String url = database.replace("jdbc:postgresql://", "postgres://guarded:p%40ss%2Fw+rd%20%25%C3%A9@")
+                CREATE ROLE guarded LOGIN PASSWORD 'p@ss/w+rd %é$$\\$'; CREATE SCHEMA work AUTHORIZATION guarded""");
+        String url = database.replace("jdbc:postgresql://", "postgres://guarded:p%40ss%2Fw+rd%20%25%C3%A9$$\\$@")
                 .replace("user=sluice", "sslmode=prefer");
 
         try (Service service = Service.on(Store.SQLITE)

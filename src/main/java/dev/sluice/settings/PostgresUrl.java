@@ -69,10 +69,6 @@ public final class PostgresUrl {
             String[] pair = parameter.split("=", 2);
             parameters.put(RENAMED.getOrDefault(pair[0], pair[0]), pair.length == 2 ? pair[1] : "");
         }
-        if (parameters.remove("sslrootcert", "system")) {
-            parameters.put("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
-            parameters.putIfAbsent("sslmode", "verify-full");
-        }
         return parameters;
     }
 

@@ -19,7 +19,7 @@ class PostgresUrlTest {
             postgres://u@db                                     | PGDBNAME         | u
             postgres://u@[::1]:5433/jobs                        | PGPORT           | 5433
             postgres://u@db/jobs?sslmode=require                | sslmode          | require
-            postgres://u@db/jobs?sslrootcert=system             | sslmode          | verify-full
+            postgres://u@db/jobs?sslrootcert=%2Fca.pem          | sslrootcert      | /ca.pem
             postgres://u@db/jobs?channel_binding=require        | channelBinding   | require
             postgres://u@a:1,b:2/jobs                           | PGHOST           | a,b
             postgres://u@a,b/jobs                               | targetServerType | primary

@@ -3,7 +3,9 @@ package dev.sluice.blackbox.harness;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.PfxOptions;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 
 /** An authority of the test's own, and HTTPS targets with certificates that it has or has not signed. */
@@ -32,6 +34,22 @@ public final class Certificates {
 
     public void selfSign(String alias, String names) {
         newKey(alias, "-ext", "san=" + names);
+    }
+
+    /** A certificate and its private key. */
+    public String pem(String alias) {
+        return Host.unchecked(() -> {
+            KeyStore store = KeyStore.getInstance(keys.toFile(), PASSWORD.toCharArray());
+            return pem("CERTIFICATE", store.getCertificate(alias).getEncoded())
+                    + pem(
+                            "PRIVATE KEY",
+                            store.getKey(alias, PASSWORD.toCharArray()).getEncoded());
+        });
+    }
+
+    private static String pem(String kind, byte[] bytes) {
+        return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
+                .formatted(kind, Base64.getMimeEncoder().encodeToString(bytes));
     }
 
     public Target server(String alias, String address) {

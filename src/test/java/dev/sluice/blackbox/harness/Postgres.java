@@ -5,12 +5,14 @@ import static dev.sluice.blackbox.harness.Host.unchecked;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -66,6 +68,22 @@ public final class Postgres implements AutoCloseable {
 
     public Postgres standby() {
         return new Postgres(programs, this);
+    }
+
+    /** Turns TLS on, with a key and its certificate in PEM, and lets only the user {@code plain} go without. */
+    public void requireTls(String pem) {
+        Path file = folder.resolve("data/server.pem");
+        unchecked(() ->
+                Files.setPosixFilePermissions(Files.writeString(file, pem), Set.of(PosixFilePermission.OWNER_READ)));
+        unchecked(() -> Files.setOwner(file, Files.getOwner(file.getParent())));
+        unchecked(() -> Files.writeString(
+                folder.resolve("data/pg_hba.conf"),
+                "hostssl all all 127.0.0.1/32 trust\nhost all plain 127.0.0.1/32 trust"));
+        unchecked(() -> Files.writeString(
+                folder.resolve("data/postgresql.auto.conf"),
+                "ssl=on\nssl_cert_file='server.pem'\nssl_key_file='server.pem'"));
+        control("restart");
+        Sql.once(url("postgres"), "CREATE ROLE plain LOGIN");
     }
 
     public void promote() {

@@ -51,8 +51,7 @@ public class Copy {
             throw new Done("Copied %d jobs, %d batches, %d schedules and %d idempotency keys."
                             .formatted(
                                     rows.get("jobs"), rows.get("batches"), rows.get("schedules"), rows.get("receipts"))
-                    + " Start Sluice with sluice.store=postgres, and never again on the data folder: its jobs would run"
-                    + " twice.");
+                    + " Start Sluice with that database as sluice.postgres.url.");
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.sluice.settings.Settings;
 import dev.sluice.settings.Settings.StoreKind;
 import dev.sluice.store.JobStore;
 import dev.sluice.store.memory.MemoryStore;
+import dev.sluice.store.sql.CopyMark;
 import dev.sluice.store.sql.PostgresOptions;
 import dev.sluice.store.sql.SqlStore;
 import dev.sluice.store.sql.StoreCopy;
@@ -50,9 +51,8 @@ public class StoreBeans {
         this.postgresMigrations = postgresMigrations;
         named = !config.getConfigValue("sluice.store").isDefault();
         // A URL must not make a service that has stored jobs start without them.
-        kind = !named && settings.postgres().url().isPresent() && !SqlStore.isIn(settings.dataDir())
-                ? StoreKind.POSTGRES
-                : settings.store();
+        boolean onlyInFolder = SqlStore.isIn(settings.dataDir()) && !new CopyMark(settings.dataDir()).isCopied();
+        kind = !named && settings.postgres().url().isPresent() && !onlyInFolder ? StoreKind.POSTGRES : settings.store();
     }
 
     public StoreKind kind() {

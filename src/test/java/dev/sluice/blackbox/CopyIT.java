@@ -31,7 +31,7 @@ class CopyIT {
     private final String database = Postgres.newDatabase();
 
     @Test
-    void aStoppedStoreMovesWholeAndOnlyOnce() {
+    void aStoppedStoreMovesWholeAndOnlyOnce() throws IOException {
         Map<String, JsonNode> reads = new LinkedHashMap<>();
         String kept;
         String newest;
@@ -50,10 +50,8 @@ class CopyIT {
                 .contains("5 jobs, 1 batches, 1 schedules and 1 idempotency keys")
                 .hasLineCount(1);
         assertThat(copy().runToExit().log()).contains("not empty");
-        try (Service moved = onFolder()
-                .with("sluice.store", "postgres")
-                .with("sluice.postgres.url", database)
-                .start()) {
+        try (Service moved = onFolder().with("sluice.postgres.url", database).start()) {
+            assertThat(moved.log()).contains("Store: postgres");
             reads.forEach(
                     (path, then) -> assertThat(moved.get(path).json()).as(path).isEqualTo(then));
             assertThat(moved.withHeader("Idempotency-Key", "kept")
@@ -64,6 +62,16 @@ class CopyIT {
             assertThat(Json.ids(moved.list("/v1/jobs"))).startsWith(next, newest);
             moved.post("/v1/queues/held/resume").expect(200);
             moved.awaitCount("held", "succeeded", 2);
+        }
+
+        Setup.Exit again = onFolder().runToExit();
+        assertThat(again.code()).isNotZero();
+        assertThat(again.log())
+                .contains("would run twice", "delete " + data.resolve("copied-to-postgres"))
+                .hasLineCount(1);
+        Files.delete(data.resolve("copied-to-postgres"));
+        try (Service asked = onFolder().start()) {
+            assertThat(asked.state(kept)).isEqualTo("succeeded");
         }
     }
 
@@ -83,8 +91,35 @@ class CopyIT {
             }
             sql.run("SELECT pg_advisory_unlock(7)");
             assertThat(sql.count("jobs")).isZero();
+            assertThat(data).isDirectoryNotContaining("glob:**/cop*");
 
             assertThat(copy().runToExit().log()).contains("Copied 9 jobs");
+        }
+    }
+
+    @Test
+    void aCopyThatIsInterruptedAsItCommitsLeavesNoStartToGuess() throws IOException {
+        Files.copy(Path.of("src/test/releases/1/sqlite.db"), data.resolve("sluice.db"));
+        Service.on(Store.SQLITE).with("sluice.postgres.url", database).start().close();
+        try (Sql sql = new Sql(database)) {
+            sql.run("""
+                    CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql
+                        AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END';
+                    CREATE CONSTRAINT TRIGGER stall AFTER INSERT ON receipts INITIALLY DEFERRED
+                        FOR EACH ROW EXECUTE FUNCTION stall()""");
+            sql.run("SELECT pg_advisory_lock(7)");
+            try (Service copying = copy().launch()) {
+                eventually().until(() -> sql.count("pg_locks WHERE objid = 7 AND NOT granted") == 1);
+                copying.kill();
+            }
+            sql.run("SELECT pg_advisory_unlock(7)");
+
+            eventually().until(() -> sql.count("jobs") == 9);
+            assertThat(onFolder()
+                            .with("sluice.postgres.url", database)
+                            .runToExit()
+                            .log())
+                    .contains("cannot start", "interrupted as it committed");
         }
     }
 

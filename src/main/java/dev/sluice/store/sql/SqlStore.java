@@ -26,7 +26,15 @@ public final class SqlStore implements JobStore {
 
     /** Opens the database in a data folder. The pool must not have connected yet. */
     public static SqlStore sqlite(Path folder, DataSource pool, Flyway migrations) {
-        return new SqlStore(Sqlite.open(folder, pool, migrations));
+        SqlStore store = new SqlStore(Sqlite.open(folder, pool, migrations));
+        try {
+            // Only under the folder's lock, which a copy holds until its mark is made.
+            new CopyMark(folder).refuseToRun();
+            return store;
+        } catch (RuntimeException copied) {
+            store.close();
+            throw copied;
+        }
     }
 
     public static SqlStore postgres(DataSource pool, Flyway migrations, PostgresOptions options) {

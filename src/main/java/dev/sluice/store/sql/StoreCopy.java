@@ -51,8 +51,13 @@ public final class StoreCopy {
         try (Sqlite source = Sqlite.open(folder, pool, migrations)) {
             Session from = source.connect();
             try {
-                PostgresSetup.open(target, targetMigrations, options, to -> copy(from, to, rows))
+                CopyMark mark = new CopyMark(folder);
+                PostgresSetup.open(target, targetMigrations, options, to -> {
+                            copy(from, to, rows);
+                            mark.committing();
+                        })
                         .close();
+                mark.committed();
             } finally {
                 from.discard();
             }

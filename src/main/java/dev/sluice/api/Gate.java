@@ -76,7 +76,8 @@ class Gate {
                 : tokens.withSecret(Credentials.secret(request.getHeader(HttpHeaders.AUTHORIZATION)));
         if (token.isPresent()) {
             token.get().letIn(route);
-        } else if (!OPEN_PATHS.contains(route.normalizedPath())) {
+        } else if (!OPEN_PATHS.contains(request.path())) {
+            // Only as spelled here: a proxy that keeps them private may read dots and escapes in another way.
             return Problem.of(
                     401,
                     "send the value of sluice.token, or a named token's secret, in Authorization:"

@@ -10,11 +10,15 @@ import com.microsoft.playwright.Browser.NewContextOptions;
 import com.microsoft.playwright.Page;
 import dev.sluice.blackbox.harness.Browser;
 import dev.sluice.blackbox.harness.Client;
+import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Nginx;
 import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
 import dev.sluice.blackbox.harness.Store;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -112,9 +116,27 @@ class DashboardProxyIT {
                             .at("/servers/0/url")
                             .asText())
                     .isEqualTo(BASE);
-            nginx.get(BASE + "/q/health/ready").expect(200);
             nginx.get(BASE + "/v1/jobs").expect(401);
         }
+    }
+
+    @Test
+    void manualsBlockCarriesTheLimitsOfTheApiAndNothingThatNeedsNoToken() {
+        try (Nginx nginx = nginx("http://sluice")) {
+            String csv = "n\n" + ("1".repeat(1023) + "\n").repeat(16 * 1024);
+            Client caller = nginx.withHeader("Authorization", "Bearer " + TOKEN);
+            String upload = BASE + "/v1/reports?queue=" + one.newQueue(Map.of("paused", true));
+
+            caller.post(upload, csv.substring(0, 16 << 20)).expect(202);
+            for (String path :
+                    List.of("/q/metrics", "/q/health", "/q/health/ready", "//q/%6detrics", "/a%2Fb/../q/metrics")) {
+                assertThat(nginx.get(BASE + path).status()).as(path).isIn(401, 404);
+            }
+        }
+        // The longest wait for room, and then for the job's end.
+        assertThat(Duration.ofMinutes(
+                        Long.parseLong(block().replaceFirst("(?s).*proxy_read_timeout (\\d+)m;.*", "$1"))))
+                .isGreaterThan(Duration.ofHours(1).plusMinutes(5));
     }
 
     @Test
@@ -129,6 +151,11 @@ class DashboardProxyIT {
     private static Nginx nginx(String upstream) {
         return new Nginx(
                 List.of(one, other),
-                "location %s/ { proxy_pass %s; proxy_set_header Host $http_host; }".formatted(BASE, upstream));
+                block().replace("/sluice/", BASE + "/").replace("http://127.0.0.1:8080", upstream));
+    }
+
+    private static String block() {
+        return Host.unchecked(() -> Files.readString(Path.of("docs/deploying.md")))
+                .replaceFirst("(?s).*```nginx\n(.*?)```.*", "$1");
     }
 }

@@ -4,6 +4,7 @@ import dev.sluice.launch.Arguments;
 import dev.sluice.launch.Copy;
 import dev.sluice.launch.StartFailure;
 import dev.sluice.launch.TokenVariables;
+import dev.sluice.launch.TraceSettings;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class Main {
         // Quarkus would answer a stray % or a bare | in a URL with an empty 400. The binary gets this at its build.
         System.setProperty("vertx.disableURIValidation", "true");
         TokenVariables.asProperties(System.getenv()).forEach(System.getProperties()::putIfAbsent);
+        TraceSettings.overrideWhatSluiceLacks();
         Quarkus.run(null, Main::exit);
     }
 

@@ -16,6 +16,7 @@ import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
 import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
+import io.opentelemetry.proto.common.v1.KeyValue;
 import io.opentelemetry.proto.trace.v1.Span;
 import io.opentelemetry.proto.trace.v1.Status.StatusCode;
 import io.vertx.core.Vertx;
@@ -53,15 +54,19 @@ class TracesIT {
         receiver.on("/v1/traces", call -> call.reply(200));
         service = Service.on(Store.SQLITE)
                 .env("OTEL_EXPORTER_OTLP_ENDPOINT", receiver.url(""))
-                .env("OTEL_EXPORTER_OTLP_HEADERS", "x-team=shop")
-                .with("quarkus.otel.bsp.schedule.delay", "100ms")
+                .env("OTEL_EXPORTER_OTLP_HEADERS", "x-team=the%20shop%2C+$$ , x-key=YQ==")
+                .env("OTEL_RESOURCE_ATTRIBUTES", "service.name=jobs,team=the%20shop")
+                .env("OTEL_TRACES_EXPORTER", "otlp")
+                .env("OTEL_METRICS_EXPORTER", "otlp")
+                .env("OTEL_PROPAGATORS", "b3")
+                .env("OTEL_BSP_SCHEDULE_DELAY", "100")
                 .with("sluice.commands.trace", "printenv,TRACEPARENT")
                 .start();
         traced = service.withHeader("traceparent", CALLER).withHeader("tracestate", "shop=7");
     }
 
     @Test
-    void theSubmitAndEachAttemptContinueTheCallersTraceIntoTheTarget() {
+    void theSubmitAndEachAttemptContinueTheCallersTraceIntoTheTarget() throws IOException {
         String url = target.on("/", call -> call.reply(call.number() == 1 ? 503 : 200));
 
         traced.run(retrying(2, httpJob(url)));
@@ -77,7 +82,59 @@ class TracesIT {
         assertThat(submit.getName()).isEqualTo("submit http");
         assertThat(traceparent(submit.getTraceId(), submit.getParentSpanId())).isEqualTo(CALLER);
         assertThat(target.calls().get(1).header("tracestate")).isEqualTo("shop=7");
-        assertThat(receiver.calls().get(0).header("x-team")).isEqualTo("shop");
+        assertThat(receiver.calls().get(0).header("x-team")).isEqualTo("the shop,+$$");
+        assertThat(receiver.calls().get(0).header("x-key")).isEqualTo("YQ==");
+        assertThat(attributes(ExportTraceServiceRequest.parseFrom(
+                                receiver.calls().get(0).bytes())
+                        .getResourceSpans(0)
+                        .getResource()
+                        .getAttributesList()))
+                .contains("service.name=jobs", "team=the shop");
+        assertThat(attributes(submit.getAttributesList()))
+                .contains(
+                        "messaging.system=sluice",
+                        "messaging.operation.name=submit",
+                        "messaging.operation.type=send",
+                        "messaging.destination.name=default");
+        assertThat(attributes(first.getAttributesList()))
+                .contains("messaging.operation.name=process", "error.type=_OTHER");
+        assertThat(attributes(second.getAttributesList())).noneMatch(pair -> pair.startsWith("error.type"));
+    }
+
+    @Test
+    void variablesForTracesAloneComeFirstAndTheirEndpointIsUsedAsItIs() {
+        try (Service alone = Service.on(Store.MEMORY)
+                .env("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", target.url("/spans?tenant=7"))
+                .env("OTEL_EXPORTER_OTLP_HEADERS", "x-team=all")
+                .env("OTEL_EXPORTER_OTLP_TRACES_HEADERS", "x-team=traces")
+                .env("OTEL_TRACES_SAMPLER", "ALWAYS_ON")
+                .env("OTEL_BSP_SCHEDULE_DELAY", "100")
+                .start()) {
+            alone.withHeader("traceparent", CALLER.replaceFirst("01$", "00")).run(httpJob(target.url("/")));
+
+            Call export = target.awaitCalls("/spans", 1).get(0);
+            assertThat(export.request().query()).isEqualTo("tenant=7");
+            assertThat(export.header("x-team")).isEqualTo("traces");
+            assertThat(target.calls("/").get(0).header("traceparent")).endsWith("-01");
+        }
+    }
+
+    @Test
+    void theExporterNoneTurnsTracesOff() {
+        try (Service off = Service.on(Store.MEMORY)
+                .env("OTEL_EXPORTER_OTLP_ENDPOINT", target.url(""))
+                .env("OTEL_TRACES_EXPORTER", "none")
+                .env("OTEL_SDK_DISABLED", "false")
+                .env("OTEL_METRICS_EXPORTER", "otlp")
+                .env("OTEL_PROPAGATORS", "b3")
+                .start()) {
+            off.withHeader("traceparent", CALLER).run(httpJob(target.url("/")));
+            off.stop();
+
+            assertThat(target.calls())
+                    .extracting(call -> call.header("traceparent"))
+                    .containsExactly(CALLER);
+        }
     }
 
     @Test
@@ -160,6 +217,12 @@ class TracesIT {
         } finally {
             vertx.close();
         }
+    }
+
+    private static List<String> attributes(List<KeyValue> all) {
+        return all.stream()
+                .map(each -> each.getKey() + "=" + each.getValue().getStringValue())
+                .toList();
     }
 
     private static Span parent(Span child) {

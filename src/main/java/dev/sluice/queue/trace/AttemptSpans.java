@@ -30,13 +30,13 @@ import java.util.List;
 final class AttemptSpans implements Listener {
     private final Tracer tracer;
     private final SpanIds ids;
-    private final Sampler roots;
+    private final Sampler sampler;
 
-    /** The sampler decides for a job that was submitted in no trace, such as a schedule's */
-    AttemptSpans(Tracer tracer, SpanIds ids, Sampler roots) {
+    /** @param sampler the tracer's own, so that what is passed on says whether the span will be kept */
+    AttemptSpans(Tracer tracer, SpanIds ids, Sampler sampler) {
         this.tracer = tracer;
         this.ids = ids;
-        this.roots = roots;
+        this.sampler = sampler;
     }
 
     Trace of(Job running) {
@@ -56,12 +56,14 @@ final class AttemptSpans implements Listener {
     private void record(Job ran, Job after, Instant now) {
         JobSpec spec = ran.spec();
         Attempt attempt = ran.lastAttempt();
+        Context submit = Headers.context(spec.trace());
         SpanBuilder builder = tracer.spanBuilder("process " + spec.type())
-                .setParent(Headers.context(spec.trace()))
+                .setParent(submit)
                 .setSpanKind(SpanKind.CONSUMER)
+                .addLink(Span.fromContext(submit).getSpanContext())
+                .setAllAttributes(Traces.attributes("process", "process", List.of(spec)))
                 .setStartTimestamp(attempt.startedAt());
         Span span = ids.start(builder, idsOf(ran))
-                .setAllAttributes(Traces.attributes("process", spec))
                 .setAttribute(Traces.JOB_ID, ran.id())
                 .setAttribute("sluice.attempt", attempt.number())
                 .setAttribute("sluice.state", after.state().label());
@@ -70,24 +72,24 @@ final class AttemptSpans implements Listener {
         }
         String error = after.attempts().isEmpty() ? null : after.lastAttempt().error();
         if (error != null) {
-            span.setStatus(StatusCode.ERROR, error);
+            span.setStatus(StatusCode.ERROR, error).setAttribute(Traces.ERROR_TYPE, "_OTHER");
         }
         span.end(now);
     }
 
     private SpanContext idsOf(Job running) {
-        SpanContext parent =
-                Span.fromContext(Headers.context(running.spec().trace())).getSpanContext();
+        Context submit = Headers.context(running.spec().trace());
+        SpanContext parent = Span.fromContext(submit).getSpanContext();
         String traceId = parent.isValid() ? parent.getTraceId() : SpanIds.of(running.id());
         String spanId =
                 SpanIds.of(running.id() + "." + running.lastAttempt().number()).substring(16);
-        boolean sampled = parent.isValid() ? parent.isSampled() : isSampled(traceId);
+        boolean sampled = isSampled(submit, traceId);
         return SpanContext.create(
                 traceId, spanId, sampled ? TraceFlags.getSampled() : TraceFlags.getDefault(), TraceState.getDefault());
     }
 
-    private boolean isSampled(String traceId) {
-        return roots.shouldSample(Context.root(), traceId, "", SpanKind.CONSUMER, Attributes.empty(), List.of())
+    private boolean isSampled(Context parent, String traceId) {
+        return sampler.shouldSample(parent, traceId, "", SpanKind.CONSUMER, Attributes.empty(), List.of())
                         .getDecision()
                 == SamplingDecision.RECORD_AND_SAMPLE;
     }

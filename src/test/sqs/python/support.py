@@ -4,18 +4,36 @@ import json
 import os
 import time
 import unittest
+import urllib.request
 import uuid
 
 import boto3
 from botocore.config import Config
 from botocore.exceptions import ClientError
 
+ENDPOINT = os.environ["SQS_ENDPOINT"]
 PATIENCE = int(os.environ["PATIENCE"])
 sqs = boto3.client(
     "sqs",
-    endpoint_url=os.environ["SQS_ENDPOINT"],
+    endpoint_url=ENDPOINT,
     config=Config(parameter_validation=False, retries={"total_max_attempts": 1}),
 )
+
+
+def api(method, path, body=None):
+    """Calls Sluice's own API, on the same service."""
+    headers = {"Authorization": "Bearer " + os.environ["AWS_SECRET_ACCESS_KEY"], "Content-Type": "application/json"}
+    data = None if body is None else json.dumps(body).encode()
+    with urllib.request.urlopen(urllib.request.Request(ENDPOINT + path, data, headers, method=method)) as reply:
+        return json.loads(reply.read() or "null")
+
+
+def name_of(url):
+    return url.split("/")[-1]
+
+
+def put_queue(url, **settings):
+    return api("PUT", "/v1/queues/" + name_of(url), settings)
 
 
 def new_name():

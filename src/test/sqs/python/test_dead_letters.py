@@ -1,4 +1,20 @@
-from support import SqsTest, arn, bodies, eventually, fifo_queue, new_queue, receive, redrive_to, send, sqs
+from support import (
+    SqsTest,
+    api,
+    arn,
+    attributes_of,
+    bodies,
+    eventually,
+    fifo_queue,
+    name_of,
+    new_name,
+    new_queue,
+    put_queue,
+    receive,
+    redrive_to,
+    send,
+    sqs,
+)
 
 
 def fill(make_queue, count):
@@ -30,6 +46,27 @@ class DeadLetters(SqsTest):
         self.assertEqual(message["MessageId"], sent["MessageId"])
         self.assertEqual(message["Attributes"]["DeadLetterQueueSourceArn"], arn(url))
         self.assertEqual(message["Attributes"]["ApproximateReceiveCount"], "3")
+
+    def test_a_message_stays_while_its_group_is_full_in_the_dead_letter_queue(self):
+        url, dead = fill(new_queue, 1)
+        put_queue(dead, keyCapacity=1)
+        send(url, MessageGroupId="g")
+        self.assertEqual([len(receive(url, VisibilityTimeout=0)) for _ in range(2)], [1, 1])
+
+    def test_a_job_of_another_type_is_no_message(self):
+        url, _ = fill(new_queue, 0)
+        kind = new_name()
+        api("PUT", "/v1/types/" + kind, {})
+        job = {"type": kind, "queue": name_of(url), "input": {}, "retry": {"attempts": 2, "backoff": "1ms"}}
+        path = "/v1/jobs/" + api("POST", "/v1/jobs", job)["id"]
+        self.assertEqual((attributes_of(url)["ApproximateNumberOfMessages"], receive(url)), ("0", []))
+        sqs.purge_queue(QueueUrl=url)
+        for _ in range(2):
+            [claimed] = api("POST", "/v1/claims", {"worker": kind, "types": [kind], "wait": "20s"})["items"]
+            outcome = {"claim": claimed["claim"], "outcome": "failed", "error": "no"}
+            api("POST", "/v1/claims/settle", {"items": [outcome]})
+        ended = api("GET", path)
+        self.assertEqual((ended["queue"], ended["state"], len(ended["attempts"])), (name_of(url), "failed", 2))
 
     def test_a_task_moves_messages_back_in_order_and_as_new_ones(self):
         for make_queue in [new_queue, fifo_queue]:

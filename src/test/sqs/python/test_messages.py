@@ -1,6 +1,6 @@
 import hashlib
 
-from support import SqsTest, attributes_of, bodies, fifo_queue, new_queue, receive, send, sqs
+from support import SqsTest, attributes_of, bodies, fifo_queue, new_queue, put_queue, receive, send, sqs
 
 
 def text(value, kind="String"):
@@ -127,6 +127,23 @@ class Fifo(SqsTest):
         send(url, "a", MessageGroupId="g", MessageDeduplicationId="own")
         send(url, "b", MessageGroupId="g", MessageDeduplicationId="own")
         self.assertEqual(bodies(receive(url)), ["a"])
+
+    def test_a_batch_is_stored_whole_or_throttled_and_then_not_remembered(self):
+        for bound in ["capacity", "keyCapacity"]:
+            url = fifo_queue()
+            put_queue(url, whenFull="reject", **{bound: 3})
+
+            def send_all(letters, url=url):
+                batch = [entry | {"MessageGroupId": "g"} for entry in entries(*letters)]
+                return sqs.send_message_batch(QueueUrl=url, Entries=batch)["Successful"]
+
+            send_all("a")
+            self.refused("RequestThrottled", send_all, "bcd")
+            self.refused("RequestThrottled", send_all, "bcde")
+            self.assertEqual(attributes_of(url)["ApproximateNumberOfMessages"], "1")
+            # Duplicates need no room.
+            self.assertEqual(len({each["MessageId"] for each in send_all("acbcb")}), 3)
+            self.assertEqual(bodies(receive(url)), ["a", "c", "b"])
 
     def test_deduplication_can_be_by_group(self):
         url = fifo_queue(DeduplicationScope="messageGroup", FifoThroughputLimit="perMessageGroupId")

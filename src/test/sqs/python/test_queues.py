@@ -20,7 +20,7 @@ class Queues(SqsTest):
                 "MessageRetentionPeriod": "345600",
                 "ReceiveMessageWaitTimeSeconds": "0",
                 "VisibilityTimeout": "30",
-                "SqsManagedSseEnabled": "true",
+                "SqsManagedSseEnabled": "false",
             },
         )
 

@@ -59,6 +59,10 @@ public record QueueLimits(
         return rate;
     }
 
+    public QueueLimits withConcurrency(int ofQueue, int ofKey) {
+        return new QueueLimits(capacity, whenFull, maxWait, ofQueue, ofKey, keyCapacity, rate);
+    }
+
     /** How long a submit may wait for room. */
     public Duration patience() {
         return whenFull == WhenFull.WAIT ? maxWait : Duration.ZERO;

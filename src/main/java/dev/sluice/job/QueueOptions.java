@@ -1,5 +1,6 @@
 package dev.sluice.job;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -50,6 +51,11 @@ public record QueueOptions(
         if (damage != null) {
             throw Refusal.wrongState(damage);
         }
+    }
+
+    @JsonIgnore
+    public boolean isFifo() {
+        return profile != null && profile.ordered();
     }
 
     public QueueOptions with(@Nullable QueueProfile kept) {

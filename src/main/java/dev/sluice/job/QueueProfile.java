@@ -1,5 +1,7 @@
 package dev.sluice.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
@@ -14,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * What another protocol keeps on a queue. A change of the queue's settings leaves it as it is.
  *
  * @param ordered whether the queue keeps an order of keys, whatever its settings say
- * @param lifetime how long after its submit a job that is moved here expires
+ * @param concurrency the default of the queue's concurrency and of its keys'; null for the service's
+ * @param lifetime how long a message is kept; null until the attributes are first set
  * @param attributes free-form, as are the tags: the engine reads neither
  * @param redrives the latest, newest first
  */
@@ -23,33 +26,60 @@ import org.jspecify.annotations.Nullable;
 public record QueueProfile(
         Instant createdAt,
         boolean ordered,
+        @Nullable Integer concurrency,
         @Nullable Duration lifetime,
         @Nullable DeadLetter deadLetter,
         Map<String, String> attributes,
         Map<String, String> tags,
         List<Redrive> redrives) {
+    public static final Duration USUAL_LIFETIME = Duration.ofDays(4);
+
     private static final int REDRIVES_KEPT = 10;
 
-    /** A job that has used so many attempts goes to another queue in place of its next. */
+    /** As many messages as SQS lets a queue have in flight. */
+    private static final int IN_FLIGHT = 120_000;
+
+    /** A message that has used so many attempts goes to another queue in place of its next. */
     public record DeadLetter(String queue, int attempts) {
         /** The label in which such a job carries the name of the queue that it came from. */
         public static final String ORIGIN = "deadLetterOf";
     }
 
     public static QueueProfile empty(Instant now, boolean ordered) {
-        return new QueueProfile(now, ordered, null, null, Map.of(), Map.of(), List.of());
+        return new QueueProfile(now, ordered, null, null, null, Map.of(), Map.of(), List.of());
+    }
+
+    /** To SQS's clients a name that ends in {@code .fifo} promises order, whoever made the queue. */
+    public static @Nullable QueueProfile byName(String queue, @Nullable QueueProfile stored, Instant now) {
+        return queue.endsWith(".fifo")
+                ? requireNonNullElse(stored, empty(now, true)).ofSqsQueue(true)
+                : stored;
+    }
+
+    public static Duration lifetimeOf(@Nullable QueueProfile profile) {
+        return profile == null || profile.lifetime == null ? USUAL_LIFETIME : profile.lifetime;
+    }
+
+    /** That of a queue which is there for messages, and so lets as many be in flight as SQS does. */
+    public QueueProfile ofSqsQueue(boolean fifo) {
+        return new QueueProfile(createdAt, fifo, IN_FLIGHT, lifetime, deadLetter, attributes, tags, redrives);
+    }
+
+    /** The limits of its queue, where they are not given. */
+    public QueueLimits defaults(QueueLimits service) {
+        return concurrency == null ? service : service.withConcurrency(concurrency, concurrency);
     }
 
     public QueueProfile withRules(@Nullable Duration life, @Nullable DeadLetter rule) {
-        return new QueueProfile(createdAt, ordered, life, rule, attributes, tags, redrives);
+        return new QueueProfile(createdAt, ordered, concurrency, life, rule, attributes, tags, redrives);
     }
 
     public QueueProfile withAttributes(Map<String, String> all) {
-        return new QueueProfile(createdAt, ordered, lifetime, deadLetter, all, tags, redrives);
+        return new QueueProfile(createdAt, ordered, concurrency, lifetime, deadLetter, all, tags, redrives);
     }
 
     public QueueProfile withTags(Map<String, String> all) {
-        return new QueueProfile(createdAt, ordered, lifetime, deadLetter, attributes, all, redrives);
+        return new QueueProfile(createdAt, ordered, concurrency, lifetime, deadLetter, attributes, all, redrives);
     }
 
     /** Makes it the latest, in place of the one that has its id. */
@@ -59,7 +89,7 @@ public record QueueProfile(
                         redrives.stream().filter(other -> !other.id().equals(redrive.id())))
                 .limit(REDRIVES_KEPT)
                 .toList();
-        return new QueueProfile(createdAt, ordered, lifetime, deadLetter, attributes, tags, latest);
+        return new QueueProfile(createdAt, ordered, concurrency, lifetime, deadLetter, attributes, tags, latest);
     }
 
     public Optional<Redrive> runningRedrive() {

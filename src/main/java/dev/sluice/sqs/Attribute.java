@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 enum Attribute {
     DELAY("DelaySeconds", "0", 0, 900),
     MESSAGE_SIZE("MaximumMessageSize", "1048576", 1024, Limits.MIB),
-    RETENTION("MessageRetentionPeriod", "345600", 60, 1_209_600),
+    RETENTION("MessageRetentionPeriod", Long.toString(QueueProfile.USUAL_LIFETIME.toSeconds()), 60, 1_209_600),
     WAIT("ReceiveMessageWaitTimeSeconds", "0", 0, 20),
     VISIBILITY("VisibilityTimeout", "30", 0, 43_200),
     KEY_REUSE("KmsDataKeyReusePeriodSeconds", null, 60, 86_400),
     KEY("KmsMasterKeyId", null, "[ -~]{0,2048}"),
-    ENCRYPTED("SqsManagedSseEnabled", "true", "true|false"),
+    ENCRYPTED("SqsManagedSseEnabled", "false", "true|false"),
     POLICY("Policy", null, null),
     REDRIVE("RedrivePolicy", null, null),
     REDRIVE_ALLOW("RedriveAllowPolicy", null, null),
@@ -70,8 +70,8 @@ enum Attribute {
             return null;
         }
         String set = profile.attributes().get(label);
-        if (set == null && (this == KEY_REUSE || this == ENCRYPTED) && KEY.in(profile) != null) {
-            return this == KEY_REUSE ? "300" : "false";
+        if (set == null && this == KEY_REUSE && KEY.in(profile) != null) {
+            return "300";
         }
         return set != null ? set : usual;
     }

@@ -1,6 +1,5 @@
 package dev.sluice.sqs;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -19,7 +18,7 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** Runs a request's entries. Those of a batch share a commit, and each succeeds or fails by itself. */
+/** Runs a request's entries. Those of a batch share a commit, and one that is wrong fails by itself. */
 @Singleton
 class Entries {
     private static final int MOST = 10;
@@ -60,55 +59,56 @@ class Entries {
     }
 
     <T> Uni<ObjectNode> runAll(Map<String, Fields> byId, Function<Fields, Entry<T>> translate) {
-        Map<String, Entry<T>> valid = new LinkedHashMap<>();
-        Map<String, SqsError> failed = new LinkedHashMap<>();
-        byId.forEach((id, fields) -> {
-            try {
-                valid.put(id, translate.apply(fields));
-            } catch (SqsError mistake) {
-                failed.put(id, mistake);
-            }
-        });
+        Answers answers = new Answers();
+        Map<String, Entry<T>> valid = answers.valid(byId, translate);
         List<Command<T>> commands = valid.values().stream().map(Entry::command).toList();
-        return Replies.of(() -> ended(engine.submitAll(commands, null))).map(results -> reply(valid, results, failed));
+        return Replies.of(() -> ended(engine.submitAll(commands, null))).map(results -> {
+            Iterator<CompletableFuture<T>> result = results.iterator();
+            return answers.reply(
+                    valid, entry -> entry.answer().apply(result.next().join()));
+        });
     }
 
-    /** Completes once all have, in whatever way. Cancelling it cancels them, so that none goes on waiting for room. */
-    @SuppressWarnings("FutureReturnValueIgnored") // It only passes a hang-up on.
+    /** Completes once all have, in whatever way. */
     private static <T> CompletableFuture<List<CompletableFuture<T>>> ended(List<CompletableFuture<T>> results) {
-        CompletableFuture<List<CompletableFuture<T>>> all = CompletableFuture.allOf(
-                        results.toArray(CompletableFuture<?>[]::new))
+        return CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new))
                 .handle((done, failure) -> results);
-        all.whenComplete((done, failure) -> results.forEach(result -> result.cancel(false)));
-        return all;
     }
 
-    private static <T> ObjectNode reply(
-            Map<String, Entry<T>> valid, List<CompletableFuture<T>> results, Map<String, SqsError> failed) {
-        ObjectNode reply = Fields.object();
-        ArrayNode successful = reply.putArray("Successful");
-        Iterator<CompletableFuture<T>> result = results.iterator();
-        valid.forEach((id, entry) -> {
+    /** The reply to one batch. */
+    static final class Answers {
+        private final ObjectNode reply = Fields.object();
+        private final ArrayNode successful = reply.putArray("Successful");
+        private final ArrayNode failed = reply.putArray("Failed");
+
+        /** Translates the entries, and notes those that are wrong. */
+        <E> Map<String, E> valid(Map<String, Fields> byId, Function<Fields, E> translate) {
+            Map<String, E> valid = new LinkedHashMap<>();
+            byId.forEach((id, fields) -> attempt(id, () -> valid.put(id, translate.apply(fields))));
+            return valid;
+        }
+
+        <E> ObjectNode reply(Map<String, E> valid, Function<E, ObjectNode> answer) {
+            valid.forEach((id, entry) ->
+                    attempt(id, () -> successful.add(answer.apply(entry).put("Id", id))));
+            return reply;
+        }
+
+        private void attempt(String id, Runnable step) {
             try {
-                successful.add(entry.answer().apply(result.next().join()).put("Id", id));
-            } catch (CompletionException failure) {
-                failed.put(id, SqsError.of(requireNonNull(failure.getCause())));
-            } catch (SqsError error) {
-                failed.put(id, error);
+                step.run();
+            } catch (CompletionException | SqsError failure) {
+                SqsError error = SqsError.of(requireNonNullElse(failure.getCause(), failure));
+                // SDKs retry a request, and never an entry.
+                if (error.code.isPassing()) {
+                    throw error;
+                }
+                failed.addObject()
+                        .put("Id", id)
+                        .put("SenderFault", true)
+                        .put("Code", error.code.queryCode)
+                        .put("Message", error.getMessage());
             }
-        });
-        ArrayNode errors = reply.putArray("Failed");
-        failed.forEach((id, error) -> {
-            // SDKs retry a request, and never an entry.
-            if (successful.isEmpty() && error.code.isPassing()) {
-                throw error;
-            }
-            errors.addObject()
-                    .put("Id", id)
-                    .put("SenderFault", !error.code.isPassing())
-                    .put("Code", error.code.queryCode)
-                    .put("Message", error.getMessage());
-        });
-        return reply;
+        }
     }
 }

@@ -1,11 +1,13 @@
 package dev.sluice.sqs;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.engine.command.ChangeMany.Action;
 import dev.sluice.engine.command.DeleteQueue;
 import dev.sluice.engine.command.EditQueue;
+import dev.sluice.engine.state.Environment;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueProfile;
 import dev.sluice.job.QueueSettings;
@@ -18,8 +20,10 @@ import dev.sluice.store.JobFilter;
 import dev.sluice.store.StoredQueue;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** Creates, changes, purges and deletes queues. */
@@ -27,8 +31,6 @@ import java.util.regex.Pattern;
 class Lifecycle {
     private static final Pattern NAME = Pattern.compile("[\\w-]{1,80}");
     private static final Pattern FIFO_NAME = Pattern.compile("[\\w-]{1,75}\\.fifo");
-    /** As many messages as SQS lets a queue have in flight. */
-    private static final int IN_FLIGHT = 120_000;
 
     private static final int SECONDS_BETWEEN_PURGES = 60;
     /** A message may arrive between the purge of a queue and its deletion. */
@@ -36,21 +38,23 @@ class Lifecycle {
     /** Queued twice, since a message in flight may come back while the purge goes on. */
     private static final List<State> PURGED = List.of(State.SCHEDULED, State.QUEUED, State.RUNNING, State.QUEUED);
 
-    private record Creation(AttributeChange change, QueueProfile profile, boolean isNew) {}
+    private record Creation(String name, AttributeChange change, Map<String, String> tags, Instant now) {}
 
     private final SqsQueues queues;
     private final Reader reader;
     private final Commands commands;
     private final BulkActions bulk;
+    private final QueueLimits defaults;
 
-    Lifecycle(SqsQueues queues, Reader reader, Commands commands, BulkActions bulk) {
+    Lifecycle(SqsQueues queues, Reader reader, Commands commands, BulkActions bulk, Environment environment) {
         this.queues = queues;
         this.reader = reader;
         this.commands = commands;
         this.bulk = bulk;
+        defaults = environment.defaults();
     }
 
-    /** A queue that was made in another way takes the attributes, and keeps its limits. */
+    /** A queue that was made in another way takes the attributes, and keeps the limits that it was given. */
     Uni<ObjectNode> create(Call call) {
         String name = call.fields().text("QueueName");
         if (name == null) {
@@ -61,11 +65,10 @@ class Lifecycle {
         checkName(name, fifo);
         Map<String, String> tags = Tags.checked(call.fields().textsByName("tags"));
         return reader.read(tables -> {
-                    boolean isNew = SqsQueues.find(tables, call, name).isEmpty();
+                    call.scope().check(name);
                     AttributeChange change = AttributeChange.of(tables, call, name, fifo);
-                    QueueProfile empty = QueueProfile.empty(tables.now(), fifo).withTags(tags);
-                    change.checkFits(empty, tables.now());
-                    return new Creation(change, change.applyTo(empty, tables.now()), isNew);
+                    change.checkFits(QueueProfile.empty(tables.now(), fifo), tables.now());
+                    return new Creation(name, change, tags, tables.now());
                 })
                 .chain(creation -> commands.run(new EditQueue(name, true, old -> created(old, creation)))
                         .invoke(settings -> checkSame(
@@ -134,7 +137,10 @@ class Lifecycle {
         for (State state : PURGED) {
             cancelled = cancelled.chain(() -> change(Action.CANCEL, queue, state));
         }
-        return cancelled.chain(() -> change(Action.DELETE, queue, State.CANCELLED));
+        Uni<?> deleted = cancelled.chain(() -> change(Action.DELETE, queue, State.CANCELLED));
+        // A filter may name only a known type, and the first send declares it.
+        return reader.read(tables -> tables.types().get(Message.TYPE).isPresent())
+                .call(known -> known ? deleted : Uni.createFrom().voidItem());
     }
 
     private Uni<?> change(Action action, String queue, State state) {
@@ -145,22 +151,29 @@ class Lifecycle {
         return queue.equals(StoredQueue.DEFAULT.name());
     }
 
-    private static QueueSettings created(QueueSettings old, Creation creation) {
-        if (old.options().profile() != null) {
-            return old;
+    private QueueSettings created(QueueSettings old, Creation creation) {
+        old.options().requireWhole();
+        Instant now = creation.now();
+        QueueProfile found = requireNonNullElse(
+                QueueProfile.byName(creation.name(), old.options().profile(), now), QueueProfile.empty(now, false));
+        if (found.lifetime() != null) {
+            return old.with(found);
         }
-        QueueLimits usual = old.limits();
-        QueueLimits limits = creation.isNew()
-                ? new QueueLimits(
-                        usual.capacity(),
-                        usual.whenFull(),
-                        usual.maxWait(),
-                        IN_FLIGHT,
-                        IN_FLIGHT,
-                        usual.keyCapacity(),
-                        usual.rate())
-                : usual;
-        return new QueueSettings(limits, old.options(), old.paused()).with(creation.profile());
+        Map<String, String> tags = new TreeMap<>(found.tags());
+        tags.putAll(creation.tags());
+        QueueProfile profile = creation.change().applyTo(found.withTags(Tags.checked(tags)), now);
+        // Every job that names no queue counts on the limits of the default one.
+        return isDefault(creation.name()) ? old.with(profile) : widened(old, profile.ofSqsQueue(found.ordered()));
+    }
+
+    /** Gives a queue its profile's defaults where it has the service's. */
+    private QueueSettings widened(QueueSettings old, QueueProfile profile) {
+        QueueLimits own = old.limits();
+        QueueLimits wide = profile.defaults(defaults);
+        QueueLimits limits = own.withConcurrency(
+                (own.concurrency() == defaults.concurrency() ? wide : own).concurrency(),
+                (own.keyConcurrency() == defaults.keyConcurrency() ? wide : own).keyConcurrency());
+        return new QueueSettings(limits, old.options(), old.paused()).with(profile);
     }
 
     private static void checkName(String name, boolean fifo) {

@@ -7,6 +7,7 @@ import dev.sluice.job.Counts;
 import dev.sluice.job.Ids;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.Json;
+import dev.sluice.job.Messages;
 import dev.sluice.job.RawJson;
 import dev.sluice.store.Kind;
 import dev.sluice.store.Tables;
@@ -26,8 +27,7 @@ record Message(
         @Nullable String deduplicationId,
         @Nullable String sender) {
 
-    /** The type of the jobs that are messages. */
-    static final String TYPE = "sqs";
+    static final String TYPE = Messages.TYPE;
 
     static final String BODY = "MessageBody";
     static final String DEDUPLICATION_ID = "MessageDeduplicationId";

@@ -6,19 +6,22 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.access.AccessToken;
 import dev.sluice.engine.command.DeclareTypes;
 import dev.sluice.engine.command.Once;
+import dev.sluice.engine.command.Send;
 import dev.sluice.engine.command.Submit;
 import dev.sluice.job.Ids;
 import dev.sluice.job.JobOptions;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.Limits;
+import dev.sluice.job.Messages;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Payload;
-import dev.sluice.job.Policy;
 import dev.sluice.job.QueueCheck;
 import dev.sluice.queue.Commands;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -27,20 +30,17 @@ import org.jspecify.annotations.Nullable;
 /** A send is a submit. */
 @Singleton
 class Sending {
-    /** A message may be in flight for twelve hours, and is received until it is deleted or expires. */
-    private static final Policy POLICY =
-            new Policy(Duration.ofHours(12), Integer.MAX_VALUE, Duration.ZERO, Duration.ZERO);
-
     private static final Duration DEDUPLICATION = Duration.ofMinutes(5);
     private static final Pattern ID = Pattern.compile("[!-~]{1,128}");
 
+    private record Outgoing(Message message, Submit submit) {}
+
     private final SqsQueues queues;
-    private final Entries entries;
     private final Commands commands;
 
-    Sending(SqsQueues queues, Entries entries, Commands commands) {
+    Sending(SqsQueues queues, Commands commands) {
         this.queues = queues;
-        this.entries = entries;
+
         this.commands = commands;
     }
 
@@ -58,7 +58,8 @@ class Sending {
         return open(call).chain(queue -> {
             call.fields().required(Message.BODY);
             checkHasIds(queue, call.fields());
-            return entries.run(entry(call, queue, call.fields()));
+            Outgoing one = outgoing(call, queue, call.fields());
+            return send(queue, List.of(one)).map(ids -> reply(queue, one.message(), ids.next()));
         });
     }
 
@@ -71,8 +72,17 @@ class Sending {
                 throw Code.BATCH_REQUEST_TOO_LONG.error(
                         "Batch requests cannot be longer than 1048576 bytes. You have sent " + bytes + " bytes.");
             }
-            return entries.runAll(byId, fields -> entry(call, queue, fields));
+            Entries.Answers answers = new Entries.Answers();
+            Map<String, Outgoing> valid = answers.valid(byId, fields -> outgoing(call, queue, fields));
+            return send(queue, valid.values())
+                    .map(ids -> answers.reply(valid, each -> reply(queue, each.message(), ids.next())));
         });
+    }
+
+    private Uni<Iterator<String>> send(SqsQueue queue, Collection<Outgoing> all) {
+        return commands.run(new Send(
+                        queue.name(), all.stream().map(Outgoing::submit).toList()))
+                .map(List::iterator);
     }
 
     /** Finds the queue, and declares the type if no send has yet. */
@@ -106,7 +116,7 @@ class Sending {
         }
     }
 
-    private static Entry<Submit.Accepted> entry(Call call, SqsQueue queue, Fields fields) {
+    private static Outgoing outgoing(Call call, SqsQueue queue, Fields fields) {
         String group = id(fields, Message.GROUP_ID);
         String sender =
                 call.token().equals(AccessToken.ANYONE) ? null : call.token().name();
@@ -122,8 +132,8 @@ class Sending {
                 JobSpec.workers(Message.TYPE),
                 queue.name(),
                 group,
-                POLICY.timeoutOrUsual(),
-                POLICY.retry(),
+                Messages.POLICY.timeoutOrUsual(),
+                Messages.POLICY.retry(),
                 null,
                 null,
                 payload.bytes(),
@@ -131,14 +141,13 @@ class Sending {
         NewJob job = new NewJob(
                 spec,
                 payload,
-                POLICY,
+                Messages.POLICY,
                 after(delay(queue, fields)),
                 after(queue.number(Attribute.RETENTION)),
                 false,
                 null,
                 QueueCheck.NONE);
-        return new Entry<>(
-                new Submit(job, once(queue, group, message)), accepted -> reply(queue, message, accepted.id()));
+        return new Outgoing(message, new Submit(job, once(queue, group, message)));
     }
 
     private static @Nullable String deduplicationId(SqsQueue queue, Fields fields) {

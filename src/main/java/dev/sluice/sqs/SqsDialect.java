@@ -12,6 +12,7 @@ import dev.sluice.access.Scope;
 import dev.sluice.job.Json;
 import dev.sluice.settings.BasePath;
 import dev.sluice.settings.Settings;
+import io.netty.handler.codec.DateFormatter;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.buffer.Buffer;
@@ -20,6 +21,8 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.Date;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
@@ -132,6 +135,8 @@ class SqsDialect implements Dialect {
         route.response()
                 .setStatusCode(status)
                 .putHeader(HttpHeaders.CONTENT_TYPE, type)
+                // An SDK whose signature is refused as too old sets its clock by it.
+                .putHeader(HttpHeaders.DATE, DateFormatter.format(Date.from(Instant.now())))
                 .putHeader("x-amzn-RequestId", new UUID(random.nextLong(), random.nextLong()).toString())
                 .end(Buffer.buffer(body));
     }

@@ -1,6 +1,7 @@
 package dev.sluice.sqs;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.job.QueueOptions;
 import dev.sluice.job.QueueProfile;
@@ -25,10 +26,12 @@ record SqsQueue(StoredQueue row, Instant now) {
     }
 
     QueueProfile profileOf(QueueOptions options) {
-        QueueProfile profile = options.profile();
-        return profile != null
-                ? profile
-                : QueueProfile.empty(now, name().endsWith(".fifo") && options.order() != QueueOptions.Order.NONE);
+        return requireNonNullElse(QueueProfile.byName(name(), options.profile(), now), QueueProfile.empty(now, false));
+    }
+
+    /** Whether its name promises an order that its row does not hold, as it was made while SQS was off. */
+    boolean lacksOrder() {
+        return isFifo() && !row.options().isFifo();
     }
 
     boolean isFifo() {

@@ -51,8 +51,13 @@ class SqsQueues {
 
     <T> Uni<T> read(Call call, BiFunction<Tables, SqsQueue, T> query) {
         String name = call.queueName();
-        return reader.read(
-                tables -> query.apply(tables, find(tables, call, name).orElseThrow(SqsError::noQueue)));
+        return reader.<Uni<T>>read(tables -> {
+                    SqsQueue queue = find(tables, call, name).orElseThrow(SqsError::noQueue);
+                    return queue.lacksOrder()
+                            ? edit(queue, UnaryOperator.identity()).chain(() -> read(call, query))
+                            : Uni.createFrom().item(query.apply(tables, queue));
+                })
+                .chain(answer -> answer);
     }
 
     /** The change gets the profile as it is at the commit, and may throw nothing but a {@link Refusal}. */

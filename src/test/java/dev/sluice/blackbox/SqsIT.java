@@ -2,8 +2,12 @@ package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.time;
 import static dev.sluice.blackbox.harness.Waits.eventually;
+import static java.time.ZoneOffset.UTC;
+import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
+import static java.time.temporal.ChronoUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.within;
 import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.CONTENT_BASED_DEDUPLICATION;
 import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.FIFO_QUEUE;
 import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.MESSAGE_RETENTION_PERIOD;
@@ -18,6 +22,7 @@ import dev.sluice.blackbox.harness.Shared;
 import dev.sluice.blackbox.harness.Sqs;
 import dev.sluice.blackbox.harness.Store;
 import java.time.Duration;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -174,6 +179,8 @@ class SqsIT {
         Client unsigned = service.anonymous().withHeader("X-Amz-Target", "AmazonSQS.ListQueues");
         Reply missing = unsigned.post("/", "{}").expect(403);
         assertThat(missing.header("x-amzn-query-error")).isEqualTo("MissingAuthenticationToken;Sender");
+        assertThat(ZonedDateTime.parse(missing.header("Date"), RFC_1123_DATE_TIME))
+                .isCloseTo(ZonedDateTime.now(UTC), within(10, MINUTES));
         Reply stale = unsigned.withHeader("X-Amz-Date", "20200101T000000Z")
                 .withHeader(
                         "Authorization",

@@ -135,8 +135,7 @@ public record AdvanceRedrive(String queue, String type) implements Command<Advan
     /** Says false if there is no room for it. */
     private static boolean resubmit(Commit commit, Job job, QueueState target) {
         JobSpec spec = job.spec();
-        QueueProfile profile = target.settings().options().profile();
-        Duration lifetime = profile == null ? null : profile.lifetime();
+        Duration lifetime = QueueProfile.lifetimeOf(target.settings().options().profile());
         NewJob fresh = new NewJob(
                 spec.in(target.name()).with(JobOptions.NONE),
                 requireNonNull(commit.rows().payloads.get(job.seq())),
@@ -146,7 +145,7 @@ public record AdvanceRedrive(String queue, String type) implements Command<Advan
                         spec.retry().backoff(),
                         spec.retry().maxBackoff()),
                 NewJob.Moment.NOW,
-                lifetime == null ? null : new NewJob.Moment(null, lifetime),
+                new NewJob.Moment(null, lifetime),
                 false,
                 null,
                 QueueCheck.NONE);

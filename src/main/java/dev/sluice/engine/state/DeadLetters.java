@@ -1,9 +1,13 @@
 package dev.sluice.engine.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.job.Job;
 import dev.sluice.job.JobOptions;
+import dev.sluice.job.Messages;
 import dev.sluice.job.QueueProfile;
 import dev.sluice.job.QueueProfile.DeadLetter;
+import dev.sluice.job.QueueSettings;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -15,19 +19,18 @@ public final class DeadLetters {
     private DeadLetters() {}
 
     /**
-     * Moves a queued job that has used its attempts, and says whether it did. While the other queue is full or missing
+     * Moves a queued message that has used its attempts, and says whether it did. While the other queue is full or missing
      * the job stays and is tried again, so that neither it nor the bound is lost.
      */
     public static boolean divert(Commit commit, Job job) {
         QueueProfile profile =
                 commit.queue(job.spec().queue()).settings().options().profile();
         DeadLetter rule = profile == null ? null : profile.deadLetter();
-        if (rule == null || job.spent() < rule.attempts() || job.batch() != null) {
+        if (rule == null || !Messages.isMessage(job) || job.spent() < rule.attempts() || job.batch() != null) {
             return false;
         }
         QueueState target = commit.queue(rule.queue());
-        if (!target.exists()
-                || target.counts().unfinished() >= target.settings().limits().capacity()) {
+        if (!takes(target, job)) {
             return false;
         }
         JobOptions options = job.spec()
@@ -39,10 +42,18 @@ public final class DeadLetters {
         return true;
     }
 
+    private static boolean takes(QueueState target, Job job) {
+        QueueSettings settings = target.settings();
+        if (!target.exists() || settings.options().damage() != null) {
+            return false;
+        }
+        KeyState key = target.key(job.spec().keyOrNone());
+        return target.counts().unfinished() < settings.limits().capacity()
+                && key.counts().unfinished() < requireNonNullElse(key.rules().capacity(), Integer.MAX_VALUE);
+    }
+
     /** Under an order a job may have waited long for those before it, so its life begins again. */
-    private static @Nullable Instant expiry(Job job, @Nullable QueueProfile target, Instant now) {
-        return target == null || target.lifetime() == null
-                ? job.spec().options().expiresAt()
-                : (target.ordered() ? now : job.createdAt()).plus(target.lifetime());
+    private static Instant expiry(Job job, @Nullable QueueProfile target, Instant now) {
+        return (target != null && target.ordered() ? now : job.createdAt()).plus(QueueProfile.lifetimeOf(target));
     }
 }

@@ -66,8 +66,12 @@ final class Units {
 
     /** Throws if the row in question is one of units. A name beside one word, as in {@code Ann,absent}, is data. */
     void refuse() {
+        boolean blank = cells.stream().allMatch(Units::isMissing);
+        // Where no column has a unit, each may have a dash.
         int[] filled = IntStream.range(0, cells.size())
-                .filter(column -> !isMissing(cells.get(column)))
+                .filter(column -> blank
+                        ? cells.get(column).matches("[-–—]") && figures.get(column)
+                        : !isMissing(cells.get(column)))
                 .toArray();
         int[] overFigures = IntStream.of(filled)
                 .filter(column -> figures.get(column) && !words.get(column))
@@ -78,7 +82,8 @@ final class Units {
         if (!units.isEmpty() && (hasNothingElse || units.size() > 1 || isUnit(units.get(0)))) {
             throw JobFailure.permanent("row " + row + ", column "
                     + Cells.quote(header.names().get(overFigures[0]))
-                    + ": " + Cells.quote(units.get(0)) + " is not a number, so this is a row of units, which would be"
+                    + ": " + Cells.quote(units.get(0))
+                    + " is not a number, so this is a row of units or headings, which would be"
                     + " counted; " + Footers.MEND);
         }
     }

@@ -72,6 +72,7 @@ class ExportsTest {
             k,v,x,n/site,knots,lux,/a,1,2,1       | 2
             k,v,n/-,EUR,/-,net,/a,1,1             | 2
             k,v,n/a,1,1/k,v,n/-,°C,/b,2,2         | 4
+            k,v,n/,-,/a,1,1                       | 2
             k,v,n/Ann,absent,/Bob,3,1             | 0
             k,v,n/-,NULL,/a,1,1                   | 0
             k,v,n/-,kg,/a,1,1/b,XL,2              | 0

@@ -43,14 +43,13 @@ class BatchesResource {
     @Needs(Scope.READ)
     @Operation(hidden = true)
     public Uni<Response> list(@RestQuery @Nullable String cursor, RoutingContext request) {
-        return batches.list(Fields.paging(cursor), AccessToken.queuesOf(request))
-                .chain(page -> Answers.page(
-                        batches.cutShort(page.items()),
-                        cutShort -> Templates.batches(
-                                page.items().stream()
-                                        .map(batch -> BatchRow.of(batch, cutShort.contains(batch.id()), Instant.now()))
-                                        .toList(),
-                                Pager.of("/batches", Fields.text(cursor), page.next()))));
+        return Answers.page(
+                batches.list(Fields.paging(cursor), AccessToken.queuesOf(request)),
+                page -> Templates.batches(
+                        page.items().stream()
+                                .map(batch -> BatchRow.of(batch, Instant.now()))
+                                .toList(),
+                        Pager.of("/batches", Fields.text(cursor), page.next())));
     }
 
     @GET

@@ -13,6 +13,7 @@ import dev.sluice.store.Locks;
 import dev.sluice.store.News;
 import dev.sluice.store.QueuePool;
 import dev.sluice.store.StoreUnavailableException;
+import dev.sluice.store.TooMuch;
 import dev.sluice.store.Transaction;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>A command that refuses fails alone, and changes nothing.
  *   <li>A store that is away fails the whole group.
+ *   <li>A group whose rows are {@link TooMuch} for the heap is done in smaller parts.
  *   <li>Any other fault is narrowed down to one command or one queue's deal, and the rest of the group goes on.
  * </ul>
  */
@@ -36,6 +38,8 @@ final class Committer {
     private static final int TRIES_WITH_FEW_LOCKS = 3;
 
     private static final int TRIES_AGAINST_CONFLICTS = 8;
+
+    private static final int MOST_AT_ONCE = 1 << 15;
 
     /** Who hears how each part of a group ended. */
     interface Ends {
@@ -66,6 +70,9 @@ final class Committer {
     private final Ends ends;
     private @Nullable StoreUnavailableException outage;
 
+    /** See {@link Commit#atOnce}. It grows again with each group. */
+    private int atOnce = MOST_AT_ONCE;
+
     Committer(JobStore store, Environment environment, Parts parts, Ends ends) {
         this.store = store;
         this.environment = environment;
@@ -78,12 +85,17 @@ final class Committer {
 
     void commit(Group group) {
         outage = null;
+        atOnce = Math.min(MOST_AT_ONCE, 2 * atOnce);
         run(group);
     }
 
     private void run(Group group) {
         if (outage != null) {
             ends.storeAway(group.commands(), outage);
+            return;
+        }
+        if (group.commands().size() > atOnce) {
+            runInHalves(group);
             return;
         }
         Set<String> locks = group.locks();
@@ -99,6 +111,10 @@ final class Committer {
                 List<Job> claimed = round.abandon();
                 if (failure instanceof MoreLocks more) {
                     locks.addAll(more.names());
+                } else if (failure instanceof TooMuch large && atOnce > 1) {
+                    atOnce = large.fewerThan(atOnce);
+                    run(group);
+                    return;
                 } else if (!(failure instanceof ConflictException) || tries >= TRIES_AGAINST_CONFLICTS) {
                     ends.unknown(claimed);
                     failed(group, round, failure);
@@ -112,7 +128,7 @@ final class Committer {
     }
 
     private Commit apply(Transaction transaction, Group group, Set<String> locks, Round round) {
-        Commit commit = new Commit(transaction, environment);
+        Commit commit = new Commit(transaction, environment, atOnce);
         locks.forEach(commit::expectQueue);
         group.apply(commit, waiting, timers.now());
         if (!availability.isUp()) {
@@ -126,8 +142,11 @@ final class Committer {
             Set<String> changed = commit.aftermath().changedQueues();
             Set<QueuePool> startable = dispatcher.news(round, changed);
             if (!changed.isEmpty() || !startable.isEmpty()) {
-                transaction.announce(
-                        new News(changed, startable, commit.aftermath().isRevoked()));
+                transaction.announce(new News(
+                        changed,
+                        startable,
+                        commit.aftermath().freed(),
+                        commit.aftermath().isRevoked()));
             }
         }
         return commit;
@@ -152,8 +171,7 @@ final class Committer {
             run(new Group(commands, List.of(), false));
             queues.forEach(queue -> run(new Group(List.of(), List.of(queue), true)));
         } else if (commands.size() > 1) {
-            run(group.with(commands.subList(0, commands.size() / 2)));
-            run(group.with(commands.subList(commands.size() / 2, commands.size())));
+            runInHalves(group);
         } else if (commands.size() == 1) {
             ends.faulted(commands.get(0), failure);
         } else {
@@ -161,6 +179,12 @@ final class Committer {
             outage = new StoreUnavailableException(failure);
             ends.storeAway(commands, outage);
         }
+    }
+
+    private void runInHalves(Group group) {
+        List<Pending<?>> commands = group.commands();
+        run(group.with(commands.subList(0, commands.size() / 2)));
+        run(group.with(commands.subList(commands.size() / 2, commands.size())));
     }
 
     /** The store would give it up however often it came. A caller can be told to try again, but nobody else. */

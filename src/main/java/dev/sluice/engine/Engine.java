@@ -83,6 +83,7 @@ public final class Engine {
         execute(() -> {
             news.startable().forEach(parts.dispatcher()::hint);
             parts.waiting().stir(news.changed());
+            parts.waiting().stirKeys(news.freed());
         });
     }
 
@@ -192,7 +193,7 @@ public final class Engine {
     private void survey() {
         parts.timers().after(SURVEY_EVERY, this::survey);
         followUp.upkeep(new Survey());
-        parts.waiting().stirAll();
+        parts.waiting().stirSome();
     }
 
     private void execute(Runnable task) {

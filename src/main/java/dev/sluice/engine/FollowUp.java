@@ -51,6 +51,8 @@ final class FollowUp implements Committer.Ends {
                     .filter(queue -> queue.counts().queued() == 0)
                     .forEach(queue -> parts.health().succeeded(queue.name()));
         }
+        parts.waiting().stirKeys(aftermath.freed());
+        aftermath.resized().forEach(parts.waiting()::stirAll);
         // Producers that wait for a queue which the commit met only on its way have not been tried.
         Set<String> named = group.locks();
         parts.waiting()
@@ -162,7 +164,7 @@ final class FollowUp implements Committer.Ends {
             parts.waiting().leave(pending);
             if (!full.patience().isZero()) {
                 // It may have kept later ones of its group out.
-                parts.agenda().stir(full.place().queue());
+                parts.waiting().stir(full.place());
             }
             listeners.forEach(listener -> guarded(() -> listener.refused(full.queue())));
             pending.answer.completeExceptionally(

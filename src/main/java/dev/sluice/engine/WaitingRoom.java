@@ -1,31 +1,39 @@
 package dev.sluice.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.engine.state.NoRoom;
 import dev.sluice.engine.state.NoRoom.Place;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
+import dev.sluice.store.StoredKey;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Executor;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The commands that wait for room, holding no thread: a line for each queue or key that is full. The first of each line
- * are tried again in every commit that touches their queue. Only the engine's thread touches it.
+ * The commands that wait for room, holding no thread: a line for each queue or key that is full. The first of a queue's
+ * line are tried again in every commit that touches the queue. Keys can be many, so a key's line is tried only once the key
+ * has gained room. Only the engine's thread touches it.
  */
 final class WaitingRoom {
     private static final int TRIED_AT_ONCE = 64;
     private static final long BYTES_TRIED_AT_ONCE = Limits.MIB;
+
+    private static final int KEYS_TRIED_AT_ONCE = 256;
 
     /** A command keeps its seat while it is tried again. */
     private static final class Seat {
@@ -38,6 +46,12 @@ final class WaitingRoom {
     }
 
     private final Map<String, Map<Place, NavigableSet<Pending<?>>>> lines = new HashMap<>();
+    /** By queue, the keys' lines that are to be tried. */
+    private final Map<String, Set<Place>> stirred = new HashMap<>();
+
+    /** The keys' lines that have yet to have their turn in {@link #stirSome}. */
+    private final Deque<Place> unsurveyed = new ArrayDeque<>();
+
     private final Map<Pending<?>, Seat> seats = new HashMap<>();
     private final Engine.Bounds bounds;
     private final Agenda agenda;
@@ -69,7 +83,7 @@ final class WaitingRoom {
                 }
             });
         } else if (!seat.place.equals(full.place())) {
-            stirBehind(seat.place);
+            stir(seat.place);
             seat.place = full.place();
         }
         timers.cancel(seat.giveUp);
@@ -87,38 +101,66 @@ final class WaitingRoom {
             bytes -= pending.command.bytes();
             timers.cancel(seat.giveUp);
             stepOut(pending, seat.place);
-            stirBehind(seat.place);
+            stir(seat.place);
         }
     }
 
-    /** Takes the first of each line of these queues, to be tried in a commit. */
+    /** Takes the first of those lines of these queues that may have room, to be tried in a commit. */
     List<Pending<?>> callUp(Collection<String> queues) {
         if (lines.isEmpty()) {
+            stirred.clear();
             return List.of();
         }
+        Set<Place> places = new LinkedHashSet<>(List.of(Place.STORE));
+        for (String queue : queues) {
+            places.add(new Place(queue, null));
+            places.addAll(takeStirred(queue));
+        }
         List<Pending<?>> called = new ArrayList<>();
-        Stream.concat(queues.stream(), Stream.of(Place.STORE.queue()))
-                .distinct()
-                .flatMap(queue -> lines.getOrDefault(queue, Map.of()).values().stream())
-                .forEach(line -> first(line, called));
+        places.stream().map(this::lineAt).filter(Objects::nonNull).forEach(line -> first(line, called));
         called.forEach(pending -> stepOut(pending, requireNonNull(seats.get(pending)).place));
         return called;
     }
 
     /** Whether one that came earlier waits at this place. */
     boolean isAheadOf(Pending<?> pending, Place place) {
-        NavigableSet<Pending<?>> line =
-                lines.getOrDefault(place.queue(), Map.of()).get(place);
+        NavigableSet<Pending<?>> line = lineAt(place);
         return line != null && line.first().ticket < pending.ticket;
     }
 
-    /** Has the next commit try those that wait for these queues. */
+    /** Has the next commit try those that wait for these queues as a whole. */
     void stir(Collection<String> queues) {
-        queues.stream().filter(lines::containsKey).forEach(agenda::stir);
+        queues.forEach(queue -> stir(new Place(queue, null)));
     }
 
-    void stirAll() {
-        lines.keySet().forEach(agenda::stir);
+    void stirKeys(Collection<StoredKey.Id> keys) {
+        keys.forEach(key -> stir(new Place(key.queue(), key.key())));
+    }
+
+    void stirAll(String queue) {
+        lines.getOrDefault(queue, Map.of()).keySet().forEach(this::stir);
+    }
+
+    /** In case news of room was lost: every queue's line, and the keys' lines in turns. */
+    void stirSome() {
+        stir(lines.keySet());
+        if (unsurveyed.isEmpty()) {
+            lines.values().forEach(ofQueue -> unsurveyed.addAll(ofQueue.keySet()));
+        }
+        for (int i = 0; i < KEYS_TRIED_AT_ONCE && !unsurveyed.isEmpty(); i++) {
+            stir(unsurveyed.remove());
+        }
+    }
+
+    /** Has the next commit try those that wait at a place. */
+    void stir(Place place) {
+        if (lineAt(place) != null) {
+            agenda.stir(place.queue());
+            if (place.key() != null) {
+                stirred.computeIfAbsent(place.queue(), absent -> new LinkedHashSet<>())
+                        .add(place);
+            }
+        }
     }
 
     void turnAway(Refusal refusal) {
@@ -134,11 +176,14 @@ final class WaitingRoom {
         }
     }
 
-    /** Room that is freed wakes the line anyway; this is for a line whose head has gone without taking any. */
-    private void stirBehind(Place place) {
-        if (lines.getOrDefault(place.queue(), Map.of()).containsKey(place)) {
-            agenda.stir(place.queue());
-        }
+    private List<Place> takeStirred(String queue) {
+        Set<Place> all = requireNonNullElse(stirred.remove(queue), Set.of());
+        all.stream().skip(KEYS_TRIED_AT_ONCE).forEach(this::stir);
+        return all.stream().limit(KEYS_TRIED_AT_ONCE).toList();
+    }
+
+    private @Nullable NavigableSet<Pending<?>> lineAt(Place place) {
+        return lines.getOrDefault(place.queue(), Map.of()).get(place);
     }
 
     private boolean stepOut(Pending<?> pending, Place place) {

@@ -3,6 +3,7 @@ package dev.sluice.job;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,15 @@ public record Attempt(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String worker,
         @JsonIgnore long secret,
         @JsonIgnore ClaimStatus claim) {
+
+    private static final long BYTES_BESIDE_ERROR = 100;
+
+    /** About what a list of attempts takes in an answer. */
+    public static long bytes(List<Attempt> attempts) {
+        return attempts.stream()
+                .mapToLong(attempt -> BYTES_BESIDE_ERROR + (attempt.error == null ? 0 : attempt.error.length()))
+                .sum();
+    }
 
     Attempt ended(Instant now, @Nullable String why, ClaimStatus status) {
         return new Attempt(number, startedAt, now, why, worker, secret, status);

@@ -11,9 +11,20 @@ import org.jspecify.annotations.Nullable;
  * @param text a URL, or the JSON of an {@code http} job's input without its body
  */
 public record Callback(String text) {
+    /** The label of a callback's job that holds the id of what has ended. */
+    public static final String LABEL = "callbackOf";
+
+    /** What a callback's job calls a label of the job that has ended. */
+    public static String label(String name) {
+        return LABEL + '.' + name;
+    }
 
     public static @Nullable Callback ofNullable(@Nullable String text) {
         return text == null ? null : new Callback(text);
+    }
+
+    public static int length(@Nullable Callback callback) {
+        return callback == null ? 0 : callback.text.length();
     }
 
     public boolean isUrl() {

@@ -41,7 +41,7 @@ public final class Errors {
         return (worker == null ? "the worker" : "the worker " + worker) + HOW_LOST;
     }
 
-    /** Names every worker that the job has cost, since it may be what kills them. */
+    /** Names the workers that the job has lately cost, since it may be what kills them. */
     static String lostAll(List<Attempt> attempts) {
         String last = attempts.get(attempts.size() - 1).worker();
         List<String> earlier = attempts.stream()
@@ -53,7 +53,18 @@ public final class Errors {
         return storable(lost(last) + (earlier.isEmpty() ? "" : "; lost before it: " + String.join(", ", earlier)));
     }
 
+    public static String replaced(String by) {
+        return "it was replaced by the job " + by + ", which has a newer input";
+    }
+
+    public static String partialInputs(String deleted) {
+        return deleted + ", whose outcome it needs, was deleted";
+    }
+
     static String skipped(Upstream steps, String cause) {
+        if (steps.deleted() != null) {
+            return storable("not run, because " + partialInputs(steps.deleted()));
+        }
         return storable(
                 steps.when() == Upstream.When.FAILED
                         ? "not run, because none of the steps before it failed: " + cause

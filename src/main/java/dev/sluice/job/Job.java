@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seq the sequence number in its id
  * @param spent the attempts that count against the retry policy since the job was submitted or reopened
- * @param upstream null unless it comes after other steps of a workflow
+ * @param attempts the first and the latest few. The store keeps those between apart, so that they slow no change
+ * @param upstream null unless it comes after other steps of a workflow. A job that is blocked without it waits for the
+ *     running job that has its unique name
  */
 public record Job(
         long seq,
@@ -37,26 +39,16 @@ public record Job(
         return new Job(Ids.seq(id), id, spec, batch, now, state, due, null, 0, List.of(), null, null, null, upstream);
     }
 
+    /** About the size of its row. */
+    public long bytes() {
+        return spec.textBytes() + Attempt.bytes(attempts) + (error == null ? 0 : error.length());
+    }
+
     /** The latest claim. It is attempt 0 before the first. */
     public Token token() {
         return attempts.isEmpty()
                 ? new Token(id, 0, Token.NO_SECRET, spec.queue())
                 : new Token(id, lastAttempt().number(), lastAttempt().secret(), spec.queue());
-    }
-
-    public ClaimStatus statusOf(Token token) {
-        for (int i = attempts.size() - 1; i >= 0; i--) {
-            Attempt attempt = attempts.get(i);
-            if (token.equals(new Token(id, attempt.number(), attempt.secret(), spec.queue()))) {
-                return attempt.claim();
-            }
-        }
-        return ClaimStatus.LOST;
-    }
-
-    public boolean wasClaimedAs(Token token) {
-        return attempts.stream()
-                .anyMatch(attempt -> token.equals(new Token(id, attempt.number(), attempt.secret(), spec.queue())));
     }
 
     /** Whether it runs under this claim. A lane's claim that a damaged row has lost still holds, or nothing would end it. */
@@ -83,9 +75,9 @@ public record Job(
         return upstream != null && upstream.skipped();
     }
 
-    /** Whether it was cancelled by hand or expired, rather than skipped by its workflow. */
-    public boolean isCalledOff() {
-        return state == State.CANCELLED && !isSkipped();
+    public boolean isReopenable() {
+        return (state == State.FAILED || state == State.CANCELLED)
+                && spec.options().replacedBy() == null;
     }
 
     public boolean hasExpired(Instant now) {
@@ -112,8 +104,7 @@ public record Job(
 
     public Job claimed(Owner by, long secret, Instant now) {
         expect(State.QUEUED);
-        int forgotten = Math.max(0, attempts.size() + 1 - Limits.ATTEMPTS);
-        List<Attempt> history = new ArrayList<>(attempts.subList(forgotten, attempts.size()));
+        List<Attempt> history = new ArrayList<>(attempts);
         String worker = by.lease() == null ? null : by.name();
         history.add(new Attempt(token().attempt() + 1, now, null, null, worker, secret, ClaimStatus.HELD));
         return moved(State.RUNNING, runAt, null, spent + 1, history, null, error)
@@ -176,10 +167,10 @@ public record Job(
         return finished(State.SUCCEEDED, now, attempts, null);
     }
 
-    /** A queued job in another queue, where it has all its attempts again. */
+    /** A queued job in another queue, where it has all its attempts again. A unique name stays behind. */
     public Job transferred(JobSpec there) {
         expect(State.QUEUED);
-        return with(there, upstream).waiting(runAt, runAt, 0, attempts, error);
+        return with(there.with(there.options().withoutUnique()), upstream).waiting(runAt, runAt, 0, attempts, error);
     }
 
     public Job expired(Instant now) {
@@ -200,10 +191,15 @@ public record Job(
 
     /** A retry by hand: a failed or cancelled job gets all its attempts again, and a scheduled one runs now. */
     public Job retried(Instant now) {
+        if (upstream != null
+                && upstream.deleted() != null
+                && Conclusion.of(this).isSetback()) {
+            throw Refusal.wrongState("the job cannot run again: " + Errors.partialInputs(upstream.deleted()));
+        }
         if (upstream != null && state.isFinal() && attempts.isEmpty() && upstream.verdict() == Upstream.Verdict.SKIP) {
             throw Refusal.wrongState("the steps that this job comes after rule it out; retry the one at fault");
         }
-        Job unexpired = hasExpired(now) ? with(spec.with(spec.options().withExpiry(null)), upstream) : this;
+        Job unexpired = hasExpired(now) ? with(spec.options().withExpiry(null)) : this;
         return switch (state) {
             case FAILED, CANCELLED ->
                 unexpired.waiting(now, now, 0, attempts, null).following(upstream, "", now);
@@ -215,32 +211,91 @@ public record Job(
     }
 
     /**
-     * Follows a change in the steps that it comes after. They bind it until its first attempt.
+     * Follows a change in the steps that it comes after. They bind it until its first attempt, unless one was deleted.
      *
      * @param cause what the step that changed did, for the error of a job that is skipped
      */
     public Job following(@Nullable Upstream steps, String cause, Instant now) {
-        if (steps == null || !attempts.isEmpty() || (state.isFinal() && !isSkipped())) {
+        if (steps == null
+                || (!attempts.isEmpty() && (steps.deleted() == null || state == State.RUNNING))
+                || (state.isFinal() && !isSkipped())) {
             return with(spec, steps);
         }
         Job step = with(spec, steps.withSkipped(steps.verdict() == Upstream.Verdict.SKIP));
         return switch (steps.verdict()) {
-            case WAIT -> step.moved(State.BLOCKED, runAt, null, 0, attempts, null, null);
-            case RUN -> step.waiting(runAt.isAfter(now) ? runAt : now, now, 0, attempts, null);
+            case WAIT -> step.blocked();
+            case RUN -> step.unblocked(now);
             case SKIP ->
                 isSkipped() ? step : step.finished(State.CANCELLED, now, attempts, Errors.skipped(steps, cause));
         };
     }
 
     /** Takes what a newer job of the same unique name asks for, and keeps its own place. */
-    public Job replacedBy(JobSpec newer, Instant due, Instant now) {
-        JobSpec inPlace = newer.with(
-                newer.options().asStep(spec.options().name(), spec.options().next()));
+    public Job updatedTo(JobSpec newer, Instant due, Instant now) {
+        JobOptions own = spec.options();
+        JobSpec inPlace =
+                newer.with(newer.options().asStep(own.name(), own.next()).withSchedule(own.schedule()));
         return with(inPlace, upstream).waiting(due, now, spent, attempts, null);
+    }
+
+    /** Once a newer input has replaced it, it waits for no further attempt. */
+    public Job cancelledIfReplaced(Instant now) {
+        String newer = spec.options().replacedBy();
+        return newer == null || state.isFinal() || state == State.RUNNING
+                ? this
+                : finished(State.CANCELLED, now, attempts, Errors.replaced(newer));
+    }
+
+    public Job blocked() {
+        return moved(State.BLOCKED, runAt, null, spent, attempts, null, null);
+    }
+
+    public Job unblocked(Instant now) {
+        return waiting(runAt.isAfter(now) ? runAt : now, now, spent, attempts, null);
     }
 
     public Job withoutCallback() {
         return with(spec.withoutCallback(), upstream);
+    }
+
+    public Job with(JobOptions options) {
+        return with(spec.with(options), upstream);
+    }
+
+    public Job withAttempts(List<Attempt> all) {
+        return new Job(
+                seq,
+                id,
+                spec,
+                batch,
+                createdAt,
+                state,
+                runAt,
+                finishedAt,
+                spent,
+                all,
+                owner,
+                progress,
+                error,
+                upstream);
+    }
+
+    public Job inBatch(String other) {
+        return new Job(
+                seq,
+                id,
+                spec,
+                other,
+                createdAt,
+                state,
+                runAt,
+                finishedAt,
+                spent,
+                attempts,
+                owner,
+                progress,
+                error,
+                upstream);
     }
 
     private Job running(@Nullable Lease lease, @Nullable Progress latest) {

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name its name in its workflow
  * @param next the sequence numbers of the steps that come after it
+ * @param schedule the schedule whose run it is
+ * @param replacedBy the job that brought a newer input under its unique name, so that it never runs again
  * @param damage why its row could not be read whole; such a job is never run
  */
 public record JobOptions(
@@ -21,29 +23,54 @@ public record JobOptions(
         @Nullable String tracestate,
         @Nullable String name,
         List<Long> next,
+        @Nullable String schedule,
+        @Nullable String replacedBy,
         @Nullable String damage) {
 
-    public static final JobOptions NONE = new JobOptions(0, null, null, Map.of(), null, null, List.of(), null);
+    public static final JobOptions NONE = new JobOptions(0, null, null, Map.of(), null);
+
+    /** What a submit can ask for. */
+    public JobOptions(
+            int priority,
+            @Nullable String unique,
+            @Nullable Instant expiresAt,
+            Map<String, String> labels,
+            @Nullable String name) {
+        this(priority, unique, expiresAt, labels, null, name, List.of(), null, null, null);
+    }
 
     public JobOptions withExpiry(@Nullable Instant time) {
-        return new JobOptions(priority, unique, time, labels, tracestate, name, next, damage);
+        return new JobOptions(priority, unique, time, labels, tracestate, name, next, schedule, replacedBy, damage);
     }
 
     public JobOptions withLabel(String label, String value) {
         Map<String, String> all = new LinkedHashMap<>(labels);
         all.put(label, value);
-        return new JobOptions(priority, unique, expiresAt, all, tracestate, name, next, damage);
+        return new JobOptions(priority, unique, expiresAt, all, tracestate, name, next, schedule, replacedBy, damage);
     }
 
     public JobOptions withTracestate(@Nullable String state) {
-        return new JobOptions(priority, unique, expiresAt, labels, state, name, next, damage);
+        return new JobOptions(priority, unique, expiresAt, labels, state, name, next, schedule, replacedBy, damage);
     }
 
     public JobOptions asStep(@Nullable String called, List<Long> before) {
-        return new JobOptions(priority, unique, expiresAt, labels, tracestate, called, before, damage);
+        return new JobOptions(
+                priority, unique, expiresAt, labels, tracestate, called, before, schedule, replacedBy, damage);
+    }
+
+    public JobOptions withSchedule(@Nullable String fired) {
+        return new JobOptions(priority, unique, expiresAt, labels, tracestate, name, next, fired, replacedBy, damage);
+    }
+
+    public JobOptions withReplacement(String job) {
+        return new JobOptions(priority, unique, expiresAt, labels, tracestate, name, next, schedule, job, damage);
+    }
+
+    public JobOptions withoutUnique() {
+        return new JobOptions(priority, null, expiresAt, labels, tracestate, name, next, schedule, replacedBy, damage);
     }
 
     public JobOptions damaged(String why) {
-        return new JobOptions(priority, unique, expiresAt, labels, tracestate, name, next, why);
+        return new JobOptions(priority, unique, expiresAt, labels, tracestate, name, next, schedule, replacedBy, why);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.job;
 
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,9 @@ public record JobSpec(
     /** What stands for the key of a job that has none. No real key is empty. */
     public static final String KEYLESS = "";
 
+    /** Follows a host in the key of its callbacks, in a queue with an order. Such a key has none. */
+    public static final String CALLBACKS = " (callbacks)";
+
     /** The pool of the workers of a type. No lane's label can be such. */
     public static String workers(String type) {
         return '@' + type;
@@ -33,12 +37,25 @@ public record JobSpec(
         return pool.startsWith("@");
     }
 
+    /** About the size of those of its parts that can be long. */
+    public int textBytes() {
+        int length = Callback.length(callback) + Long.BYTES * options.next().size();
+        for (Map.Entry<String, String> label : options.labels().entrySet()) {
+            length += label.getKey().length() + label.getValue().length();
+        }
+        return length;
+    }
+
     public String keyOrNone() {
         return key == null ? KEYLESS : key;
     }
 
     public JobSpec in(String otherQueue) {
         return new JobSpec(type, pool, otherQueue, key, timeout, retry, callback, traceparent, bytes, options);
+    }
+
+    public JobSpec withKey(String other) {
+        return new JobSpec(type, pool, queue, other, timeout, retry, callback, traceparent, bytes, options);
     }
 
     public JobSpec with(JobOptions others) {

@@ -42,7 +42,7 @@ public record NewJob(
     }
 
     public long bytes() {
-        return (long) payload.bytes() + OVERHEAD_BYTES;
+        return (long) payload.bytes() + spec.textBytes() + OVERHEAD_BYTES;
     }
 
     public NewJob with(JobSpec other) {

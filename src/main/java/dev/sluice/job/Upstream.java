@@ -1,16 +1,29 @@
 package dev.sluice.job;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How the steps that a job comes after stand. They are counted, so that a fan-in costs the same for each of them.
  *
+ * @param deleted names one that was deleted with its outcome, so that the job would run on a part of its inputs
  * @param skipped whether the job was cancelled because its condition could not hold
  */
 @RegisterForReflection
-public record Upstream(When when, int unfinished, int failed, int cancelled, boolean skipped) {
+public record Upstream(
+        When when,
+        int unfinished,
+        int failed,
+        int cancelled,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) int unneeded,
+        @Nullable String deleted,
+        boolean skipped) {
 
     public enum When {
         SUCCEEDED,
@@ -39,12 +52,12 @@ public record Upstream(When when, int unfinished, int failed, int cancelled, boo
     }
 
     public static Upstream of(When when, int steps) {
-        return new Upstream(when, steps, 0, 0, false);
+        return new Upstream(when, steps, 0, 0, 0, null, false);
     }
 
     /** The rule of {@code when}. */
     public Verdict verdict() {
-        if (when == When.SUCCEEDED && failed + cancelled > 0) {
+        if (deleted != null || (when == When.SUCCEEDED && failed + cancelled + unneeded > 0)) {
             return Verdict.SKIP;
         }
         if (unfinished > 0) {
@@ -53,16 +66,27 @@ public record Upstream(When when, int unfinished, int failed, int cancelled, boo
         return when == When.FAILED && failed == 0 ? Verdict.SKIP : Verdict.RUN;
     }
 
-    public Upstream plus(State step, int steps) {
+    public Upstream plus(Conclusion step, int steps) {
         return new Upstream(
                 when,
-                unfinished + (step.isFinal() ? 0 : steps),
-                failed + (step == State.FAILED ? steps : 0),
-                cancelled + (step == State.CANCELLED ? steps : 0),
+                unfinished + (step == Conclusion.UNFINISHED ? steps : 0),
+                failed + (step == Conclusion.FAILED ? steps : 0),
+                cancelled + (step == Conclusion.CANCELLED ? steps : 0),
+                unneeded + (step == Conclusion.UNNEEDED ? steps : 0),
+                deleted,
                 skipped);
     }
 
+    public Upstream without(String deletedStep) {
+        return new Upstream(
+                when, unfinished, failed, cancelled, unneeded, requireNonNullElse(deleted, deletedStep), skipped);
+    }
+
     Upstream withSkipped(boolean value) {
-        return new Upstream(when, unfinished, failed, cancelled, value);
+        return new Upstream(when, unfinished, failed, cancelled, unneeded, deleted, value);
+    }
+
+    boolean isUnneeded() {
+        return skipped && failed + cancelled == 0 && deleted == null;
     }
 }

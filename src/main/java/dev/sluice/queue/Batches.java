@@ -2,27 +2,24 @@ package dev.sluice.queue;
 
 import dev.sluice.engine.command.CancelBatch;
 import dev.sluice.engine.command.ChangeMany;
-import dev.sluice.engine.command.RetryBatch;
 import dev.sluice.engine.state.Unknown;
 import dev.sluice.job.Batch;
+import dev.sluice.job.Callback;
 import dev.sluice.job.Job;
 import dev.sluice.job.Limits;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.State;
 import dev.sluice.queue.request.Paging;
 import dev.sluice.queue.view.BatchView;
+import dev.sluice.queue.view.Member;
 import dev.sluice.queue.view.Page;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** What can be done with a batch once it is stored. */
 @Singleton
@@ -30,8 +27,10 @@ public class Batches {
     private final Reader reader;
     private final Commands commands;
     private final Watchers watchers;
+    private final BulkActions bulk;
 
-    Batches(Reader reader, Commands commands, Watchers watchers) {
+    Batches(Reader reader, Commands commands, Watchers watchers, BulkActions bulk) {
+        this.bulk = bulk;
         this.reader = reader;
         this.commands = commands;
         this.watchers = watchers;
@@ -52,24 +51,19 @@ public class Batches {
 
     /** Those that lie wholly within the scope. */
     public Uni<Page<BatchView>> list(Paging paging, QueueScope scope) {
-        return reader.read(tables ->
-                        paging.fetch(tables.batches()::list, Batch::seq, batch -> scope.allowsAll(batch.queues())))
-                .map(batches -> paging.page(batches, Batch::seq, BatchView::of));
+        return reader.read(tables -> paging.page(
+                tables.batches().scan(paging.before()).filter(batch -> scope.allowsAll(batch.queues())),
+                Batch::seq,
+                batch -> Callback.length(batch.callback()),
+                BatchView::of));
     }
 
     /** Its first members, oldest first, each with the steps that come after it. */
-    public Uni<List<Job>> members(String id) {
-        return reader.read(tables -> members(tables, read(tables, id), null));
-    }
-
-    /** The ids of those of these batches in which a member {@linkplain Job#isCalledOff was called off}. */
-    public Uni<Set<String>> cutShort(List<BatchView> batches) {
-        return reader.read(tables -> batches.stream()
-                .filter(batch -> batch.counts().cancelled() > 0)
-                .map(BatchView::id)
-                // Outside a workflow, the first one tells.
-                .filter(id -> hasCalledOff(tables, id, 1) || hasCalledOff(tables, id, 2 * Limits.BATCH_JOBS))
-                .collect(Collectors.toSet()));
+    public Uni<List<Member>> members(String id) {
+        return reader.read(tables -> members(
+                        tables, JobFilter.membersOf(read(tables, id).id(), null))
+                .map(Member::of)
+                .toList());
     }
 
     /** Cancels the members that are unfinished. */
@@ -82,38 +76,23 @@ public class Batches {
                 .map(BatchView::of);
     }
 
-    /** Reopens the failed members that fit. */
+    /** Reopens the failed members that fit: together, so that the batch does not finish again in between. */
     public Uni<BatchView> retry(String id) {
-        JobFilter failed = JobFilter.membersOf(id, State.FAILED);
-        return reader.read(tables -> members(tables, read(tables, id), State.FAILED))
-                .chain(members ->
-                        commands.run(new RetryBatch(id, ChangeMany.of(ChangeMany.Action.RETRY, failed, members))))
-                .map(BatchView::of);
+        return reader.read(tables -> {
+                    JobFilter failed = JobFilter.membersOf(read(tables, id).id(), State.FAILED);
+                    return ChangeMany.of(ChangeMany.Action.RETRY, failed, members(tables, failed));
+                })
+                .chain(bulk::change)
+                .chain(() -> get(id, Duration.ZERO));
     }
 
-    /** The answer to a replay of its submit, without the jobs that have been spawned since. */
-    static BatchView asSubmitted(Tables tables, String id) {
-        Batch batch = read(tables, id);
-        return BatchView.of(batch)
-                .withJobs(members(tables, batch, null).stream()
-                        .filter(job -> job.createdAt().equals(batch.createdAt()))
-                        .map(Job::id)
-                        .toList());
+    private static Stream<Job> members(Tables tables, JobFilter filter) {
+        return tables.jobs()
+                .scan(tables.jobs().newest(filter, Long.MAX_VALUE, 2 * Limits.BATCH_JOBS).stream()
+                        .sorted());
     }
 
-    private static List<Job> members(Tables tables, Batch batch, @Nullable State state) {
-        List<Job> members = new ArrayList<>(
-                tables.jobs().list(JobFilter.membersOf(batch.id(), state), Long.MAX_VALUE, 2 * Limits.BATCH_JOBS));
-        Collections.reverse(members);
-        return members;
-    }
-
-    private static boolean hasCalledOff(Tables tables, String id, int amongNewest) {
-        return tables.jobs().list(JobFilter.membersOf(id, State.CANCELLED), Long.MAX_VALUE, amongNewest).stream()
-                .anyMatch(Job::isCalledOff);
-    }
-
-    private static Batch read(Tables tables, String id) {
+    static Batch read(Tables tables, String id) {
         return tables.batches().byId(id).orElseThrow(() -> Unknown.batch(id));
     }
 }

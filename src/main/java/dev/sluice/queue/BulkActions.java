@@ -1,8 +1,11 @@
 package dev.sluice.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.engine.command.ChangeMany;
 import dev.sluice.engine.command.ChangeMany.Action;
-import dev.sluice.job.Job;
+import dev.sluice.job.Callback;
+import dev.sluice.job.Limits;
 import dev.sluice.queue.view.BulkResult;
 import dev.sluice.store.JobFilter;
 import io.smallrye.mutiny.Multi;
@@ -12,6 +15,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -66,9 +71,41 @@ public class BulkActions {
                                 .collect()
                                 .last();
                     })
+                    .call(() -> action == Action.DELETE
+                            ? eraseCallbacks(filter)
+                            : Uni.createFrom().voidItem())
                     .subscribeAsCompletionStage()
                     .copy();
         });
+    }
+
+    /** Goes on until all its jobs are done, which takes several commits if they are large. */
+    Uni<ChangeMany.Tally> change(ChangeMany many) {
+        AtomicReference<ChangeMany.Tally> sum = new AtomicReference<>(new ChangeMany.Tally(0, null, many));
+        return Uni.createFrom()
+                .deferred(() ->
+                        commands.run(requireNonNull(requireNonNull(sum.get()).rest())))
+                .map(part -> sum.updateAndGet(before -> before.then(part)))
+                .repeat()
+                .whilst(tally -> tally.rest() != null)
+                .collect()
+                .last();
+    }
+
+    /** A job takes its callbacks with it. This is for those of a customer's jobs that retention has taken already. */
+    private Uni<?> eraseCallbacks(JobFilter filter) {
+        if (filter.labels().isEmpty()
+                || !filter.equals(JobFilter.labelled(filter.labels()).within(filter.scope()))
+                || filter.labels().stream()
+                        .anyMatch(label -> label.getKey().startsWith(Callback.LABEL)
+                                || Callback.label(label.getKey()).length() > Limits.KEY_CHARS)) {
+            return Uni.createFrom().voidItem();
+        }
+        JobFilter callbacks = JobFilter.labelled(filter.labels().stream()
+                        .map(label -> Map.entry(Callback.label(label.getKey()), label.getValue()))
+                        .toList())
+                .within(filter.scope());
+        return run(Action.CANCEL, callbacks, progress -> {}).chain(() -> run(Action.DELETE, callbacks, progress -> {}));
     }
 
     /** Walks the jobs that match now, so that those which come later, such as callbacks, are left alone. */
@@ -77,10 +114,9 @@ public class BulkActions {
                     long before = into.isEmpty()
                             ? Long.MAX_VALUE
                             : into.get(into.size() - 1).from();
-                    List<Job> page = jobs.find(tables, filter, before, SLICE);
+                    List<Long> page = jobs.find(tables, filter, before, SLICE);
                     if (!page.isEmpty()) {
-                        into.add(new Slice(
-                                page.get(page.size() - 1).seq(), page.get(0).seq() + 1));
+                        into.add(new Slice(page.get(page.size() - 1), page.get(0) + 1));
                     }
                     return page.size();
                 })
@@ -92,11 +128,13 @@ public class BulkActions {
     }
 
     private Uni<ChangeMany.Tally> change(Action action, JobFilter filter, Slice slice, boolean oldestFirst) {
-        Comparator<Job> byAge = Comparator.comparingLong(Job::seq);
-        return reader.read(tables -> tables.jobs().list(filter, slice.before(), SLICE + SLICE / 4).stream()
-                        .filter(job -> job.seq() >= slice.from())
-                        .sorted(oldestFirst ? byAge : byAge.reversed())
-                        .toList())
-                .chain(found -> commands.run(ChangeMany.of(action, filter, found)));
+        return reader.read(tables -> ChangeMany.of(
+                        action,
+                        filter,
+                        tables.jobs()
+                                .scan(tables.jobs().newest(filter, slice.before(), SLICE + SLICE / 4).stream()
+                                        .filter(seq -> seq >= slice.from())
+                                        .sorted(oldestFirst ? Comparator.naturalOrder() : Comparator.reverseOrder()))))
+                .chain(this::change);
     }
 }

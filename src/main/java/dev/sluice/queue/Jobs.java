@@ -4,6 +4,7 @@ import dev.sluice.engine.command.Cancel;
 import dev.sluice.engine.command.Delete;
 import dev.sluice.engine.command.Retry;
 import dev.sluice.engine.state.Unknown;
+import dev.sluice.job.Errors;
 import dev.sluice.job.Job;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Names;
@@ -26,12 +27,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** What can be done with a job once it is stored. */
 @Singleton
 public class Jobs {
     /** A page of results ends early once it is this large. */
-    private static final long PAGE_BYTES = 8L * Limits.MIB;
+    private static final long RESULTS_BYTES = 8L * Limits.MIB;
 
     private final Reader reader;
     private final Commands commands;
@@ -63,30 +65,48 @@ public class Jobs {
     }
 
     public Uni<Page<JobSummary>> list(JobFilter filter, Paging paging) {
-        return reader.read(tables -> find(tables, filter, paging.before(), paging.rowsToFetch()))
-                .map(jobs -> paging.page(jobs, Job::seq, JobSummary::of));
+        return reader.read(tables -> paging.page(
+                tables.jobs()
+                        .scan(find(tables, filter, paging.before(), paging.rowsToFetch()).stream())
+                        .map(tables.attempts()::complete),
+                Job::seq,
+                Job::bytes,
+                JobSummary::of));
     }
 
-    /** What became of the jobs that this one comes after, those that they spawned included. */
+    /** What became of the jobs that this one comes after, in the order given, and then of those that they spawned. */
     public Uni<Page<StepResult>> results(String id, Paging paging, QueueScope scope) {
         return reader.read(tables -> {
             Job step = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
             scope.check(step.spec().queue());
-            List<Long> seqs = tables.edges().of(step.seq(), paging.before(), paging.rowsToFetch()).stream()
-                    .map(EdgeTable.Edge::after)
-                    .toList();
-            Map<Long, Job> earlier = tables.jobs().find(seqs).get();
+            if (step.upstream() != null
+                    && step.upstream().deleted() != null
+                    && !step.state().isFinal()) {
+                throw Refusal.wrongState("the job's results are incomplete: "
+                        + Errors.partialInputs(step.upstream().deleted()));
+            }
+            long from = paging.before() == Long.MAX_VALUE ? 0 : paging.before();
+            List<EdgeTable.Edge> edges = tables.edges().of(step.seq(), from, paging.rowsToFetch());
+            Map<Long, StepResult> earlier = tables.jobs()
+                    .scan(edges.stream().map(EdgeTable.Edge::after))
+                    .filter(job -> scope.allows(job.spec().queue()))
+                    .collect(Collectors.toMap(
+                            Job::seq,
+                            job -> new StepResult(job.id(), job.spec().options().name(), job.state(), null)));
             List<StepResult> items = new ArrayList<>();
             int read = 0;
-            for (long bytes = 0; read < Math.min(seqs.size(), paging.limit()) && bytes < PAGE_BYTES; read++) {
-                Job job = earlier.get(seqs.get(read));
-                if (job != null && scope.allows(job.spec().queue())) {
-                    RawJson result = tables.results().get(job.seq()).orElse(null);
-                    items.add(new StepResult(job.id(), job.spec().options().name(), job.state(), result));
+            for (long bytes = 0; read < Math.min(edges.size(), paging.limit()) && bytes < RESULTS_BYTES; read++) {
+                long seq = edges.get(read).after();
+                StepResult job = earlier.get(seq);
+                if (job != null) {
+                    RawJson result = tables.results().get(seq).orElse(null);
+                    items.add(new StepResult(job.id(), job.name(), job.state(), result));
                     bytes += result == null ? 0 : result.bytes().length;
                 }
             }
-            return new Page<>(items, read < seqs.size() ? Long.toString(seqs.get(read - 1)) : null);
+            return new Page<>(
+                    items,
+                    read < edges.size() ? Long.toString(edges.get(read - 1).place()) : null);
         });
     }
 
@@ -103,9 +123,9 @@ public class Jobs {
         return commands.run(new Delete(id, scope)).replaceWithVoid();
     }
 
-    /** A page of jobs. If the first is empty because the filter names a queue or type that there is not, a refusal. */
-    List<Job> find(Tables tables, JobFilter filter, long before, int limit) {
-        List<Job> jobs = tables.jobs().list(checked(filter), before, limit);
+    /** The sequence numbers of a page of jobs. If the first is empty because the filter names a queue or type that there is not, a refusal. */
+    List<Long> find(Tables tables, JobFilter filter, long before, int limit) {
+        List<Long> jobs = tables.jobs().newest(checked(filter), before, limit);
         if (jobs.isEmpty() && before == Long.MAX_VALUE) {
             refuseUnknownNames(tables, filter);
         }

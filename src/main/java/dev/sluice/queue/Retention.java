@@ -3,12 +3,11 @@ package dev.sluice.queue;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.engine.command.Sweep;
-import dev.sluice.job.Batch;
-import dev.sluice.job.Job;
 import dev.sluice.job.Limits;
 import dev.sluice.job.QueueOptions;
 import dev.sluice.job.State;
 import dev.sluice.settings.Settings;
+import dev.sluice.store.Finished;
 import dev.sluice.store.StoredQueue;
 import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Multi;
@@ -76,9 +75,7 @@ class Retention implements Chore {
             return queues.isEmpty()
                     ? Uni.createFrom().item(false)
                     : commands.run(sweep)
-                            .map(forgotten -> narrowed
-                                    || forgotten >= Sweep.AT_ONCE / 2
-                                    || sweep.batches().size() >= BATCHES_AT_ONCE);
+                            .map(more -> narrowed || more || sweep.batches().size() >= BATCHES_AT_ONCE);
         });
     }
 
@@ -94,10 +91,10 @@ class Retention implements Chore {
             failed.put(queue, tables.now().minus(requireNonNullElse(own.failed(), defaults.failed())));
         }
         int each = Math.max(1, Sweep.AT_ONCE / queues.size());
-        List<Job> jobs = new ArrayList<>(tables.jobs().finishedBefore(State.SUCCEEDED, succeeded, each));
+        List<Finished> jobs = new ArrayList<>(tables.jobs().finishedBefore(State.SUCCEEDED, succeeded, each));
         jobs.addAll(tables.jobs().finishedBefore(State.CANCELLED, failed, each));
         jobs.addAll(tables.jobs().finishedBefore(State.FAILED, failed, each));
-        List<Batch> batches =
+        List<Finished> batches =
                 new ArrayList<>(tables.batches().finishedBefore(true, succeeded, Math.min(each, BATCHES_AT_ONCE)));
         batches.addAll(tables.batches().finishedBefore(false, failed, Math.min(each, BATCHES_AT_ONCE)));
         return new Sweep(jobs, batches);

@@ -20,7 +20,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,15 +39,13 @@ public class Watchers implements Listener {
 
     /** Those of these claims that the store no longer has running. */
     public static List<Token> notHeldAmong(Tables tables, List<Token> tokens) {
-        Map<Long, Job> jobs = tables.jobs()
-                .find(tokens.stream().map(token -> Ids.seq(token.job())).toList())
-                .get();
-        return tokens.stream()
-                .filter(token -> {
-                    Job job = jobs.get(Ids.seq(token.job()));
-                    return job == null || !job.isHeld(token);
-                })
-                .toList();
+        Map<Long, List<Token>> byJob = tokens.stream().collect(Collectors.groupingBy(token -> Ids.seq(token.job())));
+        Set<Token> held = tables.jobs()
+                .scan(byJob.keySet().stream())
+                .flatMap(
+                        job -> byJob.getOrDefault(job.seq(), List.of()).stream().filter(job::isHeld))
+                .collect(Collectors.toSet());
+        return tokens.stream().filter(token -> !held.contains(token)).toList();
     }
 
     public Watchlist<Token> claims() {
@@ -91,13 +88,13 @@ public class Watchers implements Listener {
     /** Jobs and batches draw their numbers from one sequence. One that is gone has ended too. */
     private static List<String> finishedAmong(Tables tables, List<String> ids) {
         List<Long> seqs = ids.stream().map(Ids::seq).toList();
-        Supplier<Map<Long, Job>> jobs = tables.jobs().find(seqs);
-        Supplier<Map<Long, Batch>> batches = tables.batches().find(seqs);
         Set<String> unfinished = Stream.concat(
-                        jobs.get().values().stream()
+                        tables.jobs()
+                                .scan(seqs.stream())
                                 .filter(job -> !job.state().isFinal())
                                 .map(Job::id),
-                        batches.get().values().stream()
+                        tables.batches()
+                                .scan(seqs.stream())
                                 .filter(batch -> !batch.isFinished())
                                 .map(Batch::id))
                 .collect(Collectors.toSet());

@@ -10,7 +10,6 @@ import dev.sluice.queue.view.JobSummary;
 import dev.sluice.queue.view.JobView;
 import dev.sluice.store.EdgeTable;
 import dev.sluice.store.Tables;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,7 +35,7 @@ record WholeJob(
                 tables.stacks().find(JobSpec.isWorkers(job.spec().pool()) ? List.of(seq) : List.of());
         RawJson input = tables.input(seq).orElse(RawJson.NULL);
         return new WholeJob(
-                job,
+                tables.attempts().complete(job),
                 input,
                 result.get().get(seq),
                 stack.get().get(seq),
@@ -48,8 +47,8 @@ record WholeJob(
     }
 
     private static List<String> after(Tables tables, long step) {
-        return tables.edges().of(step, Long.MAX_VALUE, Limits.EDGES).stream()
-                .sorted(Comparator.comparingLong(EdgeTable.Edge::after))
+        // The edges to spawned jobs have no name, and come last.
+        return tables.edges().of(step, 0, Limits.BATCH_JOBS).stream()
                 .map(EdgeTable.Edge::name)
                 .filter(Objects::nonNull)
                 .toList();

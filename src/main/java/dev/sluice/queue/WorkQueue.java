@@ -4,8 +4,7 @@ import dev.sluice.engine.Engine;
 import dev.sluice.engine.command.Once;
 import dev.sluice.engine.command.Submit;
 import dev.sluice.engine.command.SubmitBatch;
-import dev.sluice.engine.state.Intake;
-import dev.sluice.job.Job;
+import dev.sluice.job.Batch;
 import dev.sluice.job.Lane;
 import dev.sluice.job.NewBatch;
 import dev.sluice.job.NewJob;
@@ -102,13 +101,10 @@ public class WorkQueue {
 
     private Uni<BatchView> store(NewBatch batch, @Nullable Once once) {
         return commands.run(new SubmitBatch(batch, once)).chain(accepted -> {
-            Intake.Stored stored = accepted.stored();
-            return stored != null
-                    ? Uni.createFrom()
-                            .item(BatchView.of(stored.batch())
-                                    .withJobs(
-                                            stored.jobs().stream().map(Job::id).toList()))
-                    : reader.read(tables -> Batches.asSubmitted(tables, accepted.id()));
+            Uni<Batch> stored = accepted.stored() != null
+                    ? Uni.createFrom().item(accepted.stored())
+                    : reader.read(tables -> Batches.read(tables, accepted.id()));
+            return stored.map(whole -> BatchView.of(whole).withJobs(accepted.jobs()));
         });
     }
 

@@ -38,7 +38,7 @@ record Fire(StoredSchedule seen, ScheduledWork work, boolean byHand) implements 
         }
         LastRun last = LastRun.of(commit, stored);
         StoredSchedule schedule = last.notedIn(byHand ? stored : Firings.advanced(stored, commit.now()));
-        StoredSchedule.Firing firing = last.unfinished() && !byHand ? null : work.fire(commit);
+        StoredSchedule.Firing firing = last.unfinished() && !byHand ? null : work.fire(commit, seen.name());
         commit.rows()
                 .schedules
                 .put(seen.name(), firing == null ? schedule.skipped(commit.now()) : schedule.withLast(firing));

@@ -30,15 +30,15 @@ record LastRun(boolean unfinished, @Nullable Instant succeededAt) {
                 : commit.batch(last.batch()).map(LastRun::of).orElse(NONE);
     }
 
-    static LastRun of(Job job) {
+    private static LastRun of(Job job) {
         return new LastRun(!job.state().isFinal(), job.state() == State.SUCCEEDED ? job.finishedAt() : null);
     }
 
-    static LastRun of(Batch batch) {
-        return new LastRun(!batch.isFinished(), batch.allSucceeded() ? batch.finishedAt() : null);
+    private static LastRun of(Batch batch) {
+        return new LastRun(!batch.isFinished(), batch.hasSucceeded() ? batch.finishedAt() : null);
     }
 
-    /** The schedule with this run's success, if it was one. */
+    /** The schedule with this run's success. A unique job that stands for the runs of several schedules tells only the last itself. */
     StoredSchedule notedIn(StoredSchedule schedule) {
         return succeededAt == null ? schedule : schedule.succeeded(succeededAt);
     }

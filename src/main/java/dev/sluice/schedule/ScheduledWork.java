@@ -3,6 +3,8 @@ package dev.sluice.schedule;
 import dev.sluice.engine.state.Commit;
 import dev.sluice.engine.state.Demand;
 import dev.sluice.engine.state.Intake;
+import dev.sluice.job.Batch;
+import dev.sluice.job.Job;
 import dev.sluice.job.NewBatch;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Refusal;
@@ -48,12 +50,15 @@ record ScheduledWork(NewBatch batch, boolean isBatch) {
     }
 
     /** Stores the work once there is room, and gives the firing. */
-    StoredSchedule.Firing fire(Commit commit) {
+    StoredSchedule.Firing fire(Commit commit, String schedule) {
         commit.room().require(demand(commit));
-        return isBatch
-                ? new StoredSchedule.Firing(
-                        commit.now(), null, commit.intake().add(batch).batch().id(), null)
-                : new StoredSchedule.Firing(
-                        commit.now(), commit.intake().add(batch.jobs().get(0)).id(), null, null);
+        if (isBatch) {
+            Batch stored = commit.intake().add(batch).batch();
+            commit.moves().firedBy(schedule, stored);
+            return new StoredSchedule.Firing(commit.now(), null, stored.id(), null);
+        }
+        Job stored = commit.intake().add(batch.jobs().get(0));
+        commit.moves().firedBy(schedule, stored);
+        return new StoredSchedule.Firing(commit.now(), stored.id(), null, null);
     }
 }

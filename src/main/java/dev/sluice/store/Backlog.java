@@ -1,6 +1,7 @@
 package dev.sluice.store;
 
 import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
 import dev.sluice.job.State;
 import java.time.Instant;
 import java.util.Collection;
@@ -15,6 +16,7 @@ import java.util.function.Supplier;
  * that may start nothing. As with {@link Table#find}, questions travel together. A map asks for so many of each.
  */
 public interface Backlog {
+    int REOPENABLE = 16;
 
     record ReadyLine(LineId id, long turn) {
         /** The order in which lines are served. */
@@ -25,7 +27,11 @@ public interface Backlog {
     }
 
     /** A {@code unique} name in its queue. */
-    record Unique(String queue, String name) {}
+    record Unique(String queue, String name) {
+        public static Optional<Unique> of(JobSpec job) {
+            return Optional.ofNullable(job.options().unique()).map(name -> new Unique(job.queue(), name));
+        }
+    }
 
     /** The first ready lines. */
     Supplier<List<ReadyLine>> ready(Map<QueuePool, Integer> wanted);
@@ -38,6 +44,9 @@ public interface Backlog {
 
     /** The unfinished jobs that have these names. */
     Supplier<List<Job>> named(Collection<Unique> names);
+
+    /** For each name, the newest {@link #REOPENABLE} jobs that have failed or were cancelled, and have not been replaced. */
+    Supplier<List<Job>> reopenable(Collection<Unique> names);
 
     /** Every queue that is not paused and has a ready line, with that line's pool. */
     Supplier<List<QueuePool>> startable();

@@ -43,6 +43,10 @@ public record JobFilter(
         return new JobFilter(null, state, null, null, batch);
     }
 
+    public static JobFilter labelled(List<Map.Entry<String, String>> labels) {
+        return new JobFilter(null, null, null, null, null, labels, null, null, null, QueueScope.ALL);
+    }
+
     public JobFilter within(QueueScope queues) {
         return new JobFilter(queue, state, type, key, batch, labels, from, to, error, queues);
     }

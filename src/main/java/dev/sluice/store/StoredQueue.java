@@ -3,6 +3,7 @@ package dev.sluice.store;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueOptions;
 import dev.sluice.job.QueueSettings;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param limits null until they are first set, so that the queue follows the service's settings
  * @param nextStartNanos when its rate allows the next start, in nanoseconds since 1970
+ * @param fullSince since when spawns have found no room in it, and none of its jobs has ended
  */
 public record StoredQueue(
         long seq,
@@ -17,7 +19,18 @@ public record StoredQueue(
         @Nullable QueueLimits limits,
         QueueOptions options,
         boolean paused,
-        long nextStartNanos) {
+        long nextStartNanos,
+        @Nullable Instant fullSince) {
+
+    public StoredQueue(
+            long seq,
+            String name,
+            @Nullable QueueLimits limits,
+            QueueOptions options,
+            boolean paused,
+            long nextStartNanos) {
+        this(seq, name, limits, options, paused, nextStartNanos, null);
+    }
 
     /** The queue that always exists, as it is until it has a row. */
     public static final StoredQueue DEFAULT = new StoredQueue(0, "default", null, QueueOptions.NONE, false, 0);
@@ -32,14 +45,18 @@ public record StoredQueue(
     }
 
     public StoredQueue withOptions(QueueOptions others) {
-        return new StoredQueue(seq, name, limits, others, paused, nextStartNanos);
+        return new StoredQueue(seq, name, limits, others, paused, nextStartNanos, fullSince);
     }
 
     public StoredQueue withPaused(boolean value) {
-        return new StoredQueue(seq, name, limits, options, value, nextStartNanos);
+        return new StoredQueue(seq, name, limits, options, value, nextStartNanos, fullSince);
     }
 
     public StoredQueue withNextStart(long nanos) {
-        return new StoredQueue(seq, name, limits, options, paused, nanos);
+        return new StoredQueue(seq, name, limits, options, paused, nanos, fullSince);
+    }
+
+    public StoredQueue withFullSince(@Nullable Instant time) {
+        return new StoredQueue(seq, name, limits, options, paused, nextStartNanos, time);
     }
 }

@@ -52,7 +52,17 @@ public record StoredSchedule(
 
     public StoredSchedule succeeded(Instant at) {
         return new StoredSchedule(
-                seq, name, cron, zone, batch, nextRunAt, last, new Tally(at, tally.skipped, tally.lastSkippedAt));
+                seq,
+                name,
+                cron,
+                zone,
+                batch,
+                nextRunAt,
+                last,
+                new Tally(
+                        tally.lastSuccessAt != null && tally.lastSuccessAt.isAfter(at) ? tally.lastSuccessAt : at,
+                        tally.skipped,
+                        tally.lastSkippedAt));
     }
 
     public StoredSchedule skipped(Instant at) {

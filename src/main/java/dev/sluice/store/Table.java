@@ -4,7 +4,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Values by key. Rows are found and written many at a time, so that a commit takes a fixed number of round trips. */
@@ -18,7 +22,10 @@ public interface Table<K, V> {
      */
     record Change<K, V>(K key, @Nullable V before, @Nullable V after) {}
 
-    /** Asks for rows. All that has been asked travels together, once an answer is wanted. Unknown keys are left out. */
+    /**
+     * Asks for rows. All that has been asked travels together, once an answer is wanted. Unknown keys are left out.
+     * Of jobs and batches it may give {@link TooMuch}.
+     */
     Supplier<Map<K, V>> find(Collection<K> keys);
 
     /** Every row: for the tables that are small. */
@@ -28,6 +35,12 @@ public interface Table<K, V> {
 
     /** Each key may appear once. */
     void write(List<Change<K, V>> changes);
+
+    /** Any number of rows, of any size, in the order asked for. Only a few are read ahead of the stream's consumer. */
+    default Stream<V> scan(Stream<K> keys) {
+        return StreamSupport.stream(
+                Spliterators.spliteratorUnknownSize(new Scan<>(this, keys.iterator()), Spliterator.ORDERED), false);
+    }
 
     default Optional<V> get(K key) {
         return Optional.ofNullable(find(List.of(key)).get().get(key));

@@ -17,6 +17,8 @@ public interface Tables {
 
     Backlog backlog();
 
+    AttemptTable attempts();
+
     Table<Long, Payload> payloads();
 
     /** A job's input alone, without an upload. */

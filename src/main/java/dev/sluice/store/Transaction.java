@@ -15,6 +15,9 @@ public interface Transaction extends Tables {
     /** How many more bytes the store will hold; negative when it is over its bound. */
     long spareBytes();
 
+    /** Lets its queries read what they ask for, without {@link TooMuch}: for work that cannot be divided. */
+    void liftReadBound();
+
     /** Tells the other replicas, if this transaction commits. */
     void announce(News news);
 }

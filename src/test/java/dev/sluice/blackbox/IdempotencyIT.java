@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.blackbox.harness.Call;
 import dev.sluice.blackbox.harness.Client;
+import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Reply;
 import java.time.Duration;
 import java.util.List;
@@ -95,6 +96,30 @@ class IdempotencyIT extends OnEveryStore {
                 .containsOnly(strings(first.path("jobs")));
         service.awaitCount(queue, "succeeded", 3);
         assertThat(service.list("/v1/jobs?queue=" + queue)).hasSize(3);
+    }
+
+    @Test
+    void replayOfABatchNamesTheJobsThatStoodInForDuplicates() {
+        pause();
+        String earlier = service.submit(job("/hook").put("unique", "a"));
+        Object batch = Json.batch(List.of(
+                job("/hook").put("unique", "a"),
+                job("/hook").put("unique", "b"),
+                job("/hook").put("unique", "b")));
+
+        List<String> first = Json.strings(service.withHeader("Idempotency-Key", queue)
+                .post("/v1/batches", batch)
+                .expect(202)
+                .json()
+                .path("jobs"));
+
+        assertThat(first).hasSize(3).startsWith(earlier);
+        assertThat(Json.strings(replica.withHeader("Idempotency-Key", queue)
+                        .post("/v1/batches", batch)
+                        .expect(202)
+                        .json()
+                        .path("jobs")))
+                .isEqualTo(first);
     }
 
     @Test

@@ -97,6 +97,34 @@ class OrderIT extends WithWorkers {
     }
 
     @Test
+    void failedJobThatHasStoppedItsKeyNeedsNoRoomToBeRetried() {
+        configure(Map.of("order", "strict", "capacity", 2, "keyCapacity", 2, "whenFull", "reject"));
+        String first = service.submit(of("a"));
+        failForGood();
+        List<String> later = submitAll(List.of(of("a"), of("a")));
+
+        replica.post("/v1/jobs/" + first + "/retry").expect(200);
+
+        assertThat(workOff(3)).containsExactly(first, later.get(0), later.get(1));
+    }
+
+    @Test
+    void callbacksHaveNoOrderAndPauseNothing() {
+        configure(Map.of("order", "strict"));
+        target.on("/gone", call -> call.reply(404));
+        target.on("/down", call -> call.reply(500));
+        for (String path : List.of("/gone", "/down", "/done")) {
+            service.submit(of(path).put("callback", target.url(path)));
+            workOff(1);
+            target.awaitCalls(path, 1);
+        }
+
+        service.awaitState(service.submit(job("/hook")), "succeeded");
+        service.post("/v1/jobs/cancel", Map.of("filter", Map.of("queue", queue)))
+                .expect(200);
+    }
+
+    @Test
     void strictKeyThatIsResumedSkipsItsFailedJob() {
         configure(Map.of("order", "strict"));
         service.submit(of("a"));

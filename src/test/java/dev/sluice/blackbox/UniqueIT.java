@@ -1,6 +1,11 @@
 package dev.sluice.blackbox;
 
+import static dev.sluice.blackbox.harness.Claimer.beat;
+import static dev.sluice.blackbox.harness.Claimer.failed;
 import static dev.sluice.blackbox.harness.Claimer.items;
+import static dev.sluice.blackbox.harness.Claimer.outcome;
+import static dev.sluice.blackbox.harness.Claimer.succeeded;
+import static dev.sluice.blackbox.harness.Json.ids;
 import static dev.sluice.blackbox.harness.Json.time;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class UniqueIT extends WithWorkers {
@@ -95,12 +101,88 @@ class UniqueIT extends WithWorkers {
             service.submit(replacing(1));
 
             List<JsonNode> claimed = new ArrayList<>(items(claim.join()));
-            claimed.addAll(worker.claimAll());
-
+            finish(claimed);
+            List<JsonNode> released = worker.claimAll();
+            claimed.addAll(released);
             assertThat(claimed.stream().map(item -> item.path("input").asInt()).toList())
                     .isIn(List.of(1), List.of(0, 1));
-            finish(claimed);
+            if (!released.isEmpty()) {
+                finish(released);
+            }
         }
+    }
+
+    @Test
+    void newerInputCancelsAnOlderOneThatWaitsForItsRetry() {
+        String first = service.submit(replacing(1));
+        JsonNode item = worker.next();
+        worker.heartbeat(beat(item).put("checkpoint", "half of 1"));
+        worker.settle(failed(item, "busy"));
+
+        String second = replica.submit(replacing(2));
+
+        assertThat(service.awaitState(first, "cancelled").path("error").asText())
+                .contains("replaced", second);
+        JsonNode newer = other.next();
+        assertThat(newer.path("input").asInt()).isEqualTo(2);
+        assertThat(newer.path("checkpoint").isNull()).isTrue();
+        finish(List.of(newer));
+        assertThat(retry(first).problem(409)).contains("replaced", second);
+    }
+
+    @Test
+    void newerInputStartsWhenTheRunningOneHasEndedInAnyWay() {
+        for (String outcome : List.of("succeeded", "failed", "released")) {
+            String first = service.submit(replacing(1));
+            JsonNode running = worker.next();
+            String second = replica.submit(replacing(2).put("key", "another"));
+            assertThat(service.state(second)).isEqualTo("blocked");
+            assertThat(other.claimAll()).isEmpty();
+
+            assertThat(worker.settle(outcome.equals("failed") ? failed(running, "busy") : outcome(running, outcome)))
+                    .isEqualTo("settled");
+
+            assertThat(workOff(1)).containsExactly(second);
+            assertThat(service.state(first)).isEqualTo(outcome.equals("succeeded") ? outcome : "cancelled");
+        }
+    }
+
+    @Test
+    void failedInputThatWasReplacedIsNotRetriedEvenWhenTheNewerJobIsGone() {
+        String first = failedForGood(replacing(1));
+        String second = replica.submit(replacing(2));
+        workOff(1);
+        service.delete("/v1/jobs/" + second).expect(204);
+
+        assertThat(retry(first).problem(409)).contains("replaced");
+    }
+
+    @Test
+    void bulkRetryReopensTheNewestOfANameAndSaysWhyNotTheRest() {
+        List<String> ids = IntStream.range(0, 4)
+                .mapToObj(input -> failedForGood(unique(input)))
+                .toList();
+
+        JsonNode result = replica.post("/v1/jobs/retry", Map.of("filter", Map.of("queue", queue)))
+                .expect(200)
+                .json();
+
+        assertThat(result.path("changed").asInt()).isOne();
+        assertThat(result.path("whyLeft").asText()).contains("unique", ids.get(3));
+        assertThat(retry(ids.get(0)).problem(409)).contains("unique", ids.get(3));
+        assertThat(workOff(1)).containsExactly(ids.get(3));
+        retry(ids.get(0)).expect(200);
+    }
+
+    @Test
+    void jobSpawnsItsNextRunUnderItsOwnName() {
+        service.submit(unique(1));
+
+        worker.settle(succeeded(worker.next()).putPOJO("spawn", List.of(unique(2), unique(3))));
+
+        List<JsonNode> next = other.claimAll();
+        assertThat(next).extracting(item -> item.path("input").asInt()).containsExactly(2);
+        finish(next);
     }
 
     @Test
@@ -113,6 +195,16 @@ class UniqueIT extends WithWorkers {
         assertThat(service.post("/v1/jobs", work().put("onDuplicate", "replace"))
                         .problem(400))
                 .contains("unique");
+    }
+
+    private String failedForGood(ObjectNode job) {
+        String id = service.submit(job);
+        worker.settle(failed(worker.next(), "hopeless").put("permanent", true));
+        return id;
+    }
+
+    private Reply retry(String id) {
+        return replica.post("/v1/jobs/" + id + "/retry");
     }
 
     private ObjectNode unique(int input) {

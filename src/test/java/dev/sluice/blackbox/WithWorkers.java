@@ -32,6 +32,11 @@ abstract class WithWorkers extends OnEveryStore {
         return Json.job(type, Map.of("width", 200)).put("queue", queue);
     }
 
+    ObjectNode step(String name, String... after) {
+        ObjectNode step = work().put("name", name);
+        return after.length == 0 ? step : step.putPOJO("after", List.of(after));
+    }
+
     /** Claims and finishes so many jobs one after another, on the replicas in turn, and gives their ids. */
     List<String> workOff(int jobs) {
         var done = new ArrayList<String>();

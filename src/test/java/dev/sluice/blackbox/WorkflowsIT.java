@@ -4,8 +4,6 @@ import static dev.sluice.blackbox.harness.Claimer.failed;
 import static dev.sluice.blackbox.harness.Claimer.statuses;
 import static dev.sluice.blackbox.harness.Claimer.succeeded;
 import static dev.sluice.blackbox.harness.Json.ids;
-import static dev.sluice.blackbox.harness.Json.retrying;
-import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -161,78 +159,33 @@ class WorkflowsIT extends WithWorkers {
     }
 
     @Test
-    void spawnedJobsJoinTheBatchAndLaterStepsWaitForThemAndTheirOwn() {
-        List<String> ids = submitAll(List.of(step("split"), step("merge", "split")));
+    void resultsComeInTheOrderThatTheStepsWereGiven() {
+        List<String> ids = submitAll(
+                List.of(step("a"), step("b"), step("c"), step("d"), step("e"), step("merge", "a", "b", "c", "d", "e")));
 
-        spawn(worker.next(), work(), work());
-        List<JsonNode> children = other.claimAll();
-        spawn(children.get(0), work());
-        finish(children.subList(1, 2));
-        assertThat(service.state(ids.get(1))).isEqualTo("blocked");
-
-        List<String> last = workOff(2);
-        assertThat(last.get(1)).isEqualTo(ids.get(1));
-        assertThat(ids(service.list("/v1/jobs/" + ids.get(1) + "/results")))
-                .containsExactlyInAnyOrder(
-                        ids.get(0), ids(children).get(0), ids(children).get(1), last.get(0));
-        JsonNode batch = service.get(
-                        "/v1/batches/" + children.get(0).path("batch").asText())
-                .json();
-        assertThat(batch.path("total").asInt()).isEqualTo(5);
-        assertThat(batch.path("finished").asBoolean()).isTrue();
+        assertThat(replica.list("/v1/jobs/" + ids.get(5) + "/results?limit=2"))
+                .extracting(result -> result.path("name").asText())
+                .containsExactly("a", "b", "c", "d", "e");
     }
 
     @Test
-    void failureOfASpawnedJobCountsAsOneBeforeTheStep() {
-        List<String> ids = submitAll(List.of(
-                step("split"), step("merge", "split"), step("undo", "split").put("when", "failed")));
-        spawn(worker.next(), work());
+    void scheduledWorkflowSucceedsWithoutItsStepsForAFailureAlsoAfterALaterRunHasBegun() {
+        String schedule = "/v1/schedules/" + queue;
+        ObjectNode batch =
+                Json.batch(List.of(step("work"), step("undo", "work").put("when", "failed"), step("tell", "undo")));
+        service.put(schedule, Map.of("cron", "@yearly", "paused", true, "batch", batch));
+        service.post(schedule + "/run").expect(202);
+        JsonNode first = worker.next();
+        replica.post(schedule + "/run").expect(202);
+        worker.settle(failed(worker.next(), "broken").put("permanent", true));
+        workOff(2);
+        assertThat(service.get(schedule).json().path("lastSuccessAt").isNull()).isTrue();
 
-        other.settle(failed(other.next(), "broken").put("permanent", true));
+        finish(List.of(first));
 
-        assertThat(service.state(ids.get(1))).isEqualTo("cancelled");
-        assertThat(workOff(1)).containsExactly(ids.get(2));
-    }
-
-    @Test
-    void spawnsFillAFullQueueToTwiceItsCapacityAndNoFurther() {
-        configure(Map.of("capacity", 4));
-        submitAll(nCopies(4, retrying(2, work())));
-
-        for (int generation = 0; generation < 3; generation++) {
-            for (JsonNode item : worker.claim(worker.waitingAsk().put("max", 100))) {
-                spawn(item, retrying(2, work()), retrying(2, work()));
-                assertThat(replica.count(queue, "scheduled", "queued", "running"))
-                        .isBetween(generation == 0 ? 5 : 1, 8);
-            }
-        }
-
-        assertThat(service.list("/v1/jobs?queue=" + queue))
-                .anySatisfy(
-                        job -> assertThat(job.at("/attempts/0/error").asText()).contains("spawn", queue));
-    }
-
-    @Test
-    void spawnOfMoreThanAThousandIsInvalid() {
-        service.submit(work());
-        JsonNode item = worker.next();
-
-        assertThat(worker.settle(succeeded(item).putPOJO("spawn", nCopies(1001, work()))))
-                .isEqualTo("invalid");
-        assertThat(worker.settle(succeeded(item).putPOJO("spawn", nCopies(1000, work()))))
-                .isEqualTo("settled");
-
-        assertThat(service.count(queue, "queued")).isEqualTo(1000);
-    }
-
-    private ObjectNode step(String name, String... after) {
-        ObjectNode step = work().put("name", name);
-        return after.length == 0 ? step : step.putPOJO("after", List.of(after));
-    }
-
-    private void spawn(JsonNode parent, ObjectNode... children) {
-        assertThat(other.settle(succeeded(parent).putPOJO("spawn", List.of(children))))
-                .isEqualTo("settled");
+        assertThat(replica.get(schedule).json().path("lastSuccessAt"))
+                .isEqualTo(service.job(first.path("id").asText()).path("finishedAt"));
+        service.delete(schedule).expect(204);
     }
 
     private String refusal(ObjectNode... steps) {

@@ -113,7 +113,7 @@ public final class Draft {
 
     public NewJob build() {
         var policy = new Policy(Duration.ofSeconds(20), attempts, Duration.ofMillis(300), Duration.ofSeconds(2));
-        var options = new JobOptions(priority, unique, null, Map.of("mark", mark), null, name, List.of(), null);
+        var options = new JobOptions(priority, unique, null, Map.of("mark", mark), name);
         var payload = new Payload(json(mark), upload);
         String pool = type.equals("http") ? LANE : JobSpec.workers(type);
         var spec = new JobSpec(

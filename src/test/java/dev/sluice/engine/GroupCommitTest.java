@@ -4,19 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.blackbox.harness.Store;
 import dev.sluice.engine.claim.Poll;
+import dev.sluice.engine.command.Cancel;
+import dev.sluice.engine.command.Command;
 import dev.sluice.engine.command.DeleteQueue;
 import dev.sluice.engine.command.EditKey;
+import dev.sluice.engine.command.EditQueue;
 import dev.sluice.engine.command.Finish;
 import dev.sluice.engine.command.PauseQueue;
 import dev.sluice.engine.command.Retry;
 import dev.sluice.engine.command.Submit;
 import dev.sluice.engine.command.SubmitBatch;
-import dev.sluice.job.Job;
+import dev.sluice.engine.state.Commit;
 import dev.sluice.job.KeyLimits;
 import dev.sluice.job.NewBatch;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Outcome;
+import dev.sluice.job.QueueLimits;
+import dev.sluice.job.QueueOptions;
 import dev.sluice.job.QueueScope;
+import dev.sluice.job.QueueSettings;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.job.Upstream;
@@ -24,6 +30,7 @@ import dev.sluice.job.Upstream.When;
 import dev.sluice.store.OpenStore;
 import dev.sluice.store.StoredKey;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -61,6 +68,45 @@ class GroupCommitTest extends OnAnEngine {
         }
 
         assertThat(marks()).containsExactly("a", "b", "c", "d");
+    }
+
+    @Test
+    void commitTriesOnlyTheProducersWhoseKeyHasGainedRoom() {
+        start(0);
+        var limits = new QueueLimits(100, QueueLimits.WhenFull.WAIT, Duration.ofSeconds(5), 100, 100, 1, null);
+        replica.run(new EditQueue("default", true, old -> new QueueSettings(limits, QueueOptions.NONE, false)));
+        String first = submit(Draft.job("a1").key("a"));
+        submit(Draft.job("b1").key("b"));
+        var a = new Counted(Draft.job("a2").key("a").submit(), new AtomicInteger());
+        var b = new Counted(Draft.job("b2").key("b").submit(), new AtomicInteger());
+        var answers = replica.engine.submitAll(List.of(a, b), null);
+
+        submit(Draft.job("c").key("c"));
+        submit(Draft.job("d"));
+        replica.run(new Cancel(first, QueueScope.ALL));
+
+        assertThat(answers.get(0)).isCompleted();
+        assertThat(List.of(a.tries.get(), b.tries.get())).containsExactly(2, 1);
+        replica.run(queue("default", 100));
+        assertThat(answers.get(1)).isCompleted();
+    }
+
+    private record Counted(Submit submit, AtomicInteger tries) implements Command<Submit.Accepted> {
+        @Override
+        public Collection<String> locks() {
+            return submit.locks();
+        }
+
+        @Override
+        public Submit.Accepted apply(Commit commit) {
+            tries.incrementAndGet();
+            return submit.apply(commit);
+        }
+
+        @Override
+        public boolean takesRoom() {
+            return true;
+        }
     }
 
     @Test
@@ -121,19 +167,18 @@ class GroupCommitTest extends OnAnEngine {
                 .build();
         NewJob second =
                 Draft.job("second").step(When.FINISHED, List.of("first")).build();
-        List<Job> steps = replica.run(new SubmitBatch(new NewBatch(List.of(first, second), null), null))
-                .stored()
+        List<String> steps = replica.run(new SubmitBatch(new NewBatch(List.of(first, second), null), null))
                 .jobs();
         replica.run(new Finish(replica.release(0), Outcome.Failed.forGood("no use"), null));
         replica.run(new PauseQueue("default", true));
         replica.run(Finish.handBack(replica.release(0), "later"));
-        replica.run(new Retry(steps.get(0).id(), QueueScope.ALL));
+        replica.run(new Retry(steps.get(0), QueueScope.ALL));
 
         clock.jump(Duration.ofSeconds(1));
         replica.run(new PauseQueue("default", false));
 
-        assertThat(job(steps.get(1).id()).state()).isEqualTo(State.RUNNING);
-        assertThat(job(steps.get(1).id()).upstream()).isEqualTo(new Upstream(When.FINISHED, 0, 0, 1, false));
+        assertThat(job(steps.get(1)).state()).isEqualTo(State.RUNNING);
+        assertThat(job(steps.get(1)).upstream()).isEqualTo(new Upstream(When.FINISHED, 0, 0, 1, 0, null, false));
     }
 
     @Test

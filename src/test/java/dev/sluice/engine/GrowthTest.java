@@ -191,7 +191,9 @@ class GrowthTest {
                         "list " + filter,
                         () -> store.read(tables -> tables.jobs().list(filter, Long.MAX_VALUE, PAGE)));
             }
-            measure("retention", () -> assertThat(replica.run(sweep(PAGE))).isEqualTo(PAGE));
+            Sweep sweep = sweep(PAGE);
+            measure("retention", () -> replica.run(sweep(PAGE)));
+            assertThat(sweep(PAGE).jobs()).doesNotContainAnyElementsOf(sweep.jobs());
             return Map.copyOf(costs);
         }
     }

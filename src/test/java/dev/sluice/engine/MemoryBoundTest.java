@@ -16,7 +16,9 @@ import dev.sluice.store.RiggedStore;
 import dev.sluice.store.Transaction;
 import dev.sluice.store.memory.MemoryStore;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What only the memory store has: a bound in bytes. */
@@ -52,7 +54,9 @@ class MemoryBoundTest extends OnAnEngine {
         replica.runFor(Duration.ofSeconds(1));
         assertThat(spareBytes()).isEqualTo(spare);
 
-        replica.run(new Sweep(List.of(), store.read(tables -> tables.batches().list(Long.MAX_VALUE, 9))));
+        replica.run(new Sweep(
+                List.of(),
+                store.read(tables -> tables.batches().finishedBefore(true, Map.of("default", Instant.MAX), 9))));
         assertThat(spareBytes()).isEqualTo(MAX_BYTES);
     }
 

@@ -108,9 +108,10 @@ class JobTest {
 
         assertThat(again.spent()).isOne();
         assertThat(again.token().attempt()).isEqualTo(2);
-        assertThat(again.statusOf(RUNNING.token())).isEqualTo(ClaimStatus.CANCELLED);
-        assertThat(RUNNING.cancelled(START).statusOf(RUNNING.token())).isEqualTo(ClaimStatus.CANCELLED);
-        assertThat(again.statusOf(again.token())).isEqualTo(ClaimStatus.HELD);
+        assertThat(again.isHeld(RUNNING.token())).isFalse();
+        assertThat(again.attempts())
+                .extracting(Attempt::claim)
+                .containsExactly(ClaimStatus.CANCELLED, ClaimStatus.HELD);
     }
 
     @Test
@@ -120,17 +121,6 @@ class JobTest {
         assertThat(cancelled.attempts())
                 .containsExactly(new Attempt(1, START, at(1), "cancelled", null, SECRET, ClaimStatus.CANCELLED));
         assertThat(cancelled.cancelled(at(2))).isEqualTo(cancelled);
-    }
-
-    @Test
-    void historyIsBoundedWhileAttemptNumbersGoOnRising() {
-        Job job = RUNNING;
-        for (int i = 0; i < Limits.ATTEMPTS + 4; i++) {
-            job = ended(job, new Outcome.HandedBack("shutdown"), START).claimed(REPLICA, SECRET, START);
-        }
-
-        assertThat(job.attempts()).hasSize(Limits.ATTEMPTS).first().returns(6, Attempt::number);
-        assertThat(job.token().attempt()).isEqualTo(Limits.ATTEMPTS + 5);
     }
 
     @Test

@@ -13,14 +13,16 @@ class UpstreamTest {
     @ParameterizedTest
     @CsvSource({
         "SUCCEEDED, SUCCEEDED, RUN, SKIP, RUN",
-        "SUCCEEDED, RUNNING, WAIT, WAIT, WAIT",
+        "SUCCEEDED, UNFINISHED, WAIT, WAIT, WAIT",
         "SUCCEEDED, FAILED, SKIP, RUN, RUN",
         "SUCCEEDED, CANCELLED, SKIP, SKIP, RUN",
-        "FAILED, BLOCKED, SKIP, WAIT, WAIT",
+        "FAILED, UNFINISHED, SKIP, WAIT, WAIT",
         "FAILED, CANCELLED, SKIP, RUN, RUN",
-        "CANCELLED, QUEUED, SKIP, WAIT, WAIT"
+        "SUCCEEDED, UNNEEDED, SKIP, SKIP, RUN",
+        "CANCELLED, UNFINISHED, SKIP, WAIT, WAIT"
     })
-    void verdictFollowsTheStepsBefore(State one, State other, Verdict succeeded, Verdict failed, Verdict finished) {
+    void verdictFollowsTheStepsBefore(
+            Conclusion one, Conclusion other, Verdict succeeded, Verdict failed, Verdict finished) {
         assertThat(Stream.of(When.SUCCEEDED, When.FAILED, When.FINISHED)
                         .map(when ->
                                 Upstream.of(when, 0).plus(one, 1).plus(other, 1).verdict()))
@@ -30,8 +32,9 @@ class UpstreamTest {
     @Test
     void stepThatIsRetriedIsWaitedForAgain() {
         Upstream waiting = Upstream.of(When.SUCCEEDED, 2);
-        Upstream failed = waiting.plus(State.RUNNING, -1).plus(State.FAILED, 1);
+        Upstream failed = waiting.plus(Conclusion.UNFINISHED, -1).plus(Conclusion.FAILED, 1);
 
-        assertThat(failed.plus(State.FAILED, -1).plus(State.QUEUED, 1)).isEqualTo(waiting);
+        assertThat(failed.plus(Conclusion.FAILED, -1).plus(Conclusion.UNFINISHED, 1))
+                .isEqualTo(waiting);
     }
 }

@@ -95,7 +95,7 @@ class ReplicasTest {
 
     @Test
     void writersOfDifferentQueuesGoSideBySideAndConflictOnlyOverAnIdempotencyKey() {
-        var receipt = List.of(new Table.Change<>("key", null, new Receipt("key", "same", id(1), null)));
+        var receipt = List.of(new Table.Change<>("key", null, new Receipt("key", "same", id(1), List.of(), null)));
 
         assertThatThrownBy(() -> here.store().write(new Locks(Set.of("a")), first -> {
                     assertThat(first.receipts().get("key")).isEmpty();
@@ -112,7 +112,11 @@ class ReplicasTest {
 
     @Test
     void announcementReachesTheOtherReplica() {
-        var news = new News(Set.of("a", "b.c"), Set.of(new QueuePool("a", "@resize")), false);
+        var news = new News(
+                Set.of("a", "b.c"),
+                Set.of(new QueuePool("a", "@resize")),
+                Set.of(new StoredKey.Id("a", "host:80/é +")),
+                false);
         List<News> heard = new CopyOnWriteArrayList<>();
         there.store().replicas().orElseThrow().listen(heard::add);
         // Only the poll says anything so far, and it begins once the replica listens.

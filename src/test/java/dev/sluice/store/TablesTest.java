@@ -46,7 +46,8 @@ import org.junit.jupiter.api.Test;
 class TablesTest extends StoreContract {
     @Test
     void jobComesBackWithEveryFieldInEveryState() {
-        var options = new JobOptions(-3, AWKWARD, at(9), Map.of("a", AWKWARD), "k=v", "step", List.of(7L, 8L), null);
+        var options = new JobOptions(
+                -3, AWKWARD, at(9), Map.of("a", AWKWARD), "k=v", "step", List.of(7L, 8L), "nightly", id(3), null);
         var spec = new JobSpec(
                 "t",
                 "@t",
@@ -74,7 +75,7 @@ class TablesTest extends StoreContract {
                 queued,
                 running,
                 scheduled,
-                scheduled.replacedBy(spec("q", null), at(4), at(4)),
+                scheduled.updatedTo(spec("q", null), at(4), at(4)),
                 running.cancelled(at(5)),
                 Samples.ended(running, Samples.SUCCESS, at(6)),
                 Samples.ended(running, Samples.PERMANENT_FAILURE, at(7)));
@@ -120,8 +121,8 @@ class TablesTest extends StoreContract {
         assertKept(
                 Tables::receipts,
                 AWKWARD,
-                new Receipt(AWKWARD, "a", id(1), at(1)),
-                new Receipt(AWKWARD, "b", id(2), null));
+                new Receipt(AWKWARD, "a", id(1), List.of(), at(1)),
+                new Receipt(AWKWARD, "b", id(2), List.of(id(3), id(4)), null));
         assertKept(
                 Tables::schedules,
                 "s",
@@ -169,8 +170,7 @@ class TablesTest extends StoreContract {
         var random = new SplittableRandom(1);
         List<Job> newestFirst = new ArrayList<>();
         for (long seq = 80; seq > 0; seq--) {
-            var labels =
-                    new JobOptions(0, null, null, Map.of("a", "v" + random.nextInt(2)), null, null, List.of(), null);
+            var labels = new JobOptions(0, null, null, Map.of("a", "v" + random.nextInt(2)), null);
             JobSpec spec = spec(
                             "t" + random.nextInt(2),
                             Lane.WAITING,
@@ -218,7 +218,7 @@ class TablesTest extends StoreContract {
                 in(State.SUCCEEDED, 5, spec, null, at(1)));
 
         assertList(tables -> tables.jobs().finishedBefore(State.FAILED, Map.of("q", at(5)), 9))
-                .extracting(Job::seq)
+                .extracting(Finished::seq)
                 .containsExactly(2L, 1L);
     }
 
@@ -226,18 +226,19 @@ class TablesTest extends StoreContract {
     void batchesAreListedNewestFirstAndSweptByHowTheyEnded() {
         Counts clean = Counts.NONE.plus(State.SUCCEEDED, 1);
         List<Batch> batches = List.of(
-                new Batch(id(1), START, at(2), null, clean, List.of("q"), 0),
-                new Batch(id(2), START, at(1), null, clean, List.of("q"), 0),
-                new Batch(id(3), START, at(1), null, clean.plus(State.CANCELLED, 1), List.of("q"), 0),
-                new Batch(id(4), START, null, null, clean.plus(State.BLOCKED, 1), List.of("q"), 0));
+                new Batch(id(1), START, at(2), null, clean, List.of("q"), 0, 0, "nightly"),
+                new Batch(id(2), START, at(1), null, clean, List.of("q"), 0, 0, null),
+                new Batch(id(3), START, at(1), null, clean.plus(State.CANCELLED, 1), List.of("q"), 0, 1, null),
+                new Batch(id(4), START, null, null, clean.plus(State.BLOCKED, 1), List.of("q"), 0, 0, null));
         write(transaction -> batches.forEach(batch -> put(transaction.batches(), batch.seq(), batch)));
 
-        assertList(tables -> tables.batches().list(4, 2)).extracting(Batch::seq).containsExactly(3L, 2L);
+        assertList(tables -> tables.batches().scan(4).toList())
+                .containsExactly(batches.get(2), batches.get(1), batches.get(0));
         assertList(tables -> tables.batches().finishedBefore(true, Map.of("q", at(3)), 9))
-                .extracting(Batch::seq)
+                .extracting(Finished::seq)
                 .containsExactly(2L, 1L);
         assertList(tables -> tables.batches().finishedBefore(false, Map.of("q", at(3)), 9))
-                .extracting(Batch::seq)
+                .extracting(Finished::seq)
                 .containsExactly(3L);
     }
 
@@ -260,20 +261,25 @@ class TablesTest extends StoreContract {
     @Test
     void receiptsAndEdgesGoWithWhatTheyBelongTo() {
         List<EdgeTable.Edge> edges = List.of(
-                new EdgeTable.Edge(5, 2, AWKWARD), new EdgeTable.Edge(5, 1, null), new EdgeTable.Edge(6, 1, "a"));
+                new EdgeTable.Edge(5, 2, 2, AWKWARD),
+                new EdgeTable.Edge(5, 7, 1, null),
+                new EdgeTable.Edge(5, 8, 8, null),
+                new EdgeTable.Edge(6, 1, 1, "a"));
         write(transaction -> {
             Map.of("a", id(1), "b", id(1), "A", id(2))
-                    .forEach((key, made) -> put(transaction.receipts(), key, new Receipt(key, "same", made, null)));
+                    .forEach((key, made) ->
+                            put(transaction.receipts(), key, new Receipt(key, "same", made, List.of(), null)));
             transaction.edges().add(edges);
         });
         write(transaction -> {
             transaction.receipts().deleteFor(List.of(id(1)));
             transaction.edges().deleteFor(List.of(6L));
+            transaction.edges().remove(5, 8);
         });
 
         assertRows(tables -> tables.receipts().all()).containsOnlyKeys("A");
-        assertList(tables -> tables.edges().of(5, Long.MAX_VALUE, 9)).isEqualTo(edges.subList(0, 2));
-        assertList(tables -> tables.edges().of(6, Long.MAX_VALUE, 9)).isEmpty();
+        assertList(tables -> tables.edges().of(5, 0, 9)).isEqualTo(edges.subList(0, 2));
+        assertList(tables -> tables.edges().of(6, 0, 9)).isEmpty();
     }
 
     /** Writes each value over the one before, and then deletes the row. */

@@ -161,13 +161,13 @@ class TransactionTest extends StoreContract {
                 transaction.keys(),
                 key,
                 new StoredKey(key, counts, List.of(new StoredKey.Line("pool", 0, seq, seq, true)), Control.NONE, null));
-        put(transaction.batches(), 9L, new Batch(id(9), START, null, null, counts, List.of("q"), 0));
-        put(transaction.receipts(), "key", new Receipt("key", "print", id(seq), null));
+        put(transaction.batches(), 9L, new Batch(id(9), START, null, null, counts, List.of("q"), 0, 0, null));
+        put(transaction.receipts(), "key", new Receipt("key", "print", id(seq), List.of(), null));
         put(
                 transaction.schedules(),
                 "s",
                 new StoredSchedule(8, "s", "@daily", "UTC", false, at(seq), null, StoredSchedule.Tally.NONE));
-        transaction.edges().add(List.of(new EdgeTable.Edge(7, seq, null)));
+        transaction.edges().add(List.of(new EdgeTable.Edge(7, seq, seq, null)));
     }
 
     /** Each part is labelled, so that it equals no other part. */
@@ -190,6 +190,6 @@ class TransactionTest extends StoreContract {
                 entry("batches", tables.batches().all()),
                 entry("receipts", tables.receipts().all()),
                 entry("schedules", tables.schedules().all()),
-                entry("edges", tables.edges().of(7, Long.MAX_VALUE, 9)));
+                entry("edges", tables.edges().of(7, 0, 9)));
     }
 }

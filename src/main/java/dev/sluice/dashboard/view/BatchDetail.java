@@ -1,10 +1,8 @@
 package dev.sluice.dashboard.view;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.sluice.job.Job;
 import dev.sluice.job.State;
 import dev.sluice.queue.view.BatchView;
+import dev.sluice.queue.view.Member;
 import io.quarkus.qute.TemplateData;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,12 +31,12 @@ public record BatchDetail(
     /** All that a spawned job has in common with its parent, whose commit stored it. */
     private record Birth(@Nullable Instant at, List<Long> next) {}
 
-    public static BatchDetail of(BatchView batch, List<Job> members, Instant now) {
+    public static BatchDetail of(BatchView batch, List<Member> members, Instant now) {
         Filters itsJobs = Filters.NONE.with("batch", batch.id());
         List<Step> steps = steps(batch, members);
-        boolean cutShort = members.stream().anyMatch(Job::isCalledOff);
+
         return new BatchDetail(
-                BatchRow.of(batch, cutShort, now),
+                BatchRow.of(batch, now),
                 Figure.all(batch.counts(), itsJobs),
                 steps.stream()
                         .filter(step -> step.state() == State.FAILED)
@@ -48,11 +46,11 @@ public record BatchDetail(
                 steps.stream().allMatch(step -> step.after().isEmpty()) ? null : Graph.of(steps, itsJobs));
     }
 
-    private static List<Step> steps(BatchView batch, List<Job> members) {
+    private static List<Step> steps(BatchView batch, List<Member> members) {
         Map<Long, List<String>> after = new HashMap<>();
         Map<Birth, String> parents = new HashMap<>();
-        for (Job job : members) {
-            List<Long> next = job.spec().options().next();
+        for (Member job : members) {
+            List<Long> next = job.next();
             next.forEach(step ->
                     after.computeIfAbsent(step, none -> new ArrayList<>()).add(job.id()));
             String parent = parents.get(new Birth(job.createdAt(), next));
@@ -63,12 +61,7 @@ public record BatchDetail(
         }
         return members.stream()
                 .map(job -> new Step(
-                        job.id(),
-                        requireNonNullElse(
-                                job.spec().options().name(), job.spec().type()),
-                        job.state(),
-                        job.error(),
-                        after.getOrDefault(job.seq(), List.of())))
+                        job.id(), job.label(), job.state(), job.error(), after.getOrDefault(job.seq(), List.of())))
                 .toList();
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A batch in a list.
  *
- * @param state running until it is finished; then cancelled if it was cut short, else failed if a member did
+ * @param state running until it is finished; then failed if a member did, else cancelled if it was cut short
  * @param counts of the states that it has members in
  */
 @TemplateData
@@ -30,11 +30,11 @@ public record BatchRow(
         @Nullable String took) {
     private static final State[] DONE_FIRST = {State.SUCCEEDED, State.FAILED, State.CANCELLED, State.RUNNING};
 
-    public static BatchRow of(BatchView batch, boolean cutShort, Instant now) {
+    public static BatchRow of(BatchView batch, Instant now) {
         Counts counts = batch.counts();
         return new BatchRow(
                 batch.id(),
-                state(counts, cutShort).label(),
+                state(counts, batch.setbacks()).label(),
                 Words.count(batch.total() - counts.unfinished()),
                 Words.count(batch.total()),
                 Bar.stacked(counts, batch.total(), DONE_FIRST),
@@ -50,10 +50,11 @@ public record BatchRow(
                         : Words.span(Duration.between(batch.createdAt(), batch.finishedAt())));
     }
 
-    private static State state(Counts counts, boolean cutShort) {
-        return Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED, State.BLOCKED, State.CANCELLED, State.FAILED)
-                .filter(state -> state == State.CANCELLED ? cutShort : counts.of(state) > 0)
+    /** Steps that a failure has ruled out are cancelled too, so a failure counts first. */
+    private static State state(Counts counts, int setbacks) {
+        return Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED, State.BLOCKED, State.FAILED)
+                .filter(state -> counts.of(state) > 0)
                 .findFirst()
-                .orElse(State.SUCCEEDED);
+                .orElse(setbacks > 0 ? State.CANCELLED : State.SUCCEEDED);
     }
 }

@@ -20,6 +20,7 @@ public record Holdup(String text, String href, String link) {
         String text =
                 switch (wait.reason()) {
                             case STEPS -> "for the steps before it";
+                            case UNIQUE -> "for the running job that has its unique name";
                             case TIME -> "for its time";
                             case RETRY -> "for its next attempt";
                             case QUEUE_DAMAGED -> "because the stored settings of its queue are damaged";

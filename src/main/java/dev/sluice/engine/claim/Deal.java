@@ -2,6 +2,7 @@ package dev.sluice.engine.claim;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.engine.state.Commit;
 import dev.sluice.engine.state.KeyState;
 import dev.sluice.engine.state.Line;
 import dev.sluice.engine.state.QueueState;
@@ -41,10 +42,10 @@ final class Deal {
 
     private final Set<String> fullyRead = new HashSet<>();
 
-    Deal(QueueState queue, Round round) {
+    Deal(QueueState queue, Round round, Commit commit) {
         this.queue = queue;
         this.round = round;
-        budget = (int) Math.min(queue.gate().starts(), STARTS_AT_ONCE);
+        budget = (int) Math.min(queue.gate().starts(), commit.atOnce(STARTS_AT_ONCE));
     }
 
     /** Says how many ready lines to read. None is needed of a pool whose jobs all belong to keys that the commit has. */

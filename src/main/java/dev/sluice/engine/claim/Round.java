@@ -58,7 +58,9 @@ public final class Round {
     public void play(Commit commit, Collection<String> first) {
         Stream.concat(first.stream().map(commit::queue), commit.queues().stream())
                 .filter(queue -> queue.counts().queued() > 0 && isDealt.test(queue.name()))
-                .forEach(queue -> deals.computeIfAbsent(queue.name(), absent -> new Deal(queue, this)));
+                .distinct()
+                .limit(commit.atOnce(Integer.MAX_VALUE))
+                .forEach(queue -> deals.put(queue.name(), new Deal(queue, this, commit)));
         if (deals.isEmpty()) {
             return;
         }
@@ -75,7 +77,7 @@ public final class Round {
     public void review(Commit commit) {
         for (QueueState queue : commit.queues()) {
             Deal deal = deals.get(queue.name());
-            startable.put(queue.name(), (deal != null ? deal : new Deal(queue, this)).startablePools());
+            startable.put(queue.name(), (deal != null ? deal : new Deal(queue, this, commit)).startablePools());
             Instant opensAt = queue.counts().queued() == 0 ? null : queue.gate().until();
             if (opensAt != null) {
                 rateOpensAt.put(queue.name(), opensAt);
@@ -185,7 +187,7 @@ public final class Round {
     }
 
     private static long bytes(Job job) {
-        return (long) job.spec().bytes() + (mayHaveCheckpoint(job) ? Limits.CHECKPOINT_BYTES : 0);
+        return job.spec().bytes() + job.bytes() + (mayHaveCheckpoint(job) ? Limits.CHECKPOINT_BYTES : 0);
     }
 
     private static boolean mayHaveCheckpoint(Job job) {

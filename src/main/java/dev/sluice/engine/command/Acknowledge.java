@@ -29,7 +29,7 @@ public record Acknowledge(Token token) implements Command<Boolean> {
     @Override
     public Boolean apply(Commit commit) {
         Job job = commit.job(token.job()).orElse(null);
-        if (job == null || job.state().isFinal() || !job.wasClaimedAs(token)) {
+        if (job == null || job.state().isFinal() || !commit.wasClaimedAs(job, token)) {
             return false;
         }
         if (job.state() != State.RUNNING) {

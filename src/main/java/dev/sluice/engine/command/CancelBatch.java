@@ -29,9 +29,14 @@ public record CancelBatch(String id) implements Command<Batch> {
         Batch batch = commit.batch(id).orElseThrow(() -> Unknown.batch(id));
         List<Job> members = new ArrayList<>();
         for (State state : UNFINISHED) {
+            // All the blocked ones go at once, or the end of another could start one.
             if (batch.counts().of(state) > 0) {
-                members.addAll(commit.adopt(
-                        commit.flushed().jobs().list(JobFilter.membersOf(id, state), Long.MAX_VALUE, AT_ONCE)));
+                members.addAll(commit.adopt(commit.flushed()
+                        .jobs()
+                        .list(
+                                JobFilter.membersOf(id, state),
+                                Long.MAX_VALUE,
+                                state == State.BLOCKED ? 2 * AT_ONCE : commit.atOnce(AT_ONCE))));
             }
         }
         members.forEach(commit::expectEnd);

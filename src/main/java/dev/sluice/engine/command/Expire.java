@@ -32,10 +32,16 @@ public record Expire(Supplier<Duration> upFor) implements Command<Integer> {
     @Override
     public Integer apply(Commit commit) {
         Backlog backlog = commit.stored().backlog();
-        Supplier<List<Job>> dueJobs = backlog.dueJobs(commit.now(), AT_ONCE);
-        Supplier<List<StoredKey>> dueKeys = backlog.dueKeys(commit.now(), AT_ONCE);
+        Supplier<List<Job>> dueJobs = backlog.dueJobs(commit.now(), commit.atOnce(AT_ONCE));
+        Supplier<List<StoredKey>> dueKeys = backlog.dueKeys(commit.now(), commit.atOnce(AT_ONCE));
         List<Job> jobs = commit.adopt(dueJobs.get());
-        jobs.forEach(commit::expectMove);
+        jobs.forEach(job -> {
+            if (job.state() == State.RUNNING) {
+                commit.expectEnd(job);
+            } else {
+                commit.expectMove(job);
+            }
+        });
         commit.revisit(dueKeys.get());
         jobs.forEach(job -> wake(commit, commit.job(job.id()).orElseThrow()));
         commit.aftermath().lookAhead();

@@ -35,7 +35,7 @@ public record Heartbeat(
                 commit.rows().checkpoints.put(job.seq(), checkpoint);
             }
         });
-        return Standing.of(token, commit.job(token.job()));
+        return Standing.of(token, commit);
     }
 
     @Override

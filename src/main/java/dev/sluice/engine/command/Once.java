@@ -35,8 +35,8 @@ public record Once(String key, String fingerprint, @Nullable Duration window, Qu
         }
     }
 
-    /** The id of what an earlier request made. */
-    Optional<String> made(Commit commit) {
+    /** What an earlier request made. */
+    Optional<Receipt> made(Commit commit) {
         Receipt receipt = commit.rows().receipts.get(slot(commit));
         if (receipt == null
                 || (receipt.expiresAt() != null && !receipt.expiresAt().isAfter(commit.now()))) {
@@ -47,10 +47,10 @@ public record Once(String key, String fingerprint, @Nullable Duration window, Qu
                     Refusal.Reason.KEY_REUSED,
                     "this Idempotency-Key was used for another request; send the same path, query and body, or a new key");
         }
-        return Optional.of(receipt.target());
+        return Optional.of(receipt);
     }
 
-    void remember(Commit commit, String id) {
+    void remember(Commit commit, String id, List<String> jobs) {
         String slot = slot(commit);
         commit.rows()
                 .receipts
@@ -60,6 +60,7 @@ public record Once(String key, String fingerprint, @Nullable Duration window, Qu
                                 slot,
                                 fingerprint,
                                 id,
+                                jobs,
                                 window == null ? null : commit.now().plus(window)));
     }
 

@@ -18,8 +18,9 @@ public record Recover() implements Command<Boolean> {
 
     @Override
     public Boolean apply(Commit commit) {
+        int most = commit.atOnce(AT_ONCE);
         List<Job> abandoned =
-                commit.stored().jobs().abandoned(commit.environment().replica(), commit.now(), AT_ONCE);
+                commit.stored().jobs().abandoned(commit.environment().replica(), commit.now(), most);
         commit.adopt(abandoned).forEach(commit::expectEnd);
         for (Job found : abandoned) {
             commit.held(found.token()).ifPresent(job -> {
@@ -27,6 +28,6 @@ public record Recover() implements Command<Boolean> {
                 commit.moves().end(job, new Outcome.Lost(), ClaimStatus.LOST);
             });
         }
-        return abandoned.size() == AT_ONCE;
+        return abandoned.size() == most;
     }
 }

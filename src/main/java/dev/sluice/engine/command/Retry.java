@@ -21,7 +21,7 @@ public record Retry(String id, QueueScope scope) implements Command<Job> {
 
     @Override
     public Job apply(Commit commit) {
-        return commit.moves().retry(commit.job(id, scope));
+        return commit.moves().retry(commit.job(id, scope), other -> false);
     }
 
     @Override

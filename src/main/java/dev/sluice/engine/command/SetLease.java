@@ -37,7 +37,7 @@ public record SetLease(Token token, Duration left) implements Command<SetLease.R
     @Override
     public Result apply(Commit commit) {
         Job job = commit.job(token.job()).orElse(null);
-        if (job == null || job.state().isFinal() || !job.wasClaimedAs(token)) {
+        if (job == null || job.state().isFinal() || !commit.wasClaimedAs(job, token)) {
             return Result.GONE;
         }
         Lease lease = job.lease();

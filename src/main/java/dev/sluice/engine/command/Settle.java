@@ -1,11 +1,9 @@
 package dev.sluice.engine.command;
 
 import dev.sluice.engine.state.Commit;
-import dev.sluice.engine.state.Demand;
 import dev.sluice.engine.state.Intake;
+import dev.sluice.engine.state.Spawn;
 import dev.sluice.job.ClaimStatus;
-import dev.sluice.job.Job;
-import dev.sluice.job.Limits;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Outcome;
 import dev.sluice.job.Progress;
@@ -40,14 +38,14 @@ public record Settle(Token token, Outcome outcome, @Nullable Progress progress, 
     @Override
     public Standing apply(Commit commit) {
         commit.held(token).ifPresent(job -> {
-            Optional<Outcome> obstacle = spawn.isEmpty() ? Optional.empty() : trySpawn(commit, job);
+            Outcome taken = spawn.isEmpty() ? outcome : Spawn.store(commit, job, outcome, spawn);
             if (job.lease() == null) {
                 // A target has settled before its 202 was read, so a lane is still at work on the job.
                 commit.aftermath().revoke();
             }
-            commit.moves().end(job.progressed(progress), obstacle.orElse(outcome), ClaimStatus.SETTLED);
+            commit.moves().end(job.progressed(progress), taken, ClaimStatus.SETTLED);
         });
-        return Standing.of(token, commit.job(token.job()));
+        return Standing.of(token, commit);
     }
 
     @Override
@@ -58,20 +56,5 @@ public record Settle(Token token, Outcome outcome, @Nullable Progress progress, 
     @Override
     public Optional<Command<Standing>> instead(Throwable fault) {
         return Optional.of(new Settle(token, Outcome.Failed.unstorable(fault), null, List.of()));
-    }
-
-    /** Stores the spawn, or gives the failure that says why it could not. */
-    private Optional<Outcome> trySpawn(Commit commit, Job parent) {
-        Demand demand = commit.intake().check(spawn, "spawn");
-        long edges = (long) spawn.size() * parent.spec().options().next().size();
-        if (parent.batch() != null && commit.batch(parent.batch()).orElseThrow().edges() + edges > Limits.EDGES) {
-            return Optional.of(
-                    Outcome.Failed.forGood("its spawn would give the workflow more than " + Limits.EDGES + " edges"));
-        }
-        Optional<String> overflow = commit.room().overflow(demand, parent);
-        if (overflow.isEmpty()) {
-            commit.intake().spawn(parent, spawn);
-        }
-        return overflow.map(Outcome.Failed::retryable);
     }
 }

@@ -1,10 +1,13 @@
 package dev.sluice.engine.command;
 
+import dev.sluice.engine.state.Commit;
+import dev.sluice.job.Attempt;
 import dev.sluice.job.ClaimStatus;
 import dev.sluice.job.Job;
 import dev.sluice.job.Lease;
 import dev.sluice.job.Token;
-import java.util.Optional;
+import dev.sluice.store.AttemptTable;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,12 +20,19 @@ public record Standing(
         ClaimStatus status, @Nullable Lease lease, @Nullable String worker) {
     public static final Standing LOST = new Standing(ClaimStatus.LOST, null, null);
 
-    public static Standing of(Token token, Optional<Job> stored) {
-        return stored.filter(job -> job.statusOf(token) != ClaimStatus.LOST)
-                .map(job -> new Standing(
-                        job.statusOf(token),
-                        job.token().equals(token) ? job.lease() : null,
-                        job.token().equals(token) ? job.lastAttempt().worker() : null))
+    public static Standing of(Token token, Commit commit) {
+        return commit.job(token.job())
+                .map(job -> of(token, job, commit.rows().attempts::get))
+                .orElse(LOST);
+    }
+
+    /** @param earlier finds an attempt that has left the job's row */
+    public static Standing of(Token token, Job job, Function<AttemptTable.Id, @Nullable Attempt> earlier) {
+        boolean latest = job.token().equals(token);
+        return AttemptTable.claimedAs(token, job, earlier)
+                .filter(attempt -> attempt.claim() != ClaimStatus.LOST)
+                .map(attempt ->
+                        new Standing(attempt.claim(), latest ? job.lease() : null, latest ? attempt.worker() : null))
                 .orElse(LOST);
     }
 }

@@ -4,6 +4,7 @@ import dev.sluice.engine.state.Commit;
 import dev.sluice.engine.state.Demand;
 import dev.sluice.job.Job;
 import dev.sluice.job.NewJob;
+import dev.sluice.store.Receipt;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -34,15 +35,15 @@ public record Submit(NewJob job, @Nullable Once once) implements Command<Submit.
 
     @Override
     public Accepted apply(Commit commit) {
-        Optional<String> earlier = once == null ? Optional.empty() : once.made(commit);
+        Optional<Receipt> earlier = once == null ? Optional.empty() : once.made(commit);
         if (earlier.isPresent()) {
-            return new Accepted(earlier.get(), null);
+            return new Accepted(earlier.get().target(), null);
         }
         Demand demand = commit.intake().check(List.of(job), null);
         commit.room().require(demand);
         Job stored = commit.intake().add(job);
         if (once != null) {
-            once.remember(commit, stored.id());
+            once.remember(commit, stored.id(), List.of());
         }
         return new Accepted(stored.id(), demand.isEmpty() ? null : stored);
     }

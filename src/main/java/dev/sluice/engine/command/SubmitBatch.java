@@ -2,8 +2,12 @@ package dev.sluice.engine.command;
 
 import dev.sluice.engine.state.Commit;
 import dev.sluice.engine.state.Intake;
+import dev.sluice.job.Batch;
+import dev.sluice.job.Job;
 import dev.sluice.job.NewBatch;
 import dev.sluice.job.NewJob;
+import dev.sluice.store.Receipt;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +22,11 @@ public record SubmitBatch(
     /**
      * The batch that the submit stands for.
      *
+     * @param jobs an id for each job that was sent
      * @param stored null for a replay
      */
-    public record Accepted(String id, Intake.@Nullable Stored stored) {}
+    public record Accepted(
+            String id, List<String> jobs, @Nullable Batch stored) {}
 
     public SubmitBatch(NewBatch batch, @Nullable Once once) {
         this(batch, once, Intake.queuesOf(batch.jobs()), NewJob.bytes(batch.jobs()));
@@ -36,16 +42,17 @@ public record SubmitBatch(
 
     @Override
     public Accepted apply(Commit commit) {
-        Optional<String> earlier = once == null ? Optional.empty() : once.made(commit);
+        Optional<Receipt> earlier = once == null ? Optional.empty() : once.made(commit);
         if (earlier.isPresent()) {
-            return new Accepted(earlier.get(), null);
+            return new Accepted(earlier.get().target(), earlier.get().jobs(), null);
         }
         commit.room().require(commit.intake().check(batch.jobs(), "jobs"));
         Intake.Stored stored = commit.intake().add(batch);
+        List<String> ids = stored.jobs().stream().map(Job::id).toList();
         if (once != null) {
-            once.remember(commit, stored.batch().id());
+            once.remember(commit, stored.batch().id(), ids);
         }
-        return new Accepted(stored.batch().id(), stored);
+        return new Accepted(stored.batch().id(), ids, stored.batch());
     }
 
     @Override

@@ -2,38 +2,42 @@ package dev.sluice.engine.command;
 
 import dev.sluice.engine.state.Commit;
 import dev.sluice.engine.state.History;
-import dev.sluice.job.Batch;
-import dev.sluice.job.Job;
+import dev.sluice.store.Finished;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Forgets jobs and batches that were seen to be past their retention. Says how many jobs. */
-public record Sweep(List<Job> jobs, List<Batch> batches) implements Command<Integer> {
+/** Forgets jobs and batches that were seen to be past their retention. Says whether it may have left some. */
+public record Sweep(List<Finished> jobs, List<Finished> batches) implements Command<Boolean> {
     /** Few, so that submits slip in between. */
     public static final int AT_ONCE = 500;
 
     @Override
     public Collection<String> locks() {
-        return Stream.concat(
-                        jobs.stream().map(job -> job.spec().queue()),
-                        batches.stream().flatMap(batch -> batch.queues().stream()))
+        return Stream.concat(jobs.stream(), batches.stream())
+                .map(Finished::queue)
                 .collect(Collectors.toSet());
     }
 
     @Override
     public void expect(Commit commit) {
-        jobs.forEach(job -> commit.expectJob(job.id()));
+        taken(commit).forEach(job -> commit.expectJob(job.seq()));
     }
 
     @Override
-    public Integer apply(Commit commit) {
-        jobs.forEach(job -> History.forget(commit, job));
-        int forgotten = jobs.size();
-        for (int i = 0; i < batches.size() && forgotten < AT_ONCE; i++) {
-            forgotten += History.forget(commit, batches.get(i), AT_ONCE);
+    public Boolean apply(Commit commit) {
+        List<Finished> taken = taken(commit);
+        taken.forEach(job -> History.forgetJob(commit, job));
+        int most = commit.atOnce(AT_ONCE);
+        int forgotten = taken.size();
+        for (int i = 0; i < batches.size() && forgotten < most; i++) {
+            forgotten += Math.max(1, History.forgetBatch(commit, batches.get(i), most));
         }
-        return forgotten;
+        return forgotten >= most / 2;
+    }
+
+    private List<Finished> taken(Commit commit) {
+        return jobs.subList(0, commit.atOnce(jobs.size()));
     }
 }

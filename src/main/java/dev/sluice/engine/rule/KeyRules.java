@@ -3,6 +3,7 @@ package dev.sluice.engine.rule;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.engine.rule.Gate.Hold;
+import dev.sluice.job.Callback;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.KeyLimits;
@@ -44,7 +45,7 @@ public record KeyRules(QueueSettings queue, String key, Control control) {
     }
 
     public boolean isOrdered() {
-        return queue.options().order() != Order.NONE && !isKeyless();
+        return queue.options().order() != Order.NONE && !isKeyless() && !key.endsWith(JobSpec.CALLBACKS);
     }
 
     public boolean isPaused() {
@@ -82,11 +83,12 @@ public record KeyRules(QueueSettings queue, String key, Control control) {
         return answered && control.failures() > 0 ? control.withFailures(0, null) : control;
     }
 
-    /** Strict order: a job that fails for good pauses its key, until that job is retried. */
+    /** Strict order: a job that fails for good pauses its key, until that job is retried. A callback does not. */
     public Control afterMove(Job job) {
         if (job.state() == State.FAILED
                 && queue.options().order() == Order.STRICT
-                && !isKeyless()
+                && isOrdered()
+                && !job.spec().options().labels().containsKey(Callback.LABEL)
                 && control.failedJob() == null) {
             return control.withPause(control.paused(), job.id());
         }

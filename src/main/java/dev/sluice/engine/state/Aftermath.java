@@ -1,10 +1,12 @@
 package dev.sluice.engine.state;
 
 import dev.sluice.store.QueuePool;
+import dev.sluice.store.StoredKey;
 import dev.sluice.store.Tables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +18,8 @@ public final class Aftermath {
     private final List<Transition> transitions = new ArrayList<>();
     private final List<String> finished = new ArrayList<>();
     private final Set<String> changedQueues = new HashSet<>();
+    private final Set<String> resized = new HashSet<>();
+    private final Set<StoredKey.Id> freed = new LinkedHashSet<>();
     private boolean revoked;
     private boolean lookAhead;
     private boolean survey;
@@ -34,6 +38,16 @@ public final class Aftermath {
 
     public Set<String> changedQueues() {
         return changedQueues;
+    }
+
+    /** The queues whose limits have changed, so that any of their keys may have gained room. */
+    public Set<String> resized() {
+        return resized;
+    }
+
+    /** The keys that have a capacity and have gained room, or whose own limits have changed. */
+    public Set<StoredKey.Id> freed() {
+        return freed;
     }
 
     /** Whether a running job was taken from whoever runs it. */

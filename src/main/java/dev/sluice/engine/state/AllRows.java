@@ -1,12 +1,12 @@
 package dev.sluice.engine.state;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.sluice.job.Attempt;
 import dev.sluice.job.Batch;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Job;
 import dev.sluice.job.Payload;
 import dev.sluice.job.RawJson;
+import dev.sluice.store.AttemptTable;
 import dev.sluice.store.Backlog.Unique;
 import dev.sluice.store.EdgeTable;
 import dev.sluice.store.Kind;
@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -37,6 +38,9 @@ public final class AllRows {
     final Rows<String, Map<Kind, Counts>> counts;
     final Rows<StoredKey.Id, StoredKey> keys;
     final Rows<Unique, List<Job>> named;
+    final Rows<Unique, List<Job>> reopenable;
+
+    public final Rows<AttemptTable.Id, Attempt> attempts;
 
     public final Rows<Long, Payload> payloads;
     public final Rows<Long, RawJson> results;
@@ -50,6 +54,7 @@ public final class AllRows {
 
     final List<EdgeTable.Edge> newEdges = new ArrayList<>();
     final List<Long> deletedSteps = new ArrayList<>();
+    final List<Long> deletedHistories = new ArrayList<>();
 
     /** The jobs and batches whose idempotency keys go with them. */
     final List<String> deletedIds = new ArrayList<>();
@@ -73,8 +78,9 @@ public final class AllRows {
         workers = of(transaction.workers());
         schedules = of(transaction.schedules());
         scheduledWork = of(transaction.scheduledWork());
-        named = new Rows<>(this, this::findNamed, never -> {});
-        tables.add(named);
+        attempts = of(transaction.attempts());
+        named = byName(names -> transaction.backlog().named(names));
+        reopenable = byName(names -> transaction.backlog().reopenable(names));
     }
 
     /** Rises with every change, so that a command which refuses can be seen to have made none. */
@@ -104,9 +110,11 @@ public final class AllRows {
         tables.forEach(Rows::flush);
         transaction.edges().add(newEdges);
         transaction.edges().deleteFor(deletedSteps);
+        transaction.attempts().deleteFor(deletedHistories);
         transaction.receipts().deleteFor(deletedIds);
         newEdges.clear();
         deletedSteps.clear();
+        deletedHistories.clear();
         deletedIds.clear();
     }
 
@@ -123,10 +131,14 @@ public final class AllRows {
         return rows;
     }
 
-    private Supplier<Map<Unique, List<Job>>> findNamed(Collection<Unique> names) {
-        Supplier<List<Job>> found = transaction.backlog().named(names);
-        return () -> found.get().stream()
-                .collect(Collectors.groupingBy(job -> new Unique(
-                        job.spec().queue(), requireNonNull(job.spec().options().unique()))));
+    private Rows<Unique, List<Job>> byName(Function<Collection<Unique>, Supplier<List<Job>>> query) {
+        Rows<Unique, List<Job>> rows = new Rows<>(
+                this,
+                query.andThen(found -> () -> found.get().stream()
+                        .collect(Collectors.groupingBy(
+                                job -> Unique.of(job.spec()).orElseThrow()))),
+                never -> {});
+        tables.add(rows);
+        return rows;
     }
 }

@@ -8,6 +8,7 @@ import dev.sluice.job.Job;
 import dev.sluice.job.Names;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Token;
+import dev.sluice.store.AttemptTable;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredQueue;
 import dev.sluice.store.Tables;
@@ -28,6 +29,7 @@ import java.util.stream.Collectors;
 public final class Commit {
     private final Transaction transaction;
     private final Environment environment;
+    private final int atOnce;
     private final AllRows rows;
     private final Aftermath aftermath = new Aftermath();
     private final Moves moves = new Moves(this);
@@ -38,10 +40,24 @@ public final class Commit {
     /** What has been added since the last flush, for a store that is bounded in bytes. */
     private long unwrittenBytes;
 
-    public Commit(Transaction transaction, Environment environment) {
+    /** @param atOnce see {@link #atOnce} */
+    public Commit(Transaction transaction, Environment environment, int atOnce) {
+        this.atOnce = atOnce;
         this.transaction = transaction;
         this.environment = environment;
         rows = new AllRows(transaction);
+        if (!isDivisible()) {
+            transaction.liftReadBound();
+        }
+    }
+
+    /** How many jobs to work on, of so many that could be. It is fewer after a commit has met {@link TooMuch}. */
+    public int atOnce(int usual) {
+        return Math.min(usual, atOnce);
+    }
+
+    boolean isDivisible() {
+        return atOnce > 1;
     }
 
     public Instant now() {
@@ -108,7 +124,11 @@ public final class Commit {
     }
 
     public void expectJob(String id) {
-        rows.jobs.want(Ids.seq(id), this::expectMove);
+        expectJob(Ids.seq(id));
+    }
+
+    public void expectJob(long seq) {
+        rows.jobs.want(seq, this::expectMove);
     }
 
     /** As {@link #expectJob}, for one that may become final, or stop being so. */
@@ -132,6 +152,7 @@ public final class Commit {
     public void expectEnd(Job job) {
         expectMove(job);
         job.spec().options().next().forEach(step -> rows.jobs.want(step, this::expectMove));
+        moves.names().expect(job.spec(), job.state().isFinal());
         if (job.spec().callback() != null) {
             rows.expectSeqs(1);
         }
@@ -178,9 +199,17 @@ public final class Commit {
         return job(token.job()).filter(job -> job.isHeld(token));
     }
 
+    /** Whether the job, running or not, has been claimed so. */
+    public boolean wasClaimedAs(Job job, Token token) {
+        return AttemptTable.claimedAs(token, job, rows.attempts::get).isPresent();
+    }
+
     public Optional<Batch> batch(String id) {
-        Optional<Batch> batch = Optional.ofNullable(rows.batches.get(Ids.seq(id)))
-                .filter(found -> found.id().equals(id));
+        return batch(Ids.seq(id)).filter(found -> found.id().equals(id) && !found.isBeingRemoved());
+    }
+
+    Optional<Batch> batch(long seq) {
+        Optional<Batch> batch = Optional.ofNullable(rows.batches.get(seq));
         batch.ifPresent(found -> lock(found.queues()));
         return batch;
     }

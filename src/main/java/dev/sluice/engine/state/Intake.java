@@ -18,11 +18,13 @@ import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredType;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stores new jobs: it gives them their type's defaults, leaves out duplicates, and links the steps of a workflow. */
@@ -47,11 +49,7 @@ public final class Intake {
             if (JobSpec.isWorkers(spec.pool()) && Names.isName(spec.type())) {
                 commit.rows().types.want(spec.type());
             }
-            if (spec.options().unique() != null && Names.isName(spec.queue())) {
-                commit.rows()
-                        .named
-                        .want(new Backlog.Unique(spec.queue(), spec.options().unique()));
-            }
+            commit.moves().names().expect(spec, job.replaces());
         }
         commit.rows().expectSeqs(jobs.size() <= SEQS_DRAWN_AHEAD ? jobs.size() : 0);
     }
@@ -62,6 +60,10 @@ public final class Intake {
      * @param list the field that holds them, for a refusal; null for a job on its own
      */
     public Demand check(List<NewJob> jobs, @Nullable String list) {
+        return check(jobs, list, null);
+    }
+
+    Demand check(List<NewJob> jobs, @Nullable String list, @Nullable Job parent) {
         Demand demand = new Demand();
         Map<Backlog.Unique, JobSpec> taken = new HashMap<>();
         for (int i = 0; i < jobs.size(); i++) {
@@ -74,13 +76,13 @@ public final class Intake {
                 throw list == null ? refusal : refusal.at(list + "[" + i + "]");
             }
             commit.queue(job.spec().queue()).require(Refusal.Reason.INVALID);
-            addTo(demand, job, taken);
+            addTo(demand, job, parent, taken);
         }
         return demand;
     }
 
     /** @param taken what the unique names stand for, after the jobs that came with this one */
-    private void addTo(Demand demand, NewJob job, Map<Backlog.Unique, JobSpec> taken) {
+    private void addTo(Demand demand, NewJob job, @Nullable Job parent, Map<Backlog.Unique, JobSpec> taken) {
         JobSpec spec = job.spec();
         String unique = spec.options().unique();
         if (unique == null) {
@@ -90,7 +92,7 @@ public final class Intake {
         Backlog.Unique name = new Backlog.Unique(spec.queue(), unique);
         JobSpec holder = taken.containsKey(name)
                 ? taken.get(name)
-                : duplicated(job).map(Job::spec).orElse(null);
+                : commit.moves().names().standIn(job, parent).map(Job::spec).orElse(null);
         if (holder == null) {
             demand.add(spec, job.bytes());
         } else if (job.replaces() && !holder.keyOrNone().equals(spec.keyOrNone())) {
@@ -103,7 +105,7 @@ public final class Intake {
 
     /** Stores a job that has been checked and has its room. For a duplicate it gives the job that has the name. */
     public Job add(NewJob job) {
-        return add(List.of(job), null, List.of()).get(0);
+        return add(List.of(job), newIds(1), null, null).get(0);
     }
 
     /** Stores a batch, and gives a job for each that was sent. */
@@ -112,37 +114,40 @@ public final class Intake {
         Batch empty = Batch.empty(
                 newId(), request.callback(), request.jobs().get(0).spec().queue(), commit.now());
         commit.rows().batches.put(empty.seq(), empty);
-        List<Job> jobs = add(request.jobs(), empty.id(), List.of());
+        List<Job> jobs = add(request.jobs(), newIds(request.jobs().size()), empty.id(), null);
         Batch batch = commit.batch(empty.id()).orElseThrow();
         if (batch.isFinished()) {
-            commit.moves().finished(batch, null);
+            commit.moves().endings().finished(batch, null);
         }
         return new Stored(batch, jobs);
     }
 
     public record Stored(Batch batch, List<Job> jobs) {}
 
-    /** Stores a running job's children. They join its batch, and the steps that come after it wait for them too. */
-    public void spawn(Job parent, List<NewJob> children) {
-        List<Long> next = parent.spec().options().next();
-        long before = commit.nextSeq();
-        List<Job> spawned = add(
-                        children.stream()
-                                .map(child ->
-                                        child.with(child.spec().in(parent.spec().trace())))
-                                .toList(),
-                        parent.batch(),
-                        next)
-                .stream()
-                .filter(child -> child.seq() > before)
-                .toList();
-        commit.moves().workflows().awaitToo(next, spawned);
+    /**
+     * Stores a running job's children. They join its batch, and the steps that come after it wait for them too, or for the
+     * jobs that stand in for them.
+     */
+    void spawn(Job parent, List<NewJob> children) {
+        List<String> ids = newIds(children.size());
+        List<Job> stored = add(
+                children.stream()
+                        .map(child -> child.with(child.spec().in(parent.spec().trace())))
+                        .toList(),
+                ids,
+                parent.batch(),
+                parent);
+        Map<Long, Job> byPlace = new LinkedHashMap<>();
+        for (int i = 0; i < ids.size(); i++) {
+            byPlace.put(Ids.seq(ids.get(i)), stored.get(i));
+        }
+        commit.moves().workflows().awaitToo(parent.spec().options().next(), byPlace);
     }
 
-    /** @param inherited the steps that come after each of the jobs */
-    private List<Job> add(List<NewJob> jobs, @Nullable String batch, List<Long> inherited) {
-        commit.rows().expectSeqs(jobs.size() > SEQS_DRAWN_AHEAD ? jobs.size() : 0);
-        List<String> ids = jobs.stream().map(job -> newId()).toList();
+    /** Gives a job for each that was sent. A duplicate leaves its id unused. */
+    private List<Job> add(List<NewJob> jobs, List<String> ids, @Nullable String batch, @Nullable Job parent) {
+        List<Long> inherited =
+                parent == null ? List.of() : parent.spec().options().next();
         Map<String, List<Long>> next = link(jobs, ids);
         List<Job> stored = new ArrayList<>(jobs.size());
         for (int i = 0; i < jobs.size(); i++) {
@@ -150,17 +155,18 @@ public final class Intake {
             JobSpec spec = completed(job);
             String name = spec.options().name();
             List<Long> after = name == null ? inherited : next.getOrDefault(name, inherited);
-            Optional<Job> duplicated = duplicated(job);
-            stored.add(
-                    duplicated.isPresent()
-                            ? merge(duplicated.get(), job, spec)
-                            : insert(
-                                    ids.get(i),
-                                    job,
-                                    after.isEmpty()
-                                            ? spec
-                                            : spec.with(spec.options().asStep(name, after)),
-                                    batch));
+            Optional<Job> standIn = commit.moves().names().standIn(job, parent);
+            Job added = standIn.isPresent()
+                    ? merge(standIn.get(), job, spec)
+                    : insert(
+                            ids.get(i),
+                            job,
+                            after.isEmpty() ? spec : spec.with(spec.options().asStep(name, after)),
+                            batch);
+            if (job.replaces()) {
+                commit.moves().names().replaceOthers(added, parent);
+            }
+            stored.add(added);
         }
         return stored;
     }
@@ -180,7 +186,8 @@ public final class Intake {
             for (String name : after == null ? List.<String>of() : after.names()) {
                 long step = Ids.seq(ids.get(i));
                 next.computeIfAbsent(name, absent -> new ArrayList<>()).add(step);
-                commit.rows().newEdges.add(new EdgeTable.Edge(step, requireNonNull(byName.get(name)), name));
+                long earlier = requireNonNull(byName.get(name));
+                commit.rows().newEdges.add(new EdgeTable.Edge(step, earlier, earlier, name));
             }
         }
         return next;
@@ -190,7 +197,9 @@ public final class Intake {
         NewJob.After after = request.after();
         Upstream upstream =
                 after == null ? null : Upstream.of(after.when(), after.names().size());
-        Job job = Job.accepted(id, spec, batch, request.due().from(commit.now()), upstream, commit.now());
+        Job job = commit.moves()
+                .names()
+                .inTurn(Job.accepted(id, spec, batch, request.due().from(commit.now()), upstream, commit.now()));
         commit.rows().payloads.put(job.seq(), request.payload());
         commit.grew(request.bytes());
         commit.moves().add(job);
@@ -202,17 +211,8 @@ public final class Intake {
             return holder;
         }
         commit.rows().payloads.put(holder.seq(), newer.payload());
-        return commit.moves().change(holder, holder.replacedBy(spec, newer.due().from(commit.now()), commit.now()));
-    }
-
-    /** The job that stands in for this one. One that has started cannot take a new input. */
-    private Optional<Job> duplicated(NewJob job) {
-        String unique = job.spec().options().unique();
-        return unique == null
-                ? Optional.empty()
-                : commit.queue(job.spec().queue())
-                        .holderOf(unique)
-                        .filter(holder -> !job.replaces() || holder.attempts().isEmpty());
+        Job updated = holder.updatedTo(spec, newer.due().from(commit.now()), commit.now());
+        return commit.moves().change(holder, commit.moves().names().inTurn(updated));
     }
 
     /** Fills in what only the store knows: a declared type's defaults, and the time. */
@@ -230,6 +230,11 @@ public final class Intake {
         }
         NewJob.Moment expires = job.expires();
         return expires == null ? spec : spec.with(spec.options().withExpiry(expires.from(commit.now())));
+    }
+
+    private List<String> newIds(int count) {
+        commit.rows().expectSeqs(count > SEQS_DRAWN_AHEAD ? count : 0);
+        return Stream.generate(this::newId).limit(count).toList();
     }
 
     private String newId() {

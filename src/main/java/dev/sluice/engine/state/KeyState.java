@@ -71,6 +71,9 @@ public final class KeyState {
     }
 
     public void control(Control changed) {
+        if (!changed.limits().equals(control.limits())) {
+            commit.aftermath().freed().add(id);
+        }
         if (!changed.equals(control)) {
             control = changed;
             commit.rows().countChange();
@@ -174,6 +177,9 @@ public final class KeyState {
     }
 
     void close() {
+        if (stored != null && counts.unfinished() < stored.counts().unfinished() && rules().capacity() != null) {
+            commit.aftermath().freed().add(id);
+        }
         StoredKey row = row();
         if (!Objects.equals(row, stored)) {
             commit.rows().keys.put(id, row);

@@ -1,41 +1,50 @@
 package dev.sluice.engine.state;
 
+import dev.sluice.job.Attempt;
 import dev.sluice.job.Batch;
-import dev.sluice.job.Callback;
 import dev.sluice.job.ClaimStatus;
-import dev.sluice.job.Errors;
+import dev.sluice.job.Conclusion;
+import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobSpec;
-import dev.sluice.job.NewJob;
+import dev.sluice.job.Limits;
 import dev.sluice.job.Outcome;
 import dev.sluice.job.Owner;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
+import dev.sluice.store.AttemptTable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
-import org.jboss.logging.Logger;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Every change to a stored job goes through here, and so always brings with it the counts, the key, the batch, the
- * callbacks and the later steps that follow from it, on every store alike.
+ * unique name, the callbacks and the later steps that follow from it, on every store alike.
  */
 public final class Moves {
-    private static final Logger LOG = Logger.getLogger(Moves.class);
 
     private final Commit commit;
     private final Workflows workflows;
+    private final UniqueNames names;
+    private final Endings endings;
 
     Moves(Commit commit) {
         this.commit = commit;
         workflows = new Workflows(commit);
+        names = new UniqueNames(commit);
+        endings = new Endings(commit);
     }
 
     /** Replaces a job by its next value. */
     public Job change(Job before, Job after) {
-        Job saved = save(before, after);
+        Job saved = save(before, names.decide(before, after));
         workflows.follow(before, saved);
+        if (before.state() == State.RUNNING && saved.state() != State.RUNNING) {
+            names.release(saved);
+        }
         return saved;
     }
 
@@ -68,9 +77,9 @@ public final class Moves {
         }
         KeyState key = commit.queue(running.spec().queue()).key(running.spec().keyOrNone());
         key.control(key.rules().afterAttempt(outcome, commit.now()));
-        return change(
-                running,
-                running.ended(outcome, claim, commit.now(), commit.environment().random()));
+        Job ended =
+                running.ended(outcome, claim, commit.now(), commit.environment().random());
+        return change(running, ended.upstream() == null ? ended : ended.following(ended.upstream(), "", commit.now()));
     }
 
     /** Replaces a job that waits by its value in another queue. */
@@ -93,49 +102,54 @@ public final class Moves {
         return change(job, job.cancelled(commit.now()));
     }
 
-    /** A retry by hand. A job that is reopened needs room, and so do the steps that come back with it. */
-    public Job retry(Job job) {
+    /**
+     * A retry by hand. A job that is reopened needs room, and so do the steps that come back with it; unless it has stopped
+     * its key, which then makes no room without it.
+     *
+     * @param retriedToo the jobs that are retried together with it
+     */
+    public Job retry(Job job, Predicate<Job> retriedToo) {
+        if (batchOf(job).filter(Batch::isBeingRemoved).isPresent()) {
+            throw Unknown.job(job.id());
+        }
         Job retried = job.retried(commit.now());
         if (job.state().isFinal()) {
-            commit.queue(job.spec().queue()).require(Refusal.Reason.WRONG_STATE);
-            commit.room().require(workflows.demandToReopen(job));
+            QueueState queue = commit.queue(job.spec().queue());
+            queue.require(Refusal.Reason.WRONG_STATE);
+            names.checkReopen(job, retriedToo);
+            if (!job.id()
+                    .equals(queue.key(job.spec().keyOrNone()).rules().control().failedJob())) {
+                commit.room().require(workflows.demandToReopen(job));
+            }
         }
         return change(job, retried);
     }
 
-    /** Deletes a final job, with all that belongs to it. A batch goes with its last member. */
-    public void delete(Job job) {
-        AllRows rows = commit.rows();
-        rows.jobs.put(job.seq(), null);
-        rows.payloads.put(job.seq(), null);
-        rows.results.put(job.seq(), null);
-        if (JobSpec.isWorkers(job.spec().pool())) {
-            rows.checkpoints.put(job.seq(), null);
-            rows.stacks.put(job.seq(), null);
-        }
-        if (job.upstream() != null) {
-            rows.deletedSteps.add(job.seq());
-        }
-        rows.deletedIds.add(job.id());
-        commit.queue(job.spec().queue()).moved(job, null);
-        batchOf(job).map(batch -> batch.leftBy(job)).ifPresent(this::keepUnlessEmpty);
+    /** Notes the schedule that has fired a job, so that it hears of its success. */
+    public void firedBy(String schedule, Job job) {
+        change(job, job.with(job.spec().options().withSchedule(schedule)));
     }
 
-    void keepUnlessEmpty(Batch batch) {
-        boolean empty = batch.counts().total() == 0;
-        commit.rows().batches.put(batch.seq(), empty ? null : batch);
-        if (empty) {
-            commit.rows().deletedIds.add(batch.id());
-        }
+    public void firedBy(String schedule, Batch batch) {
+        commit.rows().batches.put(batch.seq(), batch.firedBy(schedule));
     }
 
     Workflows workflows() {
         return workflows;
     }
 
+    UniqueNames names() {
+        return names;
+    }
+
+    Endings endings() {
+        return endings;
+    }
+
     void add(Job job) {
         commit.rows().jobs.put(job.seq(), job);
         commit.queue(job.spec().queue()).moved(null, job);
+        names.note(job);
         commit.aftermath().wakeBy(job.wakeAt());
         commit.aftermath().transitions().add(new Transition(null, job));
         batchOf(job).ifPresent(batch -> commit.rows().batches.put(batch.seq(), batch.joinedBy(job)));
@@ -144,59 +158,46 @@ public final class Moves {
     /** As {@link #change}, without the steps that come after it. */
     Job save(Job before, Job changed) {
         boolean moved = before.state() != changed.state();
-        Job after = moved && changed.state().isFinal() ? finished(changed) : changed;
+        Job after = shortened(moved && changed.state().isFinal() ? endings.finished(changed) : changed);
         commit.rows().jobs.put(after.seq(), after);
         commit.aftermath().wakeBy(after.wakeAt());
-        if (moved || after.state() == State.QUEUED || after.state() == State.SCHEDULED) {
+        names.note(after);
+        if (moved || (after.state() != State.RUNNING && !after.state().isFinal())) {
             commit.queue(after.spec().queue()).moved(before, after);
         }
         if (moved) {
             commit.aftermath().transitions().add(new Transition(before, after));
+        }
+        if (moved || Conclusion.of(before) != Conclusion.of(after)) {
             batchOf(after).ifPresent(batch -> {
-                Batch counted = batch.memberMoved(before.state(), after.state(), commit.now());
+                Batch counted = batch.memberMoved(before, after, commit.now());
                 commit.rows().batches.put(batch.seq(), counted);
-                if (counted.isFinished()) {
-                    finished(counted, after);
+                if (counted.isFinished() && !batch.isFinished()) {
+                    endings.finished(counted, after);
                 }
             });
         }
         return after;
     }
 
-    /** Its callback takes the place that {@code last} has just left, so it needs no room. */
-    void finished(Batch batch, @Nullable Job last) {
-        commit.aftermath().finished().add(batch.id());
-        Callback callback = batch.callback();
-        String queue = last == null ? batch.queues().get(0) : last.spec().queue();
-        if (callback != null) {
-            call(() -> commit.environment().callbacks().of(callback, batch, queue, last))
-                    .ifPresent(trouble -> LOG.warnf("Batch %s has finished, but %s", batch.id(), trouble));
+    Optional<Batch> batchOf(Job job) {
+        return job.batch() == null ? Optional.empty() : commit.batch(Ids.seq(job.batch()));
+    }
+
+    /** Moves the attempts that its row has outgrown to their table. */
+    private Job shortened(Job job) {
+        if (job.attempts().size() <= AttemptTable.IN_ROW) {
+            return job;
         }
-    }
-
-    private Job finished(Job job) {
-        commit.aftermath().finished().add(job.id());
-        Callback callback = job.spec().callback();
-        return callback == null
-                ? job
-                : call(() -> commit.environment().callbacks().of(callback, job))
-                        .map(job::noting)
-                        .orElse(job);
-    }
-
-    /** Stores a callback, or says why it cannot be made: an end must never be refused for it. */
-    private Optional<String> call(Supplier<NewJob> callback) {
-        NewJob job;
-        try {
-            job = callback.get();
-        } catch (RuntimeException impossible) {
-            return Optional.of("its callback cannot be made: " + Errors.describe(impossible));
+        List<Attempt> kept = new ArrayList<>(job.attempts());
+        List<Attempt> moved = kept.subList(1, 1 + kept.size() - AttemptTable.IN_ROW);
+        for (Attempt attempt : moved) {
+            commit.rows().attempts.put(new AttemptTable.Id(job.seq(), attempt.number()), attempt);
+            if (attempt.number() > Limits.ATTEMPTS) {
+                commit.rows().attempts.put(new AttemptTable.Id(job.seq(), attempt.number() - Limits.ATTEMPTS), null);
+            }
         }
-        commit.intake().add(job);
-        return Optional.empty();
-    }
-
-    private Optional<Batch> batchOf(Job job) {
-        return job.batch() == null ? Optional.empty() : commit.batch(job.batch());
+        moved.clear();
+        return job.withAttempts(kept);
     }
 }

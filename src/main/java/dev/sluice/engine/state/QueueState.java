@@ -6,21 +6,17 @@ import dev.sluice.engine.rule.Gate;
 import dev.sluice.engine.rule.Rate;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Job;
+import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueSettings;
 import dev.sluice.job.Refusal;
-import dev.sluice.store.Backlog;
 import dev.sluice.store.Kind;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredQueue;
+import java.time.Instant;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +26,6 @@ public final class QueueState {
     private final String name;
     private final Map<Kind, Counts> kinds;
     private final Map<String, KeyState> keys = new LinkedHashMap<>();
-
-    /** The jobs that this commit has touched, by their unique names, since a query does not see its changes. */
-    private final Map<String, Set<Long>> named = new HashMap<>();
 
     private @Nullable StoredQueue row;
     private QueueSettings settings;
@@ -102,8 +95,12 @@ public final class QueueState {
     }
 
     public void save(StoredQueue changed) {
+        QueueLimits before = settings.limits();
         row = changed;
         settings = changed.settings(commit.environment().defaults());
+        if (!settings.limits().equals(before)) {
+            commit.aftermath().resized().add(name);
+        }
         commit.rows().queues.put(name, changed);
         commit.aftermath().changedQueues().add(name);
     }
@@ -117,6 +114,7 @@ public final class QueueState {
     /** It has no unfinished jobs. */
     public void delete() {
         row = null;
+        commit.aftermath().resized().add(name);
         // A later command of this commit may have had a key read, and must not find it if the queue is made again.
         commit.rows().keys.known().stream()
                 .filter(id -> id.queue().equals(name))
@@ -134,12 +132,13 @@ public final class QueueState {
         }
     }
 
-    /** The newest unfinished job that has a unique name. */
-    Optional<Job> holderOf(String unique) {
-        List<Job> jobs =
-                commit.adopt(requireNonNullElse(commit.rows().named.get(new Backlog.Unique(name, unique)), List.of()));
-        named.getOrDefault(unique, Set.of()).forEach(seq -> commit.job(seq).ifPresent(jobs::add));
-        return jobs.stream().filter(job -> !job.state().isFinal()).max(Comparator.comparingLong(Job::seq));
+    /** Since when spawns have found no room in it, and none of its jobs has ended. */
+    Instant fullSince() {
+        StoredQueue stored = require(Refusal.Reason.INVALID);
+        if (stored.fullSince() == null) {
+            save(stored.withFullSince(commit.now()));
+        }
+        return requireNonNullElse(stored.fullSince(), commit.now());
     }
 
     /** Keeps every count in step with a job that comes, changes or goes. */
@@ -149,9 +148,8 @@ public final class QueueState {
         }
         if (after != null) {
             count(after, 1);
-            String unique = after.spec().options().unique();
-            if (unique != null) {
-                named.computeIfAbsent(unique, absent -> new HashSet<>()).add(after.seq());
+            if (after.state().isFinal() && row != null && row.fullSince() != null) {
+                save(row.withFullSince(null));
             }
             if (before != null && after.state().isFinal() != before.state().isFinal()) {
                 KeyState key = key(after.spec().keyOrNone());

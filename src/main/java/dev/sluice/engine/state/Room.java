@@ -1,11 +1,8 @@
 package dev.sluice.engine.state;
 
 import dev.sluice.engine.state.NoRoom.Place;
-import dev.sluice.job.Job;
 import dev.sluice.job.Refusal;
 import dev.sluice.store.StoredKey;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The bound: whether jobs fit in their queues, their keys and the store, without passing a producer that waits. */
@@ -56,27 +53,6 @@ public final class Room {
                 throw neverFits(jobs + " jobs of one key", id.queue(), "keyCapacity", capacity);
             }
         });
-    }
-
-    /**
-     * Why a parent's spawn cannot be stored, if it cannot. A spawn never waits, since the jobs that would make room may
-     * all be parents; so it may fill a queue to twice its capacity.
-     */
-    public Optional<String> overflow(Demand spawn, Job parent) {
-        for (Map.Entry<String, Integer> share : spawn.byQueue().entrySet()) {
-            QueueState queue = commit.queue(share.getKey());
-            queue.require(Refusal.Reason.INVALID);
-            boolean parentLeaves =
-                    queue.name().equals(parent.spec().queue()) && parent.spec().callback() == null;
-            int capacity = queue.settings().limits().capacity();
-            if (queue.counts().unfinished() + share.getValue() - (parentLeaves ? 1 : 0) > 2L * capacity) {
-                return Optional.of("its spawn of " + share.getValue() + " jobs would fill the queue " + queue.name()
-                        + " past twice its capacity of " + capacity);
-            }
-        }
-        return History.makeRoom(commit, spawn.bytes())
-                ? Optional.empty()
-                : Optional.of("its spawn does not fit in the memory store");
     }
 
     private void requireOfKey(StoredKey.Id id, int jobs) {

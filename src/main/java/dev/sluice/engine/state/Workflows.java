@@ -2,15 +2,22 @@ package dev.sluice.engine.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.job.Batch;
+import dev.sluice.job.Conclusion;
 import dev.sluice.job.Job;
+import dev.sluice.job.JobOptions;
 import dev.sluice.job.Limits;
 import dev.sluice.job.State;
 import dev.sluice.job.Upstream;
 import dev.sluice.store.EdgeTable;
 import dev.sluice.store.JobFilter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
@@ -36,10 +43,10 @@ final class Workflows {
             expectNext(level.stream().map(Transition::after).toList(), depth);
             List<Transition> following = new ArrayList<>();
             for (Transition moved : level) {
-                State was = requireNonNull(moved.before()).state();
+                Conclusion was = Conclusion.of(requireNonNull(moved.before()));
                 String cause = cause(after, moved.after());
                 forEachStep(moved.after().spec().options().next(), (step, upstream) -> {
-                    Upstream counted = upstream.plus(was, -1).plus(moved.after().state(), 1);
+                    Upstream counted = upstream.plus(was, -1).plus(Conclusion.of(moved.after()), 1);
                     Job saved = commit.moves().save(step, step.following(counted, cause, commit.now()));
                     if (reachesLaterSteps(step, saved)) {
                         following.add(new Transition(step, saved));
@@ -50,13 +57,63 @@ final class Workflows {
         }
     }
 
-    /** Makes steps wait for more jobs, while they still wait for those jobs' parent. */
-    void awaitToo(List<Long> steps, List<Job> spawned) {
-        List<Long> seqs = spawned.stream().map(Job::seq).distinct().toList();
-        forEachStep(steps, (step, upstream) -> {
-            seqs.forEach(seq -> commit.rows().newEdges.add(new EdgeTable.Edge(step.seq(), seq, null)));
-            commit.moves().save(step, step.following(upstream.plus(State.QUEUED, seqs.size()), "", commit.now()));
+    /**
+     * Makes the steps after a job that is unfinished wait for others too.
+     *
+     * @param others by their {@linkplain EdgeTable.Edge#place place}. Those that are new have the steps in their options
+     */
+    void awaitToo(List<Long> steps, Map<Long, Job> others) {
+        Map<Long, Integer> more = new HashMap<>();
+        others.forEach((place, found) -> {
+            Job other = commit.job(found.seq()).orElseThrow();
+            JobOptions options = other.spec().options();
+            Set<Long> next = new LinkedHashSet<>(options.next());
+            for (long step : steps) {
+                if ((next.add(step) || place == other.seq()) && commit.job(step).isPresent()) {
+                    commit.rows().newEdges.add(new EdgeTable.Edge(step, place, other.seq(), null));
+                    more.merge(step, 1, Integer::sum);
+                }
+            }
+            if (next.size() > options.next().size()) {
+                commit.moves().save(other, other.with(options.asStep(options.name(), List.copyOf(next))));
+            }
         });
+        forEachStep(steps, (step, upstream) -> count(step, upstream, more.getOrDefault(step.seq(), 0)));
+    }
+
+    /** Makes the steps after a job that is ending wait for another in its place. Gives the job without them. */
+    Job handOver(Job old, Job newer) {
+        JobOptions options = old.spec().options();
+        if (options.next().isEmpty()) {
+            return old;
+        }
+        awaitToo(options.next(), Map.of(commit.nextSeq(), newer));
+        forEachStep(options.next(), (step, upstream) -> {
+            commit.flushed().edges().remove(step.seq(), old.seq());
+            count(step, upstream, -1);
+        });
+        return old.with(options.asStep(options.name(), List.of()));
+    }
+
+    /** Keeps the steps after a job that is being deleted from running without its outcome. */
+    void lose(Job deleted) {
+        forEachStep(deleted.spec().options().next(), (step, upstream) -> {
+            if (Conclusion.of(step).mayRun()) {
+                commit.moves().change(step, step.following(upstream.without(called(deleted)), "", commit.now()));
+            }
+        });
+    }
+
+    /** A batch, other than the job's own, with a step that may yet need the job's outcome. */
+    Optional<Batch> needing(Job job) {
+        List<Job> steps = new ArrayList<>();
+        if (job.spec().options().unique() != null) {
+            forEachStep(job.spec().options().next(), (step, upstream) -> steps.add(step));
+        }
+        return steps.stream()
+                .filter(step -> Conclusion.of(step).mayRun())
+                .findFirst()
+                .flatMap(commit.moves()::batchOf);
     }
 
     /** The room for a job, and for the steps after it that were skipped. */
@@ -90,11 +147,19 @@ final class Workflows {
                 job.spec().options().next().forEach(step -> commit.rows().jobs.want(step, commit::expectMove)));
     }
 
-    /** A step may have been deleted. */
+    private void count(Job step, Upstream upstream, int unfinished) {
+        commit.moves().save(step, step.following(upstream.plus(Conclusion.UNFINISHED, unfinished), "", commit.now()));
+    }
+
+    /** A step may have been deleted, or be on its way out with its batch. */
     private void forEachStep(List<Long> steps, BiConsumer<Job, Upstream> action) {
         for (long seq : steps) {
             commit.job(seq).ifPresent(step -> {
-                if (step.upstream() != null) {
+                if (step.upstream() != null
+                        && commit.moves()
+                                .batchOf(step)
+                                .filter(Batch::isBeingRemoved)
+                                .isEmpty()) {
                     action.accept(step, step.upstream());
                 }
             });
@@ -102,7 +167,7 @@ final class Workflows {
     }
 
     private static boolean reachesLaterSteps(Job before, Job after) {
-        return before.state().isFinal() != after.state().isFinal()
+        return Conclusion.of(before) != Conclusion.of(after)
                 && !after.spec().options().next().isEmpty();
     }
 

@@ -11,6 +11,7 @@ import dev.sluice.job.JobHandler;
 import dev.sluice.job.JobOptions;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.Json;
+import dev.sluice.job.Limits;
 import dev.sluice.job.Masks;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Payload;
@@ -55,6 +56,10 @@ public final class CallbackJobs implements Environment.Callbacks {
     Checked check(@Nullable RawJson given) {
         if (given == null) {
             return Checked.NONE;
+        }
+        if (given.bytes().length > Limits.JOB_BYTES) {
+            throw Refusal.tooLarge(
+                    "a callback may have 1 MiB, as any job; this one has " + given.bytes().length + " bytes");
         }
         Callback callback = read(given);
         try {

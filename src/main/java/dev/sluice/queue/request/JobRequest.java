@@ -104,10 +104,7 @@ public record JobRequest(
                 unique == null ? null : Names.key("unique", unique),
                 null,
                 checkedLabels(),
-                null,
-                name == null ? null : Names.key("name", name),
-                List.of(),
-                null);
+                name == null ? null : Names.key("name", name));
     }
 
     NewJob.Moment due() {

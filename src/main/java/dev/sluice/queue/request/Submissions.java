@@ -2,6 +2,7 @@ package dev.sluice.queue.request;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.job.Callback;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.Json;
 import dev.sluice.job.Limits;
@@ -136,7 +137,7 @@ public class Submissions {
                 policy.retry(),
                 callback.callback(),
                 trace == null ? null : trace.traceparent(),
-                payload.bytes() + traits.resultBytes(),
+                payload.bytes() + traits.resultBytes() + Callback.length(callback.callback()),
                 trace == null ? request.options() : request.options().withTracestate(trace.tracestate()));
         return new NewJob(
                 spec,

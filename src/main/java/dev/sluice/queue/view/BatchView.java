@@ -1,5 +1,6 @@
 package dev.sluice.queue.view;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.job.Batch;
 import dev.sluice.job.Callback;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A batch.
  *
  * @param jobs the members' ids in the order that they were sent; only the answer to a submit has them
+ * @param setbacks see {@link Batch}
  */
 @RegisterForReflection(targets = {BatchView.class, Counts.class})
 public record BatchView(
@@ -24,7 +26,8 @@ public record BatchView(
         boolean finished,
         Instant createdAt,
         @Nullable Instant finishedAt,
-        @Schema(implementation = Object.class) @Nullable Callback callback) {
+        @Schema(implementation = Object.class) @Nullable Callback callback,
+        @JsonIgnore int setbacks) {
 
     public static BatchView of(Batch batch) {
 
@@ -37,10 +40,11 @@ public record BatchView(
                 batch.isFinished(),
                 batch.createdAt(),
                 batch.finishedAt(),
-                batch.callback());
+                batch.callback(),
+                batch.setbacks());
     }
 
     public BatchView withJobs(@Nullable List<String> ids) {
-        return new BatchView(id, ids, counts, total, finished, createdAt, finishedAt, callback);
+        return new BatchView(id, ids, counts, total, finished, createdAt, finishedAt, callback, setbacks);
     }
 }

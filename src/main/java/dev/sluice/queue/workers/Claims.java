@@ -10,7 +10,6 @@ import dev.sluice.engine.command.Heartbeat;
 import dev.sluice.engine.command.Standing;
 import dev.sluice.job.ClaimStatus;
 import dev.sluice.job.Ids;
-import dev.sluice.job.Job;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Progress;
 import dev.sluice.job.QueueScope;
@@ -32,8 +31,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The three calls of a worker. A claim belongs to the store, so any replica takes any of them. */
@@ -181,12 +180,18 @@ public class Claims {
     }
 
     private static Map<Token, Standing> standings(Tables tables, List<Token> tokens) {
-        Map<Long, Job> jobs = tables.jobs()
-                .find(tokens.stream().map(token -> Ids.seq(token.job())).toList())
-                .get();
+        Map<Long, List<Token>> byJob = tokens.stream().collect(Collectors.groupingBy(token -> Ids.seq(token.job())));
         Map<Token, Standing> standings = new HashMap<>();
-        tokens.forEach(token ->
-                standings.put(token, Standing.of(token, Optional.ofNullable(jobs.get(Ids.seq(token.job()))))));
+        tokens.forEach(token -> standings.put(token, Standing.LOST));
+        tables.jobs()
+                .scan(byJob.keySet().stream())
+                .forEach(job -> byJob.getOrDefault(job.seq(), List.of())
+                        .forEach(token -> standings.put(
+                                token,
+                                Standing.of(
+                                        token,
+                                        job,
+                                        id -> tables.attempts().get(id).orElse(null)))));
         return standings;
     }
 }

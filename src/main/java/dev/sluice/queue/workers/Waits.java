@@ -35,6 +35,8 @@ public class Waits {
     public enum Reason {
         /** The steps that it comes after. */
         STEPS,
+        /** The running job that has its unique name. */
+        UNIQUE,
         TIME,
         RETRY,
         QUEUE_DAMAGED,
@@ -78,18 +80,15 @@ public class Waits {
         return reader.read(tables -> {
             Map<String, Wait> waits = new HashMap<>();
             Workers.Serving serving = new Workers.Serving(tables);
-            for (Job job : tables.jobs()
-                    .find(ids.stream().map(Ids::seq).toList())
-                    .get()
-                    .values()) {
+            tables.jobs().scan(ids.stream().map(Ids::seq)).forEach(job -> {
                 if (job.state() == State.BLOCKED) {
-                    waits.put(job.id(), new Wait(Reason.STEPS, null, null));
+                    waits.put(job.id(), new Wait(job.upstream() == null ? Reason.UNIQUE : Reason.STEPS, null, null));
                 } else if (job.state() == State.SCHEDULED) {
                     waits.put(job.id(), new Wait(job.error() == null ? Reason.TIME : Reason.RETRY, job.runAt(), null));
                 } else if (job.state() == State.QUEUED) {
                     waits.put(job.id(), ofQueued(tables, job, serving));
                 }
-            }
+            });
             return waits;
         });
     }

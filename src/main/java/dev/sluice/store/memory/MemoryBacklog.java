@@ -54,7 +54,16 @@ record MemoryBacklog(MemoryJobs jobs, MemoryKeys keys, Tables tables) implements
     @Override
     public Supplier<List<Job>> named(Collection<Unique> names) {
         return answer(names.stream()
-                .flatMap(unique -> jobs.byUnique.stream(unique.queue(), unique.name()))
+                .flatMap(unique -> jobs.byUnique.stream(unique.queue(), unique.name(), false))
+                .toList());
+    }
+
+    @Override
+    public Supplier<List<Job>> reopenable(Collection<Unique> names) {
+        return answer(names.stream()
+                .flatMap(unique -> jobs.byUnique
+                        .downFrom(Long.MAX_VALUE, unique.queue(), unique.name(), true)
+                        .limit(REOPENABLE))
                 .toList());
     }
 

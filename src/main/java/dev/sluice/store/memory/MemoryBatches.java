@@ -3,7 +3,9 @@ package dev.sluice.store.memory;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.job.Batch;
+import dev.sluice.job.Callback;
 import dev.sluice.store.BatchTable;
+import dev.sluice.store.Finished;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,28 +18,24 @@ final class MemoryBatches extends MemoryTable<Long, Batch> implements BatchTable
     private final Index<Batch> byFinish = add(Index.of(
             Batch::isFinished,
             batch -> List.of(
-                    batch.queues().get(0), batch.allSucceeded(), requireNonNull(batch.finishedAt()), batch.seq())));
+                    batch.queues().get(0), batch.hasSucceeded(), requireNonNull(batch.finishedAt()), batch.seq())));
 
     MemoryBatches(Journal journal) {
-        super(
-                journal,
-                batch -> BATCH_BYTES
-                        + (batch.callback() == null
-                                ? 0L
-                                : batch.callback().text().length()));
+        super(journal, batch -> BATCH_BYTES + Callback.length(batch.callback()));
     }
 
     @Override
-    public List<Batch> list(long before, int limit) {
-        return bySeq.downFrom(before).limit(limit).toList();
+    public List<Long> newest(long before, int limit) {
+        return bySeq.downFrom(before).limit(limit).map(Batch::seq).toList();
     }
 
     @Override
-    public List<Batch> finishedBefore(boolean allSucceeded, Map<String, Instant> cutoffs, int each) {
-        List<Batch> found = new ArrayList<>();
-        cutoffs.forEach((queue, cutoff) -> byFinish.stream(queue, allSucceeded)
+    public List<Finished> finishedBefore(boolean succeeded, Map<String, Instant> cutoffs, int each) {
+        List<Finished> found = new ArrayList<>();
+        cutoffs.forEach((queue, cutoff) -> byFinish.stream(queue, succeeded)
                 .limit(each)
-                .takeWhile(batch -> requireNonNull(batch.finishedAt()).isBefore(cutoff))
+                .map(batch -> new Finished(batch.seq(), queue, requireNonNull(batch.finishedAt())))
+                .takeWhile(batch -> batch.at().isBefore(cutoff))
                 .forEach(found::add));
         return found;
     }

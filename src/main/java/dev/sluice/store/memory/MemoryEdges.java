@@ -5,7 +5,7 @@ import java.util.Collection;
 import java.util.List;
 
 final class MemoryEdges extends MemoryTable<EdgeTable.Edge, EdgeTable.Edge> implements EdgeTable {
-    private final Index<Edge> byStep = add(Index.of(edge -> true, edge -> List.of(edge.step(), edge.after())));
+    private final Index<Edge> byStep = add(Index.of(edge -> true, edge -> List.of(edge.step(), edge.place())));
 
     MemoryEdges(Journal journal) {
         super(journal);
@@ -17,12 +17,20 @@ final class MemoryEdges extends MemoryTable<EdgeTable.Edge, EdgeTable.Edge> impl
     }
 
     @Override
+    public void remove(long step, long after) {
+        byStep.stream(step).filter(edge -> edge.after() == after).toList().forEach(edge -> set(edge, null));
+    }
+
+    @Override
     public void deleteFor(Collection<Long> steps) {
         steps.forEach(step -> byStep.stream(step).toList().forEach(edge -> set(edge, null)));
     }
 
     @Override
-    public List<Edge> of(long step, long before, int limit) {
-        return byStep.downFrom(before, step).limit(limit).toList();
+    public List<Edge> of(long step, long from, int limit) {
+        return Index.lazily(
+                        byStep.range(step).tailMap(List.of(step, from), false).values())
+                .limit(limit)
+                .toList();
     }
 }

@@ -2,10 +2,11 @@ package dev.sluice.store.memory;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.job.Attempt;
 import dev.sluice.job.Job;
+import dev.sluice.job.JobOptions;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.State;
+import dev.sluice.store.Finished;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.JobTable;
 import java.time.Instant;
@@ -15,12 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
-    // What the heap spends on a job's records and index entries, on each attempt, and on each label or edge.
+    // What the heap spends on a job's records and index entries, and on each label or edge.
     private static final int JOB_BYTES = 800;
-    private static final int ATTEMPT_BYTES = 100;
+
     private static final int ENTRY_BYTES = 150;
 
     final Index<Job> byLine = add(Index.of(
@@ -40,9 +40,12 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
             job -> job.spec().key() != null && !job.state().isFinal(),
             job -> List.of(job.spec().queue(), job.spec().keyOrNone(), job.state(), job.seq())));
     final Index<Job> byUnique = add(Index.of(
-            job -> job.spec().options().unique() != null && !job.state().isFinal(),
+            job -> job.spec().options().unique() != null && (!job.state().isFinal() || job.isReopenable()),
             job -> List.of(
-                    job.spec().queue(), requireNonNull(job.spec().options().unique()), job.seq())));
+                    job.spec().queue(),
+                    requireNonNull(job.spec().options().unique()),
+                    job.state().isFinal(),
+                    job.seq())));
 
     private final Index<Job> byState = add(Index.of(job -> true, job -> List.of(job.state(), job.seq())));
     private final Index<Job> byRetry = add(Index.of(
@@ -62,22 +65,22 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
     }
 
     @Override
-    public List<Job> list(JobFilter filter, long before, int limit) {
-        List<Job> found = new ArrayList<>();
-        ranges(filter, before)
-                .forEach(range -> range.filter(filter::matches).limit(limit).forEach(found::add));
-        return found.stream()
-                .sorted(Comparator.comparingLong(Job::seq).reversed())
+    public List<Long> newest(JobFilter filter, long before, int limit) {
+        return ranges(filter, before).stream()
+                .flatMap(range -> range.filter(filter::matches).limit(limit))
+                .map(Job::seq)
+                .sorted(Comparator.reverseOrder())
                 .limit(limit)
                 .toList();
     }
 
     @Override
-    public List<Job> finishedBefore(State state, Map<String, Instant> cutoffs, int each) {
-        List<Job> found = new ArrayList<>();
+    public List<Finished> finishedBefore(State state, Map<String, Instant> cutoffs, int each) {
+        List<Finished> found = new ArrayList<>();
         cutoffs.forEach((queue, cutoff) -> byFinish.stream(queue, state)
                 .limit(each)
-                .takeWhile(job -> requireNonNull(job.finishedAt()).isBefore(cutoff))
+                .map(job -> new Finished(job.seq(), queue, requireNonNull(job.finishedAt())))
+                .takeWhile(job -> job.at().isBefore(cutoff))
                 .forEach(found::add));
         return found;
     }
@@ -123,20 +126,10 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
     }
 
     private static long weight(Job job) {
-        JobSpec spec = job.spec();
-        long bytes = (long) JOB_BYTES
-                + length(spec.callback() == null ? null : spec.callback().text())
-                + length(spec.key());
-        for (Attempt attempt : job.attempts()) {
-            bytes += ATTEMPT_BYTES + length(attempt.error());
-        }
-        for (Map.Entry<String, String> label : spec.options().labels().entrySet()) {
-            bytes += ENTRY_BYTES + length(label.getKey()) + length(label.getValue());
-        }
-        return bytes + (long) ENTRY_BYTES * spec.options().next().size();
-    }
-
-    private static int length(@Nullable String text) {
-        return text == null ? 0 : text.length();
+        JobOptions options = job.spec().options();
+        return JOB_BYTES
+                + job.spec().keyOrNone().length()
+                + job.bytes()
+                + (long) ENTRY_BYTES * (options.labels().size() + options.next().size());
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A map with its indexes, whose changes the journal can undo. */
 class MemoryTable<K, V> implements Table<K, V> {
-    private final Map<K, V> rows = new HashMap<>();
+    final Map<K, V> rows;
     private final List<Index<V>> indexes = new ArrayList<>();
     private final Journal journal;
     private final ToLongFunction<V> weight;
@@ -22,6 +22,11 @@ class MemoryTable<K, V> implements Table<K, V> {
     }
 
     MemoryTable(Journal journal, ToLongFunction<V> weight) {
+        this(journal, new HashMap<>(), weight);
+    }
+
+    MemoryTable(Journal journal, Map<K, V> rows, ToLongFunction<V> weight) {
+        this.rows = rows;
         this.journal = journal;
         this.weight = weight;
     }

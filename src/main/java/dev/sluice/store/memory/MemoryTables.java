@@ -3,6 +3,7 @@ package dev.sluice.store.memory;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Payload;
 import dev.sluice.job.RawJson;
+import dev.sluice.store.AttemptTable;
 import dev.sluice.store.Backlog;
 import dev.sluice.store.BatchTable;
 import dev.sluice.store.EdgeTable;
@@ -28,6 +29,7 @@ final class MemoryTables implements Transaction {
     private final Table<Long, RawJson> results;
     private final Table<Long, RawJson> checkpoints;
     private final Table<Long, RawJson> stacks;
+    private final AttemptTable attempts;
     private final EdgeTable edges;
     private final QueueTable queues;
     private final Table<String, Map<Kind, Counts>> counts;
@@ -51,6 +53,7 @@ final class MemoryTables implements Transaction {
         results = new MemoryTable<>(journal, json -> json.bytes().length);
         checkpoints = new MemoryTable<>(journal, json -> json.bytes().length);
         stacks = new MemoryTable<>(journal, json -> json.bytes().length);
+        attempts = new MemoryAttempts(journal);
         edges = new MemoryEdges(journal);
         queues = new MemoryQueues(journal);
         counts = new MemoryTable<>(journal);
@@ -92,6 +95,9 @@ final class MemoryTables implements Transaction {
     }
 
     @Override
+    public void liftReadBound() {}
+
+    @Override
     public void announce(News news) {}
 
     @Override
@@ -127,6 +133,11 @@ final class MemoryTables implements Transaction {
     @Override
     public Table<Long, RawJson> stacks() {
         return stacks;
+    }
+
+    @Override
+    public AttemptTable attempts() {
+        return attempts;
     }
 
     @Override

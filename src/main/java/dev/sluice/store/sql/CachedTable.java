@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that answers from its session's cache where it has one, and keeps that up to date. */
 abstract class CachedTable<K, V> implements Table<K, V> {
+    /** The cache is bounded in rows, so it keeps none with more long text than this. */
+    static final int LARGEST_KEPT = 1024;
+
     private final @Nullable Map<K, Optional<V>> cache;
 
     CachedTable(@Nullable Map<K, Optional<V>> cache) {

@@ -30,60 +30,69 @@ import org.jspecify.annotations.Nullable;
 
 /** How a job is laid out in the table {@code jobs}. A row that is damaged is read as far as it can be, and says so. */
 final class JobRows {
-    static final Statements<Long, Job> SQL = new Statements<>(new Layout<Long, Job>(
-            "jobs",
-            List.of(number("seq", seq -> seq)),
-            Row::number,
-            List.of(
-                    text("id", Job::id),
-                    text("type", job -> job.spec().type()),
-                    text("pool", job -> job.spec().pool()),
-                    text("queue", job -> job.spec().queue()),
-                    text("key", job -> job.spec().keyOrNone()),
-                    number("timeout", job -> job.spec().timeout()),
-                    number("max_attempts", job -> job.spec().retry().attempts()),
-                    number("backoff", job -> job.spec().retry().backoff()),
-                    number("max_backoff", job -> job.spec().retry().maxBackoff()),
-                    text(
-                            "callback",
-                            job -> job.spec().callback() == null
-                                    ? null
-                                    : job.spec().callback().text()),
-                    text("traceparent", job -> job.spec().traceparent()),
-                    number("bytes", job -> job.spec().bytes()),
-                    number("priority", job -> job.spec().options().priority()),
-                    text("unique_name", job -> job.spec().options().unique()),
-                    text("options", job -> Options.json(job.spec().options())),
-                    text("batch", Job::batch),
-                    number("created_at", Job::createdAt)),
-            List.of(
-                    text("state", job -> job.state().label()),
-                    number("run_at", Job::runAt),
-                    number("finished_at", Job::finishedAt),
-                    number("spent", Job::spent),
-                    text("attempts", job -> AttemptsJson.write(job.attempts())),
-                    text(
-                            "owner",
-                            job -> job.owner() == null ? null : job.owner().name()),
-                    text("lease", job -> job.lease() == null ? null : leaseText(job.lease())),
-                    number(
-                            "progress_done",
-                            job -> job.progress() == null
-                                    ? null
-                                    : job.progress().done()),
-                    number(
-                            "progress_total",
-                            job -> job.progress() == null
-                                    ? null
-                                    : job.progress().total()),
-                    text("error", Job::error),
-                    text(
-                            "upstream",
-                            job -> job.upstream() == null
-                                    ? null
-                                    : Json.write(job.upstream()).toString()),
-                    number("wake_at", Job::wakeAt)),
-            (seq, row) -> new JobRows().read(seq, row)));
+    static final Statements<Long, Job> SQL = new Statements<>(
+            new Layout<Long, Job>(
+                    "jobs",
+                    List.of(number("seq", seq -> seq)),
+                    Row::number,
+                    List.of(
+                            text("id", Job::id),
+                            text("type", job -> job.spec().type()),
+                            text("pool", job -> job.spec().pool()),
+                            text("queue", job -> job.spec().queue()),
+                            text("key", job -> job.spec().keyOrNone()),
+                            number("timeout", job -> job.spec().timeout()),
+                            number("max_attempts", job -> job.spec().retry().attempts()),
+                            number("backoff", job -> job.spec().retry().backoff()),
+                            number("max_backoff", job -> job.spec().retry().maxBackoff()),
+                            text(
+                                    "callback",
+                                    job -> job.spec().callback() == null
+                                            ? null
+                                            : job.spec().callback().text()),
+                            text("traceparent", job -> job.spec().traceparent()),
+                            number("bytes", job -> job.spec().bytes()),
+                            number("priority", job -> job.spec().options().priority()),
+                            text("unique_name", job -> job.spec().options().unique()),
+                            text("schedule", job -> job.spec().options().schedule()),
+                            text("replaced_by", job -> job.spec().options().replacedBy()),
+                            text("options", job -> Options.json(job.spec().options())),
+                            text("batch", Job::batch),
+                            number("created_at", Job::createdAt)),
+                    List.of(
+                            text("state", job -> job.state().label()),
+                            number("run_at", Job::runAt),
+                            number("finished_at", Job::finishedAt),
+                            number("spent", Job::spent),
+                            text("attempts", job -> AttemptsJson.write(job.attempts())),
+                            text(
+                                    "owner",
+                                    job -> job.owner() == null
+                                            ? null
+                                            : job.owner().name()),
+                            text("lease", job -> job.lease() == null ? null : leaseText(job.lease())),
+                            number(
+                                    "progress_done",
+                                    job -> job.progress() == null
+                                            ? null
+                                            : job.progress().done()),
+                            number(
+                                    "progress_total",
+                                    job -> job.progress() == null
+                                            ? null
+                                            : job.progress().total()),
+                            text("error", Job::error),
+                            text(
+                                    "upstream",
+                                    job -> job.upstream() == null
+                                            ? null
+                                            : Json.write(job.upstream()).toString()),
+                            number("wake_at", Job::wakeAt)),
+                    (seq, row) -> new JobRows().read(seq, row)),
+            "callback",
+            "options",
+            "attempts",
+            "error");
 
     /** The options that no query looks at. */
     @RegisterForReflection
@@ -102,7 +111,7 @@ final class JobRows {
             return some.equals(NONE) ? null : Json.write(some).toString();
         }
 
-        JobOptions with(int priority, @Nullable String unique) {
+        JobOptions with(int priority, @Nullable String unique, @Nullable String schedule, @Nullable String replacedBy) {
             JobOptions all = new JobOptions(
                     priority,
                     unique,
@@ -111,6 +120,8 @@ final class JobRows {
                     tracestate,
                     name,
                     requireNonNullElse(next, List.of()),
+                    schedule,
+                    replacedBy,
                     null);
             return all.equals(JobOptions.NONE) ? JobOptions.NONE : all;
         }
@@ -136,7 +147,7 @@ final class JobRows {
                 Callback.ofNullable(row.textOrNull()),
                 row.textOrNull(),
                 row.integer(),
-                options(row.integer(), row.textOrNull(), row.textOrNull()));
+                options(row));
         String batch = row.textOrNull();
         Instant createdAt = row.time();
         State state = requireNonNullElse(parse("state", row.text(), State::of), State.FAILED);
@@ -170,9 +181,14 @@ final class JobRows {
                 upstream);
     }
 
-    private JobOptions options(int priority, @Nullable String unique, @Nullable String json) {
-        return requireNonNullElse(parse("options", json, text -> Row.json(text, Options.class)), Options.NONE)
-                .with(priority, unique);
+    private JobOptions options(Row row) throws SQLException {
+        int priority = row.integer();
+        String unique = row.textOrNull();
+        String schedule = row.textOrNull();
+        String replacedBy = row.textOrNull();
+        return requireNonNullElse(
+                        parse("options", row.textOrNull(), text -> Row.json(text, Options.class)), Options.NONE)
+                .with(priority, unique, schedule, replacedBy);
     }
 
     private <T> @Nullable T parse(String column, @Nullable String text, Function<String, T> parser) {

@@ -1,25 +1,37 @@
 package dev.sluice.store.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.job.Names;
 import dev.sluice.store.News;
 import dev.sluice.store.QueuePool;
+import dev.sluice.store.StoredKey;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** News as the text of a notification: a word for each queue that changed, and {@code queue:pool} for each that is startable. */
+/**
+ * News as the text of a notification: a word for each queue that changed, {@code queue:pool} for each that is startable, and
+ * {@code queue/key}, encoded as in a URL, for each key that has gained room.
+ */
 final class NewsText {
     private static final String REVOKED = "!";
 
     /** A notification holds 8,000 bytes. The look that each replica takes every second finds what is left out. */
-    private static final int MOST_CHARS = 7_500;
+    private static final int MOST_CHARS = 7_900;
 
     private NewsText() {}
 
     static String write(News news) {
         StringBuilder text = new StringBuilder(news.revoked() ? REVOKED : "");
-        Stream.concat(news.startable().stream().map(pool -> pool.queue() + ':' + pool.pool()), news.changed().stream())
-                .takeWhile(word -> text.length() < MOST_CHARS)
+        Stream.of(
+                        news.startable().stream().map(pool -> pool.queue() + ':' + pool.pool()),
+                        news.changed().stream(),
+                        news.freed().stream().map(key -> key.queue() + '/' + URLEncoder.encode(key.key(), UTF_8)))
+                .flatMap(words -> words)
+                .filter(word -> text.length() + word.length() < MOST_CHARS)
                 .forEach(word -> text.append(' ').append(word));
         return text.toString();
     }
@@ -27,14 +39,19 @@ final class NewsText {
     static News read(String text) {
         Set<String> changed = new HashSet<>();
         Set<QueuePool> startable = new HashSet<>();
+        Set<StoredKey.Id> freed = new HashSet<>();
         for (String word : text.split(" ", -1)) {
             int colon = word.indexOf(':');
-            if (colon > 0) {
+            int slash = word.indexOf('/');
+            if (slash > 0) {
+                freed.add(new StoredKey.Id(
+                        word.substring(0, slash), URLDecoder.decode(word.substring(slash + 1), UTF_8)));
+            } else if (colon > 0) {
                 startable.add(new QueuePool(word.substring(0, colon), word.substring(colon + 1)));
             } else if (Names.isName(word)) {
                 changed.add(word);
             }
         }
-        return new News(changed, startable, text.startsWith(REVOKED));
+        return new News(changed, startable, freed, text.startsWith(REVOKED));
     }
 }

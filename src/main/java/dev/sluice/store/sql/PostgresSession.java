@@ -6,6 +6,7 @@ import dev.sluice.store.ConflictException;
 import dev.sluice.store.Locks;
 import dev.sluice.store.OutboxTable;
 import dev.sluice.store.StoreUnavailableException;
+import dev.sluice.store.TooMuch;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,7 +18,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -123,11 +126,23 @@ final class PostgresSession extends Session {
     <T> Supplier<List<T>> ask(String sql, Row.Reader<T> reader, @Nullable Object... values) {
         List<T> found = new ArrayList<>();
         update(sql, values);
-        answers.add(rows -> readAll(rows, reader, found));
+        // It is thrown to whoever asked, since the other answers of the round trip are still to be read.
+        AtomicReference<@Nullable TooMuch> tooMuch = new AtomicReference<>();
+        answers.add(rows -> {
+            try {
+                readAll(rows, reader, found);
+            } catch (TooMuch large) {
+                tooMuch.set(large);
+            }
+        });
         long travelsIn = roundTrips;
         return () -> {
             if (roundTrips == travelsIn) {
                 send();
+            }
+            TooMuch large = tooMuch.get();
+            if (large != null) {
+                throw large;
             }
             return found;
         };
@@ -135,11 +150,21 @@ final class PostgresSession extends Session {
 
     @Override
     <T> Supplier<List<T>> askEach(String sql, Row.Reader<T> reader, List<@Nullable Object[]> rows) {
+        return askEach(sql, UnaryOperator.identity(), reader, rows);
+    }
+
+    @Override
+    <T> Supplier<List<T>> askWithin(String sql, ReadBound<T> bound, List<@Nullable Object[]> rows) {
+        return askEach(sql, bound::cut, bound, rows);
+    }
+
+    private <T> Supplier<List<T>> askEach(
+            String sql, UnaryOperator<String> around, Row.Reader<T> reader, List<@Nullable Object[]> rows) {
         if (rows.isEmpty()) {
             return List::of;
         }
         List<Layout.Type> types = PostgresArrays.typesOf(rows.get(0));
-        Supplier<List<T>> answer = ask(PostgresArrays.forEach(sql, types), reader, arrays(types, rows));
+        Supplier<List<T>> answer = ask(around.apply(PostgresArrays.forEach(sql, types)), reader, arrays(types, rows));
         rowsAsked += rows.size();
         return answer;
     }

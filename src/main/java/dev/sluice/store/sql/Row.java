@@ -2,6 +2,7 @@ package dev.sluice.store.sql;
 
 import dev.sluice.job.Counts;
 import dev.sluice.job.Json;
+import dev.sluice.store.Finished;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.ResultSet;
@@ -100,6 +101,10 @@ final class Row {
     <T> T jsonOr(T absent, Class<T> type) throws SQLException {
         String json = textOrNull();
         return json == null ? absent : json(json, type);
+    }
+
+    Finished finished() throws SQLException {
+        return new Finished(number(), text(), time());
     }
 
     /** Takes a column for each state. */

@@ -3,6 +3,7 @@ package dev.sluice.store.sql;
 import dev.sluice.store.Locks;
 import dev.sluice.store.OutboxTable;
 import dev.sluice.store.StoreUnavailableException;
+import dev.sluice.store.TooMuch;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +29,8 @@ abstract class Session {
 
     /** The driver's own connection: the pool's wrapper tracks every result set until the connection is given back. */
     private final Connection connection;
+
+    private boolean bounded;
 
     Session(DataSource pool) {
         try {
@@ -50,6 +54,9 @@ abstract class Session {
 
     /** Runs a query once for each set of parameters, none of them null, and joins the answers. */
     abstract <T> Supplier<List<T>> askEach(String sql, Row.Reader<T> reader, List<@Nullable Object[]> parameters);
+
+    /** As {@link #askEach}, unless the rows are {@link TooMuch}. */
+    abstract <T> Supplier<List<T>> askWithin(String sql, ReadBound<T> bound, List<@Nullable Object[]> parameters);
 
     abstract void update(String sql, @Nullable Object... parameters);
 
@@ -76,6 +83,15 @@ abstract class Session {
 
     Optional<OutboxTable> outbox() {
         return Optional.empty();
+    }
+
+    /** For a query of a table that has long columns. */
+    final <T> Supplier<List<T>> askSized(String sql, Row.Reader<T> reader, List<@Nullable Object[]> parameters) {
+        return askWithin(sql, new ReadBound<>(reader, bounded ? TooMuch.BYTES : Long.MAX_VALUE), parameters);
+    }
+
+    final void boundReads(boolean on) {
+        bounded = on;
     }
 
     final <T> List<T> query(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {
@@ -114,6 +130,10 @@ abstract class Session {
 
     static @Nullable Object[] values(@Nullable Object... parameters) {
         return parameters;
+    }
+
+    static List<@Nullable Object[]> once(@Nullable Object... parameters) {
+        return Collections.singletonList(parameters);
     }
 
     static <T> List<@Nullable Object[]> each(Collection<T> items, Function<T, @Nullable Object[]> parameters) {

@@ -31,7 +31,7 @@ record SqlBacklog(Session session) implements Backlog {
 
     @Override
     public Supplier<List<Job>> heads(Map<LineId, Integer> wanted) {
-        return session.askEach(jobs("jobs_by_line") + """
+        return session.askSized(jobs("jobs_by_line") + """
                 WHERE state = 'queued' AND queue = ? AND key = ? AND pool = ? AND priority = ?
                 ORDER BY run_at, seq LIMIT ?""", JobRows::job, each(wanted.entrySet(), head -> {
             LineId line = head.getKey();
@@ -42,7 +42,7 @@ record SqlBacklog(Session session) implements Backlog {
     /** The queue is asked for as a range, so that no other index gives the order. */
     @Override
     public Supplier<List<Job>> oldest(Map<StoredKey.Id, Integer> wanted, State state) {
-        return session.askEach(jobs("jobs_by_key") + """
+        return session.askSized(jobs("jobs_by_key") + """
                 WHERE key <> '' AND key = ? AND state = ? AND queue >= ? AND queue <= ? ORDER BY queue, seq LIMIT ?""", JobRows::job, each(wanted.entrySet(), head -> {
             StoredKey.Id key = head.getKey();
             return values(key.key(), state.label(), key.queue(), key.queue(), head.getValue());
@@ -51,11 +51,20 @@ record SqlBacklog(Session session) implements Backlog {
 
     @Override
     public Supplier<List<Job>> named(Collection<Unique> names) {
-        return session.askEach(
+        return session.askSized(
                 jobs("jobs_by_unique")
                         + "WHERE finished_at IS NULL AND unique_name IS NOT NULL AND queue = ? AND unique_name = ?",
                 JobRows::job,
                 each(names, unique -> values(unique.queue(), unique.name())));
+    }
+
+    @Override
+    public Supplier<List<Job>> reopenable(Collection<Unique> names) {
+        String sql = jobs("jobs_to_reopen") + """
+                WHERE unique_name IS NOT NULL AND state IN ('failed', 'cancelled') AND replaced_by IS NULL
+                    AND queue = ? AND unique_name = ? ORDER BY seq DESC LIMIT ?""";
+        return session.askSized(
+                sql, JobRows::job, each(names, unique -> values(unique.queue(), unique.name(), REOPENABLE)));
     }
 
     @Override
@@ -77,8 +86,10 @@ record SqlBacklog(Session session) implements Backlog {
 
     @Override
     public Supplier<List<Job>> dueJobs(Instant now, int limit) {
-        return session.ask(
-                jobs("jobs_by_wake") + "WHERE wake_at <= ? ORDER BY wake_at, seq LIMIT ?", JobRows::job, now, limit);
+        return session.askSized(
+                jobs("jobs_by_wake") + "WHERE wake_at <= ? ORDER BY wake_at, seq LIMIT ?",
+                JobRows::job,
+                Session.once(now, limit));
     }
 
     @Override

@@ -10,15 +10,20 @@ import java.util.List;
 record SqlEdges(Session session) implements EdgeTable {
     private static final Statements<Edge, Edge> SQL = new Statements<>(new Layout<Edge, Edge>(
             "edges",
-            List.of(number("step", Edge::step), number("after_job", Edge::after)),
-            row -> new Edge(row.number(), row.number(), null),
-            List.of(text("name", Edge::name)),
+            List.of(number("step", Edge::step), number("place", Edge::place)),
+            row -> new Edge(row.number(), row.number(), 0, null),
+            List.of(number("after_job", Edge::after), text("name", Edge::name)),
             List.of(),
-            (key, row) -> new Edge(key.step(), key.after(), row.textOrNull())));
+            (key, row) -> new Edge(key.step(), key.place(), row.number(), row.textOrNull())));
 
     @Override
     public void add(List<Edge> edges) {
         session.insertEach(SQL, Session.each(edges, edge -> SQL.layout.whole(edge, edge)), "");
+    }
+
+    @Override
+    public void remove(long step, long after) {
+        session.update("DELETE FROM edges WHERE step = ? AND after_job = ?", step, after);
     }
 
     @Override
@@ -27,12 +32,12 @@ record SqlEdges(Session session) implements EdgeTable {
     }
 
     @Override
-    public List<Edge> of(long step, long before, int limit) {
+    public List<Edge> of(long step, long from, int limit) {
         return session.query(
-                SQL.select + "WHERE step = ? AND after_job < ? ORDER BY after_job DESC LIMIT ?",
+                SQL.select + "WHERE step = ? AND place > ? ORDER BY place LIMIT ?",
                 SQL.layout::value,
                 step,
-                before,
+                from,
                 limit);
     }
 }

@@ -7,12 +7,13 @@ import static dev.sluice.store.sql.Session.values;
 
 import dev.sluice.job.Job;
 import dev.sluice.job.State;
+import dev.sluice.store.Finished;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.JobTable;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,29 +30,28 @@ final class SqlJobs extends SqlTable<Long, Job> implements JobTable {
     }
 
     @Override
-    public List<Job> list(JobFilter filter, long before, int limit) {
-        return load(new JobSearch(session, filter, before, limit).newest()).get().values().stream()
-                .sorted(Comparator.comparingLong(Job::seq).reversed())
-                .toList();
+    public List<Long> newest(JobFilter filter, long before, int limit) {
+        return new JobSearch(session, filter, before, limit).newest();
     }
 
     @Override
-    public List<Job> finishedBefore(State state, Map<String, Instant> cutoffs, int most) {
-        String sql = JobRows.SQL.select + session.using("jobs_by_finish") + """
+    public List<Finished> finishedBefore(State state, Map<String, Instant> cutoffs, int most) {
+        String sql = "SELECT seq, queue, finished_at FROM jobs " + session.using("jobs_by_finish") + """
                 WHERE finished_at IS NOT NULL AND batch IS NULL AND queue = ? AND state = ? AND finished_at < ?
                 ORDER BY finished_at LIMIT ?""";
         return session.askEach(
                         sql,
-                        JobRows::job,
+                        Row::finished,
                         each(cutoffs.entrySet(), cut -> values(cut.getKey(), state.label(), cut.getValue(), most)))
                 .get();
     }
 
     @Override
     public List<Job> abandoned(String replica, Instant now, int limit) {
-        return session.query(JobRows.SQL.select + """
+        return session.askSized(JobRows.SQL.select + """
                 WHERE state = 'running' AND lease IS NULL AND owner <> ?
-                    AND owner NOT IN (SELECT id FROM replicas WHERE until >= ?) LIMIT ?""", JobRows::job, replica, now, limit);
+                    AND owner NOT IN (SELECT id FROM replicas WHERE until >= ?) LIMIT ?""", JobRows::job, Session.once(replica, now, limit))
+                .get();
     }
 
     @Override
@@ -77,13 +77,13 @@ final class SqlJobs extends SqlTable<Long, Job> implements JobTable {
 
     @Override
     boolean keepsFixedColumns(Job before, Job after) {
-        return before.spec().equals(after.spec());
+        return before.spec().equals(after.spec()) && Objects.equals(before.batch(), after.batch());
     }
 
     /** So that an outcome need not read its job back. */
     @Override
     boolean isWorthKeeping(@Nullable Job job) {
-        return job != null && job.state() == State.RUNNING;
+        return job != null && job.state() == State.RUNNING && job.bytes() < LARGEST_KEPT;
     }
 
     private static List<Label> labels(Job job) {

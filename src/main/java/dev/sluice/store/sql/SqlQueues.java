@@ -17,6 +17,7 @@ import dev.sluice.store.QueueTable;
 import dev.sluice.store.StoredQueue;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -34,6 +35,7 @@ final class SqlQueues extends SqlTable<String, StoredQueue> implements QueueTabl
                     number("seq", StoredQueue::seq),
                     flag("paused", StoredQueue::paused),
                     number("next_start_nanos", StoredQueue::nextStartNanos),
+                    number("full_since", StoredQueue::fullSince),
                     text(
                             "options",
                             queue -> queue.options().equals(QueueOptions.NONE)
@@ -65,6 +67,7 @@ final class SqlQueues extends SqlTable<String, StoredQueue> implements QueueTabl
         long seq = row.number();
         boolean paused = row.flag();
         long nextStart = row.number();
+        Instant fullSince = row.timeOrNull();
         String json = row.textOrNull();
         QueueOptions options = json == null
                 ? QueueOptions.NONE
@@ -75,7 +78,7 @@ final class SqlQueues extends SqlTable<String, StoredQueue> implements QueueTabl
                         QueueOptions.UNKNOWN::damaged);
         Supplier<@Nullable QueueLimits> limits = limits(row);
         return Damage.parse(
-                () -> new StoredQueue(seq, name, limits.get(), options, paused, nextStart),
+                () -> new StoredQueue(seq, name, limits.get(), options, paused, nextStart, fullSince),
                 () -> "queue " + name,
                 "limits",
                 why -> new StoredQueue(seq, name, null, options.damaged(why), paused, nextStart));

@@ -17,8 +17,9 @@ final class SqlReceipts extends SqlTable<String, Receipt> implements ReceiptTabl
             List.of(
                     text("fingerprint", Receipt::fingerprint),
                     text("target", Receipt::target),
+                    text("jobs", receipt -> String.join(",", receipt.jobs())),
                     number("expires_at", Receipt::expiresAt)),
-            (key, row) -> new Receipt(key, row.text(), row.text(), row.timeOrNull())));
+            (key, row) -> new Receipt(key, row.text(), row.text(), row.names(), row.timeOrNull())));
 
     SqlReceipts(Session session) {
         super(session, SQL, Use.READ_FIRST);

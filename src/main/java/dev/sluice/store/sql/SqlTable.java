@@ -34,7 +34,8 @@ class SqlTable<K, V> extends CachedTable<K, V> {
 
     @Override
     public final Map<K, V> all() {
-        return toMap(session.query(sql.select, sql.layout::entry));
+        return toMap(session.query(
+                sql.select, sql.isSized ? new ReadBound<>(sql.layout::entry, Long.MAX_VALUE) : sql.layout::entry));
     }
 
     @Override
@@ -45,8 +46,10 @@ class SqlTable<K, V> extends CachedTable<K, V> {
 
     @Override
     final Supplier<Map<K, V>> load(Collection<K> keys) {
-        Supplier<List<Map.Entry<K, V>>> rows =
-                session.askEach(sql.find, sql.layout::entry, Session.each(keys, sql.layout::keyOf));
+        List<@Nullable Object[]> asked = Session.each(keys, sql.layout::keyOf);
+        Supplier<List<Map.Entry<K, V>>> rows = sql.isSized
+                ? session.askSized(sql.find, sql.layout::entry, asked)
+                : session.askEach(sql.find, sql.layout::entry, asked);
         return () -> toMap(rows.get());
     }
 

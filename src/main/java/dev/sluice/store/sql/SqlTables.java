@@ -3,6 +3,7 @@ package dev.sluice.store.sql;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Payload;
 import dev.sluice.job.RawJson;
+import dev.sluice.store.AttemptTable;
 import dev.sluice.store.Backlog;
 import dev.sluice.store.BatchTable;
 import dev.sluice.store.EdgeTable;
@@ -24,12 +25,13 @@ import java.util.function.Supplier;
 
 /** The tables, through one session. */
 class SqlTables implements Tables {
-    private final Session session;
+    final Session session;
     private final Supplier<Instant> now;
 
     SqlTables(Session session, Supplier<Instant> now) {
         this.session = session;
         this.now = now;
+        session.boundReads(true);
     }
 
     @Override
@@ -75,6 +77,11 @@ class SqlTables implements Tables {
     @Override
     public Optional<OutboxTable> outbox() {
         return session.outbox();
+    }
+
+    @Override
+    public AttemptTable attempts() {
+        return new SqlAttempts(session);
     }
 
     @Override

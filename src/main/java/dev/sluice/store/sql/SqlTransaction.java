@@ -33,6 +33,11 @@ final class SqlTransaction extends SqlTables implements Transaction {
     }
 
     @Override
+    public void liftReadBound() {
+        session.boundReads(false);
+    }
+
+    @Override
     public void announce(News news) {
         writing.announce(news);
     }

@@ -100,6 +100,11 @@ final class SqliteSession extends Session {
     }
 
     @Override
+    <T> Supplier<List<T>> askWithin(String sql, ReadBound<T> bound, List<@Nullable Object[]> parameters) {
+        return askEach(sql, bound, parameters);
+    }
+
+    @Override
     void update(String sql, @Nullable Object... parameters) {
         run(() -> bound(prepared(sql), parameters).executeUpdate());
     }

@@ -1,6 +1,7 @@
 package dev.sluice.store.sql;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The statements of one table. */
@@ -11,6 +12,7 @@ final class Statements<K, V> {
     /** Ends with a space, for a WHERE to follow. */
     final String select;
 
+    final boolean isSized;
     final String whereKey;
     final String find;
 
@@ -27,14 +29,19 @@ final class Statements<K, V> {
     /** Follows an insert, to write a row that exists anew. */
     final String orReplace;
 
-    Statements(Layout<K, V> layout) {
+    /** @param longColumns if there are any, a select begins with their size, for a {@link ReadBound} */
+    Statements(Layout<K, V> layout, String... longColumns) {
         this.layout = layout;
         String columns = Layout.names(layout.columns(), "%s", ", ");
 
         List<Layout.Column<V>> values = Stream.concat(layout.fixed().stream(), layout.changing().stream())
                 .toList();
         types = layout.columns().stream().map(Layout.Column::type).toList();
-        select = "SELECT " + columns + " FROM " + layout.table() + " ";
+        isSized = longColumns.length > 0;
+        String size = Stream.of(longColumns)
+                .map("coalesce(octet_length(%s), 0)"::formatted)
+                .collect(Collectors.joining(" + ", "", " AS size, "));
+        select = "SELECT " + (isSized ? size : "") + columns + " FROM " + layout.table() + " ";
         whereKey = Layout.names(layout.key(), "%s = ?", " AND ");
         find = select + "WHERE " + whereKey;
         into = "INTO " + layout.table() + " (" + columns + ") ";

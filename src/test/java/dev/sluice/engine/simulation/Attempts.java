@@ -46,6 +46,10 @@ final class Attempts {
         this.calls = calls;
     }
 
+    static boolean isPermanent(String error) {
+        return error.startsWith(PERMANENT) || error.contains("can never fit");
+    }
+
     void received(List<Claimed> jobs) {
         for (Claimed claimed : jobs) {
             dealt(claimed);
@@ -85,7 +89,6 @@ final class Attempts {
             Job job = held.remove(dice.below(held.size()));
             Outcome outcome = outcome(job);
             boolean spawns = outcome instanceof Outcome.Succeeded
-                    && job.spec().options().unique() == null
                     && JobSpec.isWorkers(job.spec().pool())
                     && dice.oneIn(3);
             settles.add(new Settle(job.token(), outcome, null, spawns ? workload.spawn(job) : List.of()));

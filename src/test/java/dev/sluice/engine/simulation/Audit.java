@@ -10,13 +10,15 @@ import dev.sluice.job.State;
 import dev.sluice.store.Locks;
 import dev.sluice.store.RiggedStore;
 import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Reads the whole store after each commit, and checks it against the one before. */
 final class Audit {
     final JobChecks jobs = new JobChecks();
     final LimitChecks limits;
 
-    private final WorkflowChecks workflows;
+    private final List<Consumer<Change>> checks;
     private final RiggedStore store;
     private final TestClock clock;
     private final Calls calls;
@@ -30,7 +32,14 @@ final class Audit {
         this.clock = clock;
         this.calls = calls;
         limits = new LimitChecks(workload);
-        workflows = new WorkflowChecks(workload);
+        checks = List.of(
+                jobs::check,
+                limits::check,
+                new UniqueChecks(workload)::check,
+                new SpawnChecks(workload)::check,
+                new WorkflowChecks(workload)::check,
+                new ScheduleChecks(workload)::check,
+                this::checkOwners);
         latest = store.read(Snapshot::of);
     }
 
@@ -45,10 +54,7 @@ final class Audit {
             if (failure == null && !change.after().equals(change.before())) {
                 CountChecks.check(change.after());
                 CountChecks.checkLocks(change, locks);
-                jobs.check(change);
-                limits.check(change);
-                workflows.check(change);
-                checkOwners(change);
+                checks.forEach(check -> check.accept(change));
             }
         } catch (AssertionError | RuntimeException broken) {
             failure = broken;

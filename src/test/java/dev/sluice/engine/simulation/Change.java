@@ -1,5 +1,7 @@
 package dev.sluice.engine.simulation;
 
+import dev.sluice.engine.Draft;
+import dev.sluice.engine.Replica;
 import dev.sluice.engine.command.Cancel;
 import dev.sluice.engine.command.CancelBatch;
 import dev.sluice.engine.command.ChangeMany;
@@ -11,6 +13,7 @@ import dev.sluice.engine.command.EditQueue;
 import dev.sluice.engine.command.Retry;
 import dev.sluice.engine.command.Sweep;
 import dev.sluice.job.Attempt;
+import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.State;
 import java.time.Instant;
@@ -59,16 +62,30 @@ record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> ask
                         || (command instanceof ChangeMany many && many.action() == ChangeMany.Action.RETRY));
     }
 
+    List<Job> deleted() {
+        return before.where(job -> !after.jobs().containsKey(job.seq()));
+    }
+
     boolean mayDelete(Job job) {
+        String mark = Draft.markOf(job.spec());
+        return deleted().stream().anyMatch(other -> mark.equals(Replica.CALLBACK + other.id()) && mayErase(other))
+                || mayErase(job)
+                || maySweep(job);
+    }
+
+    boolean mayErase(Job job) {
         return asked.stream()
-                .anyMatch(command -> (command instanceof Delete delete
-                                && delete.id().equals(job.id()))
-                        || isBulk(command, ChangeMany.Action.DELETE, job)
-                        || (command instanceof Sweep sweep
-                                && (sweep.jobs().stream()
-                                                .anyMatch(old -> old.id().equals(job.id()))
-                                        || sweep.batches().stream()
-                                                .anyMatch(old -> old.id().equals(job.batch())))));
+                .anyMatch(command ->
+                        (command instanceof Delete delete && delete.id().equals(job.id()))
+                                || isBulk(command, ChangeMany.Action.DELETE, job));
+    }
+
+    private boolean maySweep(Job job) {
+        return asked.stream()
+                .anyMatch(command -> (command instanceof Sweep sweep
+                        && (sweep.jobs().stream().anyMatch(old -> old.seq() == job.seq())
+                                || sweep.batches().stream()
+                                        .anyMatch(old -> job.batch() != null && old.seq() == Ids.seq(job.batch())))));
     }
 
     boolean mayCancel(Job job) {

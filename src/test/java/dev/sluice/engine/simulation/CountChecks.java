@@ -3,6 +3,7 @@ package dev.sluice.engine.simulation;
 import static dev.sluice.engine.simulation.Broken.require;
 
 import dev.sluice.job.Batch;
+import dev.sluice.job.Conclusion;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
@@ -70,11 +71,16 @@ final class CountChecks {
                     "a batch's counts equal its rows",
                     batch);
             require(batch.isFinished() == (batch.counts().unfinished() == 0), "a batch ends with its members", batch);
+            long wentWrong = store.where(job ->
+                            batch.id().equals(job.batch()) && Conclusion.of(job).isSetback())
+                    .size();
+            require(batch.setbacks() >= wentWrong, "a batch with a failure has not succeeded", batch);
         }
         require(
                 store.inputs().keySet().equals(store.jobs().keySet())
                         && store.jobs().keySet().containsAll(store.results().keySet())
-                        && store.jobs().keySet().containsAll(store.checkpoints().keySet()),
+                        && store.jobs().keySet().containsAll(store.checkpoints().keySet())
+                        && store.jobs().keySet().containsAll(store.withHistory()),
                 "a job's parts come and go with it",
                 store);
         for (Receipt receipt : store.receipts().values()) {
@@ -96,6 +102,7 @@ final class CountChecks {
         changed(change, Snapshot::queues, (name, queue) -> written.add(name));
         changed(change, Snapshot::counts, (name, counts) -> written.add(name));
         changed(change, Snapshot::keys, (id, key) -> written.add(id.queue()));
+        changed(change, Snapshot::schedules, (name, schedule) -> written.add(Locks.SCHEDULES));
         require(locks.names().containsAll(written), "a queue is written under its lock", List.of(written, locks));
     }
 

@@ -82,20 +82,24 @@ final class JobChecks {
             require(same || reopens, "a job has one final state", List.of(was, job));
         } else if (job.state() == State.CANCELLED) {
             require(
-                    change.mayCancel(job) || job.hasExpired(change.now()) || job.isSkipped(),
+                    change.mayCancel(job)
+                            || job.hasExpired(change.now())
+                            || job.isSkipped()
+                            || UniqueChecks.wasReplaced(job),
                     "a job is cancelled for a reason",
                     job);
         } else if (job.state() == State.FAILED) {
             String error = job.lastAttempt().error();
             require(
-                    error.startsWith(Attempts.PERMANENT)
+                    Attempts.isPermanent(error)
                             || job.spent() == job.spec().retry().attempts(),
                     "a job fails only for good or when its attempts are spent",
                     job);
         }
         require(job.spent() >= 0 && job.spent() <= job.spec().retry().attempts(), "no job has too many attempts", job);
         require(
-                job.spec().equals(was.spec()) || was.attempts().isEmpty() || change.mayRetry(job),
+                Draft.markOf(job.spec()).equals(Draft.markOf(was.spec()))
+                        || was.attempts().isEmpty(),
                 "a job that has started is not replaced",
                 List.of(was, job));
     }

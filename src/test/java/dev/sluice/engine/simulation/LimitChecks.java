@@ -4,6 +4,7 @@ import static dev.sluice.engine.simulation.Broken.require;
 
 import dev.sluice.engine.Draft;
 import dev.sluice.engine.Replica;
+import dev.sluice.engine.command.Settle;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.QueueLimits;
@@ -91,7 +92,7 @@ final class LimitChecks {
         return control.paused()
                 || (options.order() == Order.STRICT && control.failedJob() != null)
                 || running >= store.concurrency(key)
-                || (options.order() != Order.NONE
+                || (store.order(key) != Order.NONE
                         && (running > 0
                                 || !store.firstWaiting(key).orElseThrow().equals(job)))
                 || (store.rate(key) != null
@@ -110,13 +111,13 @@ final class LimitChecks {
             StoredKey.Id key = StoredKey.Id.of(job.spec());
             QueueOptions options = change.after().settings(key.queue()).options();
             change.ended(job).ifPresent(attempt -> {
-                if (attempt.error() == null || attempt.error().startsWith(Attempts.PERMANENT)) {
+                if (attempt.error() == null || Attempts.isPermanent(attempt.error())) {
                     answered.add(key);
                 } else if (attempt.error().startsWith(Attempts.RETRYABLE) && options.breaker() != null) {
                     failures.merge(
                             key, new Failures(1, change.now()), (old, one) -> new Failures(old.inARow + 1, one.last));
                 }
-                if (job.state() == State.FAILED && options.order() == Order.STRICT) {
+                if (job.state() == State.FAILED && change.after().order(key) == Order.STRICT && !isCallback(job)) {
                     stoppedByFailure.add(key);
                 }
             });
@@ -165,7 +166,7 @@ final class LimitChecks {
                     "an open breaker allows one trial after its cooldown",
                     running);
         }
-        if (options.order() != Order.NONE) {
+        if (store.order(key) != Order.NONE) {
             require(
                     running.stream()
                             .allMatch(other -> started.contains(other)
@@ -218,46 +219,43 @@ final class LimitChecks {
     private void checkRoom(Change change, Job job) {
         String mark = Draft.markOf(job.spec());
         StoredKey.Id key = StoredKey.Id.of(job.spec());
-        if (mark.startsWith(Replica.CALLBACK) || change.mayEdit(key.queue())) {
+        if (isCallback(job) || change.mayEdit(key.queue()) || mayRetryWithoutRoom(change)) {
             return;
         }
         // Callbacks need no room, and neither does a job that takes another's place.
         Predicate<Job> tookRoom = other -> change.was(other) == null
-                ? !Draft.markOf(other.spec()).startsWith(Replica.CALLBACK)
+                ? !isCallback(other)
                 : change.was(other).spec().equals(other.spec());
         QueueLimits limits = change.after().settings(key.queue()).limits();
-        boolean spawned = workload.parents.containsKey(mark);
+        // A spawned job can have been given a submit's input since.
+        boolean spawned = workload.parents.containsKey(mark)
+                || (job.spec().options().unique() != null
+                        && change.asked().stream()
+                                .anyMatch(command -> command instanceof Settle settle
+                                        && !settle.spawn().isEmpty()));
         long inQueue = change.after().ofQueue(key.queue(), state -> !state.isFinal()).stream()
                 .filter(tookRoom)
                 .count();
         require(inQueue <= (spawned ? 2L : 1L) * limits.capacity(), "a queue keeps its capacity", job);
         Integer own = change.after().control(key).limits().capacity();
         Integer capacity = own != null ? own : limits.keyCapacity();
-        if (!spawned && capacity != null && job.spec().key() != null) {
+        if (capacity != null && job.spec().key() != null) {
             long inKey = change.after().ofKey(key, state -> !state.isFinal()).stream()
                     .filter(tookRoom)
                     .filter(other -> other.seq() <= job.seq())
                     .count();
-            require(inKey <= capacity, "a key keeps its capacity", job);
+            require(inKey <= (spawned ? 2L : 1L) * capacity, "a key keeps its capacity", job);
         }
-        checkUnique(change, job);
     }
 
-    private void checkUnique(Change change, Job job) {
-        String unique = job.spec().options().unique();
-        if (unique != null && !change.mayRetryAny()) {
-            boolean replaces = workload.jobs.get(Draft.markOf(job.spec())).replaces();
-            change.after().ofQueue(job.spec().queue(), state -> !state.isFinal()).stream()
-                    .filter(other -> other.seq() < job.seq()
-                            && unique.equals(other.spec().options().unique()))
-                    .max(Comparator.comparingLong(Job::seq))
-                    .ifPresent(holder -> require(
-                            replaces
-                                    && change.was(holder) != null
-                                    && !change.was(holder).attempts().isEmpty(),
-                            "a unique name has one job",
-                            List.of(holder, job)));
-        }
+    private static boolean mayRetryWithoutRoom(Change change) {
+        return change.before().jobs().values().stream()
+                .anyMatch(job ->
+                        change.mayRetry(job) && change.before().order(StoredKey.Id.of(job.spec())) == Order.STRICT);
+    }
+
+    private static boolean isCallback(Job job) {
+        return Draft.markOf(job.spec()).startsWith(Replica.CALLBACK);
     }
 
     private static long nanos(Instant time) {

@@ -18,6 +18,7 @@ import dev.sluice.engine.command.SubmitBatch;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
+import dev.sluice.schedule.ScheduleCommands;
 import dev.sluice.store.ConflictException;
 import dev.sluice.store.JobStore;
 import dev.sluice.store.News;
@@ -37,7 +38,7 @@ import java.util.stream.Stream;
  */
 final class Simulation {
     private static final int MOVES = 120;
-    private static final int KINDS_OF_MOVE = 24;
+    private static final int KINDS_OF_MOVE = 25;
     private static final int SECONDS_TO_FINISH = 300;
 
     private final TestClock clock = new TestClock();
@@ -101,6 +102,7 @@ final class Simulation {
         }
         Replica first = replicas.get(0);
         calls.send(first, new DeclareTypes(Workload.TYPES, null));
+        calls.send(first, ScheduleCommands.everySecond(Workload.SCHEDULE));
         workload.queues.forEach(queue -> calls.send(first, workload.settings(queue)));
         first.settle();
     }
@@ -127,6 +129,8 @@ final class Simulation {
             case 18 -> trouble(replica);
             case 19 -> resendOrHangUp();
             case 20 -> settle(replica);
+            case 21 ->
+                calls.send(replica, workload.fire(audit.latest().schedules().get(Workload.SCHEDULE)));
             default -> replica.engine.step();
         }
     }

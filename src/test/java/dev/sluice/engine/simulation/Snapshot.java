@@ -4,13 +4,17 @@ import dev.sluice.engine.Replica;
 import dev.sluice.job.Batch;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
+import dev.sluice.job.QueueOptions.Order;
 import dev.sluice.job.QueueSettings;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.State;
+import dev.sluice.store.AttemptTable;
 import dev.sluice.store.Kind;
 import dev.sluice.store.Receipt;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredQueue;
+import dev.sluice.store.StoredSchedule;
 import dev.sluice.store.Tables;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,7 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** All that the store holds after one commit. */
 record Snapshot(
@@ -30,13 +36,17 @@ record Snapshot(
         Map<Long, RawJson> inputs,
         Map<Long, RawJson> results,
         Map<Long, RawJson> checkpoints,
-        Map<String, Receipt> receipts) {
+        Map<String, Receipt> receipts,
+        Map<String, StoredSchedule> schedules,
+        Set<Long> withHistory) {
 
     static Snapshot of(Tables tables) {
         Map<Long, RawJson> inputs = new HashMap<>();
         tables.payloads().all().forEach((job, payload) -> inputs.put(job, payload.input()));
+        Map<Long, Job> jobs = tables.jobs().all();
+        jobs.replaceAll((seq, job) -> tables.attempts().complete(job));
         return new Snapshot(
-                tables.jobs().all(),
+                jobs,
                 tables.batches().all(),
                 tables.queues().all(),
                 tables.counts().all(),
@@ -44,12 +54,27 @@ record Snapshot(
                 inputs,
                 tables.results().all(),
                 tables.checkpoints().all(),
-                tables.receipts().all());
+                tables.receipts().all(),
+                tables.schedules().all(),
+                tables.attempts().all().keySet().stream()
+                        .map(AttemptTable.Id::job)
+                        .collect(Collectors.toSet()));
     }
 
     /** Without the keys, which any commit that meets them brings up to date with the clock. */
     Snapshot withoutKeys() {
-        return new Snapshot(jobs, batches, queues, counts, Map.of(), inputs, results, checkpoints, receipts);
+        return new Snapshot(
+                jobs,
+                batches,
+                queues,
+                counts,
+                Map.of(),
+                inputs,
+                results,
+                checkpoints,
+                receipts,
+                schedules,
+                withHistory);
     }
 
     QueueSettings settings(String queue) {
@@ -58,6 +83,12 @@ record Snapshot(
 
     StoredKey.Control control(StoredKey.Id key) {
         return keys.containsKey(key) ? keys.get(key).control() : StoredKey.Control.NONE;
+    }
+
+    Order order(StoredKey.Id key) {
+        return key.key().endsWith(JobSpec.CALLBACKS)
+                ? Order.NONE
+                : settings(key.queue()).options().order();
     }
 
     int concurrency(StoredKey.Id key) {

@@ -3,72 +3,86 @@ package dev.sluice.engine.simulation;
 import static dev.sluice.engine.simulation.Broken.require;
 
 import dev.sluice.engine.Draft;
+import dev.sluice.job.Batch;
+import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
-import dev.sluice.job.NewJob;
 import dev.sluice.job.State;
 import dev.sluice.job.Upstream;
 import dev.sluice.job.Upstream.When;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** Each step stands as the jobs before it allow. What it comes after is taken from what was sent, not from the store. */
+/** Each step stands as the jobs before it allow. */
 final class WorkflowChecks {
     private final Workload workload;
 
-    /** The marks of the jobs that have been stored, by their parent's. */
-    private final Map<String, Set<String>> children = new HashMap<>();
+    /** The steps that come after a job which has been deleted, and those of them that lost an outcome by that. */
+    private final Set<Long> afterDeleted = new HashSet<>();
+
+    private final Set<Long> afterLostOutcome = new HashSet<>();
 
     WorkflowChecks(Workload workload) {
         this.workload = workload;
     }
 
     void check(Change change) {
-        Map<String, Job> byMark = new HashMap<>();
-        change.after().jobs().values().forEach(job -> byMark.put(Draft.markOf(job.spec()), job));
-        for (Job job : change.added()) {
-            String mark = Draft.markOf(job.spec());
-            String parent = workload.parents.get(mark);
-            if (parent != null) {
-                children.computeIfAbsent(parent, absent -> new HashSet<>()).add(mark);
-                Job spawner = byMark.get(parent);
-                require(
-                        spawner == null
-                                || (spawner.state() == State.SUCCEEDED && Objects.equals(spawner.batch(), job.batch())),
-                        "a spawn joins its parent's batch as that succeeds",
-                        job);
+        for (Job gone : change.deleted()) {
+            afterDeleted.addAll(gone.spec().options().next());
+            if (gone.state() == State.SUCCEEDED || (gone.state() == State.FAILED && !change.mayRetry(gone))) {
+                afterLostOutcome.addAll(gone.spec().options().next());
             }
         }
+        change.started()
+                .forEach(
+                        job -> require(!afterLostOutcome.contains(job.seq()), "no step starts on partial inputs", job));
         for (Job step : change.after().where(job -> job.upstream() != null)) {
-            NewJob.After after = workload.jobs.get(Draft.markOf(step.spec())).after();
-            // A job that has been deleted was final, but how is no longer known.
-            List<State> before = after.names().stream()
-                    .flatMap(this::withOffspring)
-                    .map(mark -> byMark.containsKey(mark) ? byMark.get(mark).state() : null)
-                    .toList();
-            checkStep(change, step, after.when(), before);
+            Batch batch = change.after().batches().get(Ids.seq(step.batch()));
+            if (!batch.isBeingRemoved()) {
+                List<Job> before =
+                        change.after().where(job -> job.spec().options().next().contains(step.seq()));
+                checkEdges(change.after(), step, before);
+                checkStep(change, step, before.stream().map(Job::state).toList());
+            }
         }
     }
 
-    private static void checkStep(Change change, Job step, When when, List<State> before) {
-        long unfinished = before.stream()
-                .filter(state -> state != null && !state.isFinal())
-                .count();
+    /** What a step comes after is taken from what was sent. Only unique jobs can be among it unasked. */
+    private void checkEdges(Snapshot store, Job step, List<Job> before) {
+        List<String> named =
+                workload.jobs.get(Draft.markOf(step.spec())).after().names();
+        for (Job job : store.where(job -> Objects.equals(job.batch(), step.batch()))) {
+            String mark = Draft.markOf(job.spec());
+            while (workload.jobs.get(mark).spec().options().unique() == null && workload.parents.containsKey(mark)) {
+                mark = workload.parents.get(mark);
+            }
+            require(
+                    workload.jobs.get(mark).spec().options().unique() != null
+                            || named.contains(mark) == before.contains(job),
+                    "a step comes after those that it names, and what they spawn",
+                    List.of(step, job));
+        }
+    }
+
+    private void checkStep(Change change, Job step, List<State> before) {
+        long unfinished = before.stream().filter(state -> !state.isFinal()).count();
         int failed = Collections.frequency(before, State.FAILED);
         int cancelled = Collections.frequency(before, State.CANCELLED);
-        boolean known = Collections.frequency(before, null) == 0;
         Upstream counted = step.upstream();
+        // Retention takes a job that stood in for a spawn once the step has no more use for it.
+        boolean known = !afterDeleted.contains(step.seq());
         List<Object> evidence = List.of(step, before);
+
         require(
                 counted.unfinished() == unfinished
-                        && (!known || (counted.failed() == failed && counted.cancelled() == cancelled)),
+                        && (!known
+                                || (counted.failed() == failed
+                                        && counted.cancelled() + counted.unneeded() == cancelled)),
                 "a step's counts equal the rows before it",
                 evidence);
+        When when = workload.jobs.get(Draft.markOf(step.spec())).after().when();
         boolean ruledOut = when == When.SUCCEEDED
                 ? failed + cancelled > 0
                 : when == When.FAILED && known && unfinished + failed == 0;
@@ -80,10 +94,5 @@ final class WorkflowChecks {
                     evidence);
         }
         require(!step.isSkipped() || !known || ruledOut, "a step is skipped only while it is ruled out", evidence);
-    }
-
-    private Stream<String> withOffspring(String mark) {
-        return Stream.concat(
-                Stream.of(mark), children.getOrDefault(mark, Set.of()).stream().flatMap(this::withOffspring));
     }
 }

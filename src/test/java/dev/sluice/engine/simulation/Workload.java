@@ -28,9 +28,13 @@ import dev.sluice.job.QueueOptions.Order;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.QueueSettings;
 import dev.sluice.job.State;
+import dev.sluice.job.Token;
 import dev.sluice.job.Upstream.When;
+import dev.sluice.schedule.ScheduleCommands;
+import dev.sluice.store.Finished;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.StoredKey;
+import dev.sluice.store.StoredSchedule;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,6 +49,7 @@ import java.util.stream.Stream;
 /** Makes up what users send. The names are few and the limits tight, so that jobs get in each other's way. */
 final class Workload {
     static final List<String> TYPES = List.of("resize", "encode");
+    static final String SCHEDULE = "often";
     private static final String CALLBACK = "receiver";
 
     /** Every job that has been made up, by its mark. */
@@ -52,6 +57,12 @@ final class Workload {
 
     /** The mark of each spawned job's parent. */
     final Map<String, String> parents = new HashMap<>();
+
+    /** What was spawned under each claim. */
+    final Map<Token, List<NewJob>> spawns = new HashMap<>();
+
+    /** The firing that each job was made up for, by its mark. */
+    final Map<String, ScheduleChecks.Firing> firings = new HashMap<>();
 
     final List<String> queues;
     private final List<String> keys;
@@ -90,10 +101,21 @@ final class Workload {
     }
 
     List<NewJob> spawn(Job parent) {
-        List<NewJob> children =
-                Stream.generate(() -> made(draft())).limit(1L + dice.below(3)).toList();
+        List<NewJob> children = Stream.generate(() -> made(mayBeUnique(draft())))
+                .limit(1L + dice.below(3))
+                .toList();
+        spawns.put(parent.token(), children);
         children.forEach(child -> parents.put(Draft.markOf(child.spec()), Draft.markOf(parent.spec())));
         return children;
+    }
+
+    Command<?> fire(StoredSchedule seen) {
+        boolean isBatch = dice.oneIn(2);
+        boolean byHand = dice.oneIn(3);
+        NewBatch work = isBatch ? batch().batch() : new NewBatch(List.of(submit().job()), null);
+        var firing = new ScheduleChecks.Firing(jobs.size(), byHand ? null : seen.nextRunAt(), isBatch);
+        work.jobs().forEach(job -> firings.put(Draft.markOf(job.spec()), firing));
+        return ScheduleCommands.fire(seen, work, isBatch, byHand);
     }
 
     EditQueue settings(String queue) {
@@ -148,15 +170,18 @@ final class Workload {
                 ChangeMany.of(
                         dice.among(List.of(ChangeMany.Action.values())),
                         JobFilter.ALL,
-                        all.stream().filter(any -> dice.oneIn(3)).toList());
+                        all.stream().filter(any -> dice.oneIn(3)));
             default ->
                 new Sweep(
                         all.stream()
                                 .filter(old -> old.state().isFinal() && old.batch() == null && dice.oneIn(2))
+                                .map(old -> new Finished(old.seq(), old.spec().queue(), old.finishedAt()))
                                 .toList(),
                         new TreeMap<>(store.batches())
                                 .values().stream()
                                         .filter(old -> old.isFinished() && dice.oneIn(2))
+                                        .map(old -> new Finished(
+                                                old.seq(), old.queues().get(0), old.finishedAt()))
                                         .toList());
         };
     }
@@ -178,7 +203,7 @@ final class Workload {
                 .type(dice.oneIn(2) ? "http" : dice.among(TYPES))
                 .key(dice.oneIn(4) ? null : dice.among(keys))
                 .priority(dice.oneIn(3) ? dice.below(3) - 1 : 0)
-                .attempts(1 + dice.below(3))
+                .attempts(dice.oneIn(8) ? 9 : 1 + dice.below(3))
                 .delay(dice.oneIn(6) ? dice.millis(2000) : Duration.ZERO);
         draft = dice.oneIn(expiringOneIn) ? draft.expires(dice.millis(2000)) : draft;
         return dice.oneIn(8) ? draft.callback(CALLBACK) : draft;

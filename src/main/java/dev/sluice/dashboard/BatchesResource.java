@@ -5,24 +5,19 @@ import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.dashboard.view.BatchDetail;
 import dev.sluice.dashboard.view.BatchRow;
-import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.Pager;
 import dev.sluice.dashboard.view.Words;
-import dev.sluice.engine.command.ChangeMany.Action;
 import dev.sluice.job.Refusal;
-import dev.sluice.job.State;
 import dev.sluice.queue.Batches;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.time.Instant;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.jboss.resteasy.reactive.RestMulti;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
@@ -32,11 +27,9 @@ import org.jspecify.annotations.Nullable;
 @Path("/batches")
 class BatchesResource {
     private final Batches batches;
-    private final BulkRuns bulk;
 
-    BatchesResource(Batches batches, BulkRuns bulk) {
+    BatchesResource(Batches batches) {
         this.batches = batches;
-        this.bulk = bulk;
     }
 
     @GET
@@ -76,15 +69,6 @@ class BatchesResource {
                             ? Answers.done("Cancelled " + Words.count(cancelled, "job", "jobs") + ".")
                             : Answers.notice("Nothing was cancelled: the batch had already finished.");
                 }));
-    }
-
-    @POST
-    @Path("{id}/retry")
-    @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
-    @Produces(Answers.HTML)
-    public RestMulti<String> retry(@RestPath String id, RoutingContext request) {
-        return bulk.run(Action.RETRY, Filters.NONE.with("batch", id).in(State.FAILED), AccessToken.queuesOf(request));
     }
 
     @ServerExceptionMapper

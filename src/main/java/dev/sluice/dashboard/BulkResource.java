@@ -1,12 +1,15 @@
 package dev.sluice.dashboard;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
-import dev.sluice.dashboard.view.BulkForm;
 import dev.sluice.dashboard.view.Filters;
 import dev.sluice.engine.command.ChangeMany.Action;
+import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
+import dev.sluice.queue.Selection;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.Consumes;
@@ -18,7 +21,6 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -26,25 +28,27 @@ import org.jboss.resteasy.reactive.RestMulti;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
-/** Retries, cancels or deletes the jobs that a list's filters match. */
+/** Counts the jobs that some filters match, and once that is confirmed retries, cancels or deletes them. */
 @Path("/bulk/{action}")
 class BulkResource {
     private final BulkRuns bulk;
+    private final Search search;
 
-    BulkResource(BulkRuns bulk) {
+    BulkResource(BulkRuns bulk, Search search) {
         this.bulk = bulk;
+        this.search = search;
     }
 
-    /** Jobs that are submitted after the count are left out of the form's filters. */
+    /** The form names the jobs that it has counted, and no others are changed. */
     @GET
     @Needs(Scope.OPERATE)
     @Operation(hidden = true)
     public Uni<Response> form(@RestPath String action, UriInfo address, RoutingContext request) {
         Action asked = action(action);
-        Filters filters = filters(address.getQueryParameters()).upTo(Instant.now());
-        return Answers.page(
-                bulk.count(asked, filters, AccessToken.queuesOf(request)),
-                counts -> Templates.bulk(BulkForm.of(asked, filters, counts)));
+        QueueScope scope = AccessToken.queuesOf(request);
+        return search.filters(address.getQueryParameters(), scope)
+                .map(BulkResource::required)
+                .chain(filters -> Answers.page(bulk.count(asked, filters, scope), Templates::bulk));
     }
 
     @POST
@@ -53,7 +57,11 @@ class BulkResource {
     @Produces(Answers.HTML)
     @Operation(hidden = true)
     public RestMulti<String> run(@RestPath String action, MultivaluedMap<String, String> form, RoutingContext request) {
-        return bulk.run(action(action), filters(form), AccessToken.queuesOf(request));
+        return bulk.run(
+                action(action),
+                required(Filters.of(form, UnaryOperator.identity())),
+                Selection.parse(requireNonNullElse(form.getFirst("jobs"), "")),
+                AccessToken.queuesOf(request));
     }
 
     @ServerExceptionMapper
@@ -68,8 +76,7 @@ class BulkResource {
                 .orElseThrow(() -> Refusal.notFound("the actions are retry, cancel and delete"));
     }
 
-    private static Filters filters(MultivaluedMap<String, String> sent) {
-        Filters filters = Filters.of(sent, UnaryOperator.identity());
+    private static Filters required(Filters filters) {
         if (filters.isEmpty()) {
             throw Refusal.invalid("set a filter first, so that not every job is changed");
         }

@@ -1,13 +1,13 @@
 package dev.sluice.dashboard;
 
-import static java.util.stream.Collectors.reducing;
-
+import dev.sluice.dashboard.view.BulkForm;
 import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.Words;
 import dev.sluice.engine.command.ChangeMany.Action;
 import dev.sluice.job.Counts;
 import dev.sluice.job.QueueScope;
 import dev.sluice.queue.BulkActions;
+import dev.sluice.queue.Selection;
 import dev.sluice.queue.view.BulkResult;
 import dev.sluice.store.JobFilter;
 import io.quarkus.qute.TemplateInstance;
@@ -16,6 +16,7 @@ import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.BackPressureStrategy;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.DELETE;
+import java.util.stream.LongStream;
 import org.jboss.resteasy.reactive.RestMulti;
 
 /**
@@ -31,23 +32,30 @@ class BulkRuns {
     }
 
     /** The jobs that match and whose state allows the action. */
-    Uni<Counts> count(Action action, Filters filters, QueueScope scope) {
+    Uni<BulkForm> count(Action action, Filters filters, QueueScope scope) {
+        LongStream.Builder found = LongStream.builder();
         return Multi.createFrom()
                 .iterable(filters.within(scope).states())
                 .filter(action::appliesTo)
                 .onItem()
-                .transformToUniAndConcatenate(
-                        state -> bulk.dryRun(filters.in(state).within(scope))
-                                .map(found -> Counts.NONE.plus(state, found.matched())))
+                .transformToMultiAndConcatenate(
+                        state -> bulk.matching(filters.in(state).within(scope))
+                                .invoke(seqs -> seqs.forEach(found::add))
+                                .map(seqs -> Counts.NONE.plus(state, seqs.size())))
+                .onItem()
+                .scan(() -> Counts.NONE, Counts::plus)
+                .invoke(soFar -> Selection.checkFits(soFar.total()))
                 .collect()
-                .with(reducing(Counts.NONE, Counts::plus));
+                .last()
+                .map(counts -> BulkForm.of(action, filters, counts, Selection.of(found.build())));
     }
 
-    RestMulti<String> run(Action action, Filters filters, QueueScope scope) {
+    /** Changes those of the jobs that still match. */
+    RestMulti<String> run(Action action, Filters filters, Selection jobs, QueueScope scope) {
         JobFilter filter = filters.within(scope);
         return Answers.lines(Multi.createFrom()
                 .emitter(
-                        lines -> bulk.run(action, filter, soFar -> lines.emit(progress(action, soFar)))
+                        lines -> bulk.run(action, filter, jobs, soFar -> lines.emit(progress(action, soFar)))
                                 .subscribe()
                                 .with(
                                         result -> lines.emit(outcome(action, result))
@@ -61,15 +69,13 @@ class BulkRuns {
     }
 
     private static TemplateInstance outcome(Action action, BulkResult result) {
-        if (result.matched() == 0) {
-            return Templates.message("full", "No job matches any more, so nothing was changed.");
-        } else if (result.whyLeft() != null) {
+        if (result.whyLeft() != null) {
             return Templates.message("full", share(action, result) + ": " + result.whyLeft());
         }
         return Templates.message(
                 result.changed() == 0 ? "full" : "succeeded",
                 share(action, result)
-                        + (result.changed() < result.matched() ? ": the state of the rest does not allow it." : "."));
+                        + (result.changed() < result.matched() ? ": the rest have changed since the count." : "."));
     }
 
     private static String share(Action action, BulkResult result) {

@@ -3,15 +3,12 @@ package dev.sluice.dashboard;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
-import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.Limit;
 import dev.sluice.dashboard.view.LimitsForm;
 import dev.sluice.dashboard.view.QueueDetail;
 import dev.sluice.dashboard.view.QueueList;
 import dev.sluice.dashboard.view.Trouble;
-import dev.sluice.engine.command.ChangeMany.Action;
 import dev.sluice.job.Refusal;
-import dev.sluice.job.State;
 import dev.sluice.queue.Keys;
 import dev.sluice.queue.Queues;
 import dev.sluice.queue.view.KeyView;
@@ -22,14 +19,12 @@ import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.jboss.resteasy.reactive.RestMulti;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
@@ -43,13 +38,11 @@ class QueuesResource {
     private final Queues queues;
     private final Keys keys;
     private final Checkups checkups;
-    private final BulkRuns bulk;
 
-    QueuesResource(Queues queues, Keys keys, Checkups checkups, BulkRuns bulk) {
+    QueuesResource(Queues queues, Keys keys, Checkups checkups) {
         this.queues = queues;
         this.keys = keys;
         this.checkups = checkups;
-        this.bulk = bulk;
     }
 
     @GET
@@ -117,15 +110,6 @@ class QueuesResource {
     @Operation(hidden = true)
     public Uni<Response> resume(@RestPath String name) {
         return queues.setPaused(name, false).map(queue -> Answers.done("Resumed " + name + "."));
-    }
-
-    @POST
-    @Path("{name}/retry")
-    @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
-    @Produces(Answers.HTML)
-    public RestMulti<String> retry(@RestPath String name, RoutingContext request) {
-        return bulk.run(Action.RETRY, Filters.NONE.inQueue(name).in(State.FAILED), AccessToken.queuesOf(request));
     }
 
     @GET

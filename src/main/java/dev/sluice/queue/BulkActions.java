@@ -8,17 +8,20 @@ import dev.sluice.job.Callback;
 import dev.sluice.job.Limits;
 import dev.sluice.queue.view.BulkResult;
 import dev.sluice.store.JobFilter;
+import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Retries, cancels or deletes the jobs that match a filter. It works in slices, so that other work goes on. */
 @Singleton
@@ -26,7 +29,7 @@ public class BulkActions {
     private static final int SLICE = 500;
 
     /** The matching jobs whose sequence numbers are from {@code from}, and below {@code before}. */
-    private record Slice(long from, long before) {}
+    private record Slice(long from, long before, int jobs) {}
 
     private final Reader reader;
     private final Commands commands;
@@ -40,7 +43,22 @@ public class BulkActions {
 
     /** Counts the jobs that match, and changes nothing. */
     public Uni<BulkResult> dryRun(JobFilter filter) {
-        return slices(filter, new ArrayList<>());
+        return matching(filter)
+                .collect()
+                .with(Collectors.summingLong(List::size))
+                .map(matched -> new BulkResult(matched, 0, null));
+    }
+
+    /** The sequence numbers of the jobs that match, newest first and a slice at a time. */
+    public Multi<List<Long>> matching(JobFilter filter) {
+        return Multi.createFrom().deferred(() -> {
+            AtomicLong before = new AtomicLong(Long.MAX_VALUE);
+            return reader.read(tables -> jobs.find(tables, filter, before.get(), SLICE))
+                    .invoke(page -> before.set(page.isEmpty() ? 0 : page.get(page.size() - 1)))
+                    .repeat()
+                    .whilst(page -> page.size() == SLICE)
+                    .filter(page -> !page.isEmpty());
+        });
     }
 
     /**
@@ -53,30 +71,34 @@ public class BulkActions {
         return run(action, filter, action == Action.RETRY, progress);
     }
 
+    /** The same for those of the confirmed jobs that still match. It takes nothing of any other job. */
+    public Uni<BulkResult> run(Action action, JobFilter filter, Selection confirmed, Consumer<BulkResult> progress) {
+        Multi<ChangeMany.Tally> tallies = Multi.createFrom()
+                .iterable(confirmed.slices(SLICE, action == Action.RETRY))
+                .onItem()
+                .transformToUniAndConcatenate(slice -> change(action, filter, tables -> slice.stream()));
+        return toTheEnd(sum(confirmed.size(), tallies, progress));
+    }
+
     Uni<BulkResult> run(Action action, JobFilter filter, boolean oldestFirst, Consumer<BulkResult> progress) {
-        return Replies.of(() -> {
-            List<Slice> slices = new ArrayList<>();
-            return slices(filter, slices)
-                    .chain(counted -> {
-                        if (oldestFirst) {
-                            Collections.reverse(slices);
-                        }
-                        return Multi.createFrom()
-                                .iterable(slices)
-                                .onItem()
-                                .transformToUniAndConcatenate(slice -> change(action, filter, slice, oldestFirst))
-                                .onItem()
-                                .scan(() -> counted, (sum, tally) -> sum.plus(tally.changed(), tally.whyLeft()))
-                                .invoke(progress)
-                                .collect()
-                                .last();
-                    })
-                    .call(() -> action == Action.DELETE
-                            ? eraseCallbacks(filter)
-                            : Uni.createFrom().voidItem())
-                    .subscribeAsCompletionStage()
-                    .copy();
-        });
+        // All are found first, so that those which come later, such as callbacks, are left alone.
+        return toTheEnd(matching(filter)
+                .map(page -> new Slice(page.get(page.size() - 1), page.get(0) + 1, page.size()))
+                .collect()
+                .asList()
+                .chain(slices -> {
+                    if (oldestFirst) {
+                        Collections.reverse(slices);
+                    }
+                    Multi<ChangeMany.Tally> tallies = Multi.createFrom()
+                            .iterable(slices)
+                            .onItem()
+                            .transformToUniAndConcatenate(slice -> change(action, filter, slice, oldestFirst));
+                    return sum(slices.stream().mapToLong(Slice::jobs).sum(), tallies, progress);
+                })
+                .call(() -> action == Action.DELETE
+                        ? eraseCallbacks(filter)
+                        : Uni.createFrom().voidItem()));
     }
 
     /** Goes on until all its jobs are done, which takes several commits if they are large. */
@@ -108,33 +130,32 @@ public class BulkActions {
         return run(Action.CANCEL, callbacks, progress -> {}).chain(() -> run(Action.DELETE, callbacks, progress -> {}));
     }
 
-    /** Walks the jobs that match now, so that those which come later, such as callbacks, are left alone. */
-    private Uni<BulkResult> slices(JobFilter filter, List<Slice> into) {
-        return reader.read(tables -> {
-                    long before = into.isEmpty()
-                            ? Long.MAX_VALUE
-                            : into.get(into.size() - 1).from();
-                    List<Long> page = jobs.find(tables, filter, before, SLICE);
-                    if (!page.isEmpty()) {
-                        into.add(new Slice(page.get(page.size() - 1), page.get(0) + 1));
-                    }
-                    return page.size();
-                })
-                .repeat()
-                .whilst(found -> found == SLICE)
+    private static Uni<BulkResult> toTheEnd(Uni<BulkResult> work) {
+        return Replies.of(() -> work.subscribeAsCompletionStage().copy());
+    }
+
+    private static Uni<BulkResult> sum(long matched, Multi<ChangeMany.Tally> tallies, Consumer<BulkResult> progress) {
+        return tallies.onItem()
+                .scan(
+                        () -> new BulkResult(matched, 0, null),
+                        (sum, tally) -> sum.plus(tally.changed(), tally.whyLeft()))
+                .invoke(progress)
                 .collect()
-                .with(Collectors.summingLong(found -> found))
-                .map(matched -> new BulkResult(matched, 0, null));
+                .last();
     }
 
     private Uni<ChangeMany.Tally> change(Action action, JobFilter filter, Slice slice, boolean oldestFirst) {
+        return change(
+                action,
+                filter,
+                tables -> tables.jobs().newest(filter, slice.before(), SLICE + SLICE / 4).stream()
+                        .filter(seq -> seq >= slice.from())
+                        .sorted(oldestFirst ? Comparator.naturalOrder() : Comparator.reverseOrder()));
+    }
+
+    private Uni<ChangeMany.Tally> change(Action action, JobFilter filter, Function<Tables, Stream<Long>> seqs) {
         return reader.read(tables -> ChangeMany.of(
-                        action,
-                        filter,
-                        tables.jobs()
-                                .scan(tables.jobs().newest(filter, slice.before(), SLICE + SLICE / 4).stream()
-                                        .filter(seq -> seq >= slice.from())
-                                        .sorted(oldestFirst ? Comparator.naturalOrder() : Comparator.reverseOrder()))))
+                        action, filter, tables.jobs().scan(seqs.apply(tables)).filter(filter::matches)))
                 .chain(this::change);
     }
 }

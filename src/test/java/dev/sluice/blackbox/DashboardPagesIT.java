@@ -111,7 +111,7 @@ class DashboardPagesIT {
         page.click("#pause-" + queue);
         assertThat(row.locator(".status")).hasText("paused");
         page.click("#retry-" + queue);
-        page.click("#agree");
+        page.click("#proceed");
         assertThat(row.locator(".ratio").first()).hasText("1 / 60");
 
         page.click("#pause-" + queue);

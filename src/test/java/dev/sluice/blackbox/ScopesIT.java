@@ -91,12 +91,10 @@ class ScopesIT {
             GET    /batches                          read
             GET    /batches/{id}                     read
             POST   /batches/{id}/cancel              operate
-            POST   /batches/{id}/retry               operate
             GET    /queues                           read
             GET    /queues/{name}                    read
             POST   /queues/{name}/pause              operate
             POST   /queues/{name}/resume             operate
-            POST   /queues/{name}/retry              operate
             POST   /queues/{name}/keys/pause         operate
             POST   /queues/{name}/keys/resume        operate
             GET    /queues/{name}/limits             read

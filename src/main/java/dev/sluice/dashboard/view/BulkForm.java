@@ -2,6 +2,7 @@ package dev.sluice.dashboard.view;
 
 import dev.sluice.engine.command.ChangeMany.Action;
 import dev.sluice.job.Counts;
+import dev.sluice.queue.Selection;
 import io.quarkus.qute.TemplateData;
 import jakarta.ws.rs.DELETE;
 import java.util.List;
@@ -13,12 +14,13 @@ import java.util.Locale;
  * @param action as it stands in an address
  * @param button such as "Retry 28 jobs"
  * @param counts the jobs that it would change, by state
+ * @param jobs the {@link Selection} of them
  */
 @TemplateData
-public record BulkForm(String action, String button, String effect, Filters filters, List<Figure> counts) {
+public record BulkForm(String action, String button, String effect, Filters filters, List<Figure> counts, String jobs) {
 
-    public static BulkForm of(Action action, Filters filters, Counts counts) {
-        String jobs = Words.count(counts.total(), "job", "jobs");
+    public static BulkForm of(Action action, Filters filters, Counts counts, Selection counted) {
+        String jobs = Words.count(counted.size(), "job", "jobs");
         return new BulkForm(
                 action.name().toLowerCase(Locale.ROOT),
                 switch (action) {
@@ -34,6 +36,7 @@ public record BulkForm(String action, String button, String effect, Filters filt
                 filters,
                 Figure.all(counts, filters).stream()
                         .filter(count -> !count.none())
-                        .toList());
+                        .toList(),
+                counted.text());
     }
 }

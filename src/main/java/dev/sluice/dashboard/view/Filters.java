@@ -60,12 +60,6 @@ public record Filters(Map<String, List<String>> values) {
         return with("state", state == null ? null : state.label());
     }
 
-    /** The same filters, which no job that is submitted from now on will match. */
-    public Filters upTo(Instant now) {
-        Instant end = time("to");
-        return end != null && end.isBefore(now) ? this : with("to", inUtc("to", now.toString()));
-    }
-
     /** The empty text for a filter that is not set. */
     public String text(String name) {
         return requireNonNullElse(first(name), "");
@@ -100,11 +94,7 @@ public record Filters(Map<String, List<String>> values) {
     }
 
     public String href() {
-        return hrefOf("/jobs");
-    }
-
-    public String hrefOf(String path) {
-        Link link = Link.to(path);
+        Link link = Link.to("/jobs");
         for (Pair pair : pairs()) {
             link = link.with(pair.name(), pair.value());
         }

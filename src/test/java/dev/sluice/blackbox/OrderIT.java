@@ -109,6 +109,17 @@ class OrderIT extends WithWorkers {
     }
 
     @Test
+    void failedJobNeedsRoomOnceItsQueueIsNoLongerStrict() {
+        configure(Map.of("order", "strict"));
+        String first = service.submit(of("a"));
+        failForGood();
+        service.submit(of("a"));
+        configure(Map.of("capacity", 1, "whenFull", "reject"));
+
+        replica.post("/v1/jobs/" + first + "/retry").expect(429);
+    }
+
+    @Test
     void callbacksHaveNoOrderAndPauseNothing() {
         configure(Map.of("order", "strict"));
         target.on("/gone", call -> call.reply(404));

@@ -53,6 +53,11 @@ public record KeyRules(QueueSettings queue, String key, Control control) {
                 || (control.failedJob() != null && queue.options().order() == Order.STRICT);
     }
 
+    /** Whether this job's failure is what holds the key up. */
+    public boolean isStoppedBy(Job job) {
+        return job.id().equals(control.failedJob()) && queue.options().order() == Order.STRICT;
+    }
+
     public boolean isBreakerOpen() {
         return trialAt() != null;
     }

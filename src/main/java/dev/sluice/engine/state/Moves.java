@@ -117,8 +117,7 @@ public final class Moves {
             QueueState queue = commit.queue(job.spec().queue());
             queue.require(Refusal.Reason.WRONG_STATE);
             names.checkReopen(job, retriedToo);
-            if (!job.id()
-                    .equals(queue.key(job.spec().keyOrNone()).rules().control().failedJob())) {
+            if (!queue.key(job.spec().keyOrNone()).rules().isStoppedBy(job)) {
                 commit.room().require(workflows.demandToReopen(job));
             }
         }

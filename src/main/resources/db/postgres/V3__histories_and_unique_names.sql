@@ -1,6 +1,6 @@
 -- The records in dev.sluice.store say what the columns mean.
 
--- An older replica's reads take tables in any order, and can deadlock with this. So all are locked before any work is done.
+-- The reads of a replica of format 2 take tables in any order, and can deadlock with this. So all are locked before any work is done.
 DO $$
 BEGIN
     LOOP
@@ -12,6 +12,15 @@ BEGIN
         END;
     END LOOP;
 END $$;
+
+-- It reads the counts before it changes a job, and renews its lease in replicas.until. So once these are renamed it changes
+-- no job, aborts its attempts, and reports that it is not ready.
+ALTER TABLE counts RENAME TO job_counts;
+ALTER TABLE replicas RENAME COLUMN until TO lease_until;
+
+-- The attempts that this stops are not their jobs' fault, so they do not count. A worker's goes on, with a new replica.
+UPDATE jobs SET spent = spent - 1 WHERE state = 'running' AND lease IS NULL AND owner IN (
+    SELECT id FROM replicas WHERE lease_until >= extract(epoch FROM transaction_timestamp()) * 1000);
 
 -- A job's row hands its older attempts over when it next changes.
 CREATE TABLE attempts (

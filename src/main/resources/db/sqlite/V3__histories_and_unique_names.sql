@@ -1,5 +1,8 @@
 -- The records in dev.sluice.store say what the columns mean.
 
+ALTER TABLE counts RENAME TO job_counts;
+ALTER TABLE replicas RENAME COLUMN until TO lease_until;
+
 -- A job's row hands its older attempts over when it next changes.
 CREATE TABLE attempts (
     job        BIGINT NOT NULL,

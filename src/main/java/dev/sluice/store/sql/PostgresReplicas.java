@@ -39,9 +39,9 @@ final class PostgresReplicas implements Replicas {
         SqlStore.borrowing(session, () -> {
             session.begin("ISOLATION LEVEL READ COMMITTED, READ WRITE");
             session.update("""
-                    WITH forgotten AS (DELETE FROM replicas WHERE id <> ? AND until < %1$s - 86400000)
-                    INSERT INTO replicas (id, until) VALUES (?, %1$s + ?)
-                    ON CONFLICT (id) DO UPDATE SET until = excluded.until""".formatted(Postgres.NOW), replica, replica, lease);
+                    WITH forgotten AS (DELETE FROM replicas WHERE id <> ? AND lease_until < %1$s - 86400000)
+                    INSERT INTO replicas (id, lease_until) VALUES (?, %1$s + ?)
+                    ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until""".formatted(Postgres.NOW), replica, replica, lease);
             return replica;
         });
     }

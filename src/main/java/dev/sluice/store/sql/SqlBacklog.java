@@ -70,7 +70,7 @@ record SqlBacklog(Session session) implements Backlog {
     @Override
     public Supplier<List<QueuePool>> startable() {
         return session.ask("""
-                SELECT queue, pool FROM counts WHERE queued > 0
+                SELECT queue, pool FROM job_counts AS counts WHERE queued > 0
                     AND EXISTS (SELECT 1 FROM ready WHERE queue = counts.queue AND pool = counts.pool LIMIT 1 OFFSET 0)
                     AND NOT EXISTS (SELECT 1 FROM queues WHERE name = counts.queue AND paused LIMIT 1 OFFSET 0)""", row -> new QueuePool(row.text(), row.text()));
     }

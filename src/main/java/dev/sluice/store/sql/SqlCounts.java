@@ -20,7 +20,7 @@ final class SqlCounts extends CachedTable<String, Map<Kind, Counts>> {
     private record Id(String queue, Kind kind) {}
 
     private static final Statements<Id, Counts> SQL = new Statements<>(new Layout<Id, Counts>(
-            "counts",
+            "job_counts",
             List.of(
                     text("queue", Id::queue),
                     text("type", id -> id.kind().type()),

@@ -50,7 +50,7 @@ final class SqlJobs extends SqlTable<Long, Job> implements JobTable {
     public List<Job> abandoned(String replica, Instant now, int limit) {
         return session.askSized(JobRows.SQL.select + """
                 WHERE state = 'running' AND lease IS NULL AND owner <> ?
-                    AND owner NOT IN (SELECT id FROM replicas WHERE until >= ?) LIMIT ?""", JobRows::job, Session.once(replica, now, limit))
+                    AND owner NOT IN (SELECT id FROM replicas WHERE lease_until >= ?) LIMIT ?""", JobRows::job, Session.once(replica, now, limit))
                 .get();
     }
 

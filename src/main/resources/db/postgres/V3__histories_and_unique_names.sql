@@ -60,3 +60,7 @@ WHERE sent.batch = target;
 ALTER TABLE edges ADD COLUMN place BIGINT;
 UPDATE edges SET place = after_job;
 ALTER TABLE edges DROP CONSTRAINT edges_pkey, ADD PRIMARY KEY (step, place);
+
+ALTER TABLE replicas ADD COLUMN renewed_at BIGINT NOT NULL DEFAULT 0;
+
+CREATE TABLE marks (name TEXT COLLATE "C" PRIMARY KEY, reached_at BIGINT NOT NULL);

@@ -48,3 +48,5 @@ CREATE TABLE edges (
 ) WITHOUT ROWID;
 INSERT INTO edges SELECT step, after_job, after_job, name FROM old_edges;
 DROP TABLE old_edges;
+
+CREATE TABLE marks (name TEXT PRIMARY KEY, reached_at BIGINT NOT NULL) WITHOUT ROWID;

@@ -27,7 +27,8 @@ class Activity implements QueueObserver {
 
     @Inject
     Activity() {
-        this(InstantSource.system());
+        // It only measures how long ago, so its clock is the one that is never set.
+        this(() -> Instant.EPOCH.plusNanos(System.nanoTime()));
     }
 
     Activity(InstantSource clock) {

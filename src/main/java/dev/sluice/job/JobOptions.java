@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What most jobs do without.
  *
+ * @param timed whether it was to wait for a time, and not for a delay
  * @param name its name in its workflow
  * @param next the sequence numbers of the steps that come after it
  * @param schedule the schedule whose run it is
@@ -19,6 +20,7 @@ public record JobOptions(
         int priority,
         @Nullable String unique,
         @Nullable Instant expiresAt,
+        boolean timed,
         Map<String, String> labels,
         @Nullable String tracestate,
         @Nullable String name,
@@ -36,41 +38,53 @@ public record JobOptions(
             @Nullable Instant expiresAt,
             Map<String, String> labels,
             @Nullable String name) {
-        this(priority, unique, expiresAt, labels, null, name, List.of(), null, null, null);
+        this(priority, unique, expiresAt, false, labels, null, name, List.of(), null, null, null);
     }
 
     public JobOptions withExpiry(@Nullable Instant time) {
-        return new JobOptions(priority, unique, time, labels, tracestate, name, next, schedule, replacedBy, damage);
+        return new JobOptions(
+                priority, unique, time, timed, labels, tracestate, name, next, schedule, replacedBy, damage);
+    }
+
+    public JobOptions asTimed() {
+        return new JobOptions(
+                priority, unique, expiresAt, true, labels, tracestate, name, next, schedule, replacedBy, damage);
     }
 
     public JobOptions withLabel(String label, String value) {
         Map<String, String> all = new LinkedHashMap<>(labels);
         all.put(label, value);
-        return new JobOptions(priority, unique, expiresAt, all, tracestate, name, next, schedule, replacedBy, damage);
+        return new JobOptions(
+                priority, unique, expiresAt, timed, all, tracestate, name, next, schedule, replacedBy, damage);
     }
 
     public JobOptions withTracestate(@Nullable String state) {
-        return new JobOptions(priority, unique, expiresAt, labels, state, name, next, schedule, replacedBy, damage);
+        return new JobOptions(
+                priority, unique, expiresAt, timed, labels, state, name, next, schedule, replacedBy, damage);
     }
 
     public JobOptions asStep(@Nullable String called, List<Long> before) {
         return new JobOptions(
-                priority, unique, expiresAt, labels, tracestate, called, before, schedule, replacedBy, damage);
+                priority, unique, expiresAt, timed, labels, tracestate, called, before, schedule, replacedBy, damage);
     }
 
     public JobOptions withSchedule(@Nullable String fired) {
-        return new JobOptions(priority, unique, expiresAt, labels, tracestate, name, next, fired, replacedBy, damage);
+        return new JobOptions(
+                priority, unique, expiresAt, timed, labels, tracestate, name, next, fired, replacedBy, damage);
     }
 
     public JobOptions withReplacement(String job) {
-        return new JobOptions(priority, unique, expiresAt, labels, tracestate, name, next, schedule, job, damage);
+        return new JobOptions(
+                priority, unique, expiresAt, timed, labels, tracestate, name, next, schedule, job, damage);
     }
 
     public JobOptions withoutUnique() {
-        return new JobOptions(priority, null, expiresAt, labels, tracestate, name, next, schedule, replacedBy, damage);
+        return new JobOptions(
+                priority, null, expiresAt, timed, labels, tracestate, name, next, schedule, replacedBy, damage);
     }
 
     public JobOptions damaged(String why) {
-        return new JobOptions(priority, unique, expiresAt, labels, tracestate, name, next, schedule, replacedBy, why);
+        return new JobOptions(
+                priority, unique, expiresAt, timed, labels, tracestate, name, next, schedule, replacedBy, why);
     }
 }

@@ -47,6 +47,13 @@ public record Redrive(
         return Math.min(due, total) - moved;
     }
 
+    /** One that is ahead of its rate, as after the clock has gone back, goes on from now. */
+    public Redrive rewound(Instant now) {
+        return rate == null || allowance(now) >= 0
+                ? this
+                : new Redrive(id, to, within, rate, now.minusMillis(moved * 1000 / rate), total, moved, status);
+    }
+
     public Redrive after(long more, Status now) {
         return new Redrive(id, to, within, rate, startedAt, total, moved + more, now);
     }

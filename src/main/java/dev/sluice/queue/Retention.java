@@ -13,6 +13,7 @@ import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,6 +34,13 @@ class Retention implements Chore {
     private static final int QUEUES_AT_ONCE = 500;
     private static final int BATCHES_AT_ONCE = 100;
 
+    /** Ends that lie in the future are rare, so they are not looked for in every pass over the queues. */
+    private static final int PASSES_A_LOOK_AHEAD = 4;
+
+    private static final Duration SURELY_AHEAD = Duration.ofSeconds(10);
+
+    private final ClockWatch clock = new ClockWatch();
+    private final AtomicLong passes = new AtomicLong();
     private final Reader reader;
     private final Commands commands;
     private final Settings.Retention defaults;
@@ -61,6 +70,7 @@ class Retention implements Chore {
             all.addAll(tables.queues().names(Limits.QUEUES));
             all.add(StoredQueue.DEFAULT.name());
             turns.addAll(all);
+            passes.incrementAndGet();
         }
         return Stream.generate(turns::poll)
                 .takeWhile(Objects::nonNull)
@@ -81,22 +91,38 @@ class Retention implements Chore {
 
     private Sweep expired(Tables tables, Set<String> queues) {
         Map<String, StoredQueue> rows = tables.queues().find(queues).get();
-        Map<String, Instant> succeeded = new HashMap<>();
-        Map<String, Instant> failed = new HashMap<>();
+        Map<String, Duration> succeeded = new HashMap<>();
+        Map<String, Duration> failed = new HashMap<>();
         for (String queue : queues) {
             QueueOptions.Retention own = requireNonNullElse(
                     rows.getOrDefault(queue, StoredQueue.DEFAULT).options().retention(),
                     new QueueOptions.Retention(null, null));
-            succeeded.put(queue, tables.now().minus(requireNonNullElse(own.succeeded(), defaults.succeeded())));
-            failed.put(queue, tables.now().minus(requireNonNullElse(own.failed(), defaults.failed())));
+            succeeded.put(queue, requireNonNullElse(own.succeeded(), defaults.succeeded()));
+            failed.put(queue, requireNonNullElse(own.failed(), defaults.failed()));
         }
+        // After the first query, so that a read which has stalled since it took the time counts as a setback.
+        clock.see(tables.now(), System.nanoTime());
         int each = Math.max(1, Sweep.AT_ONCE / queues.size());
-        List<Finished> jobs = new ArrayList<>(tables.jobs().finishedBefore(State.SUCCEEDED, succeeded, each));
-        jobs.addAll(tables.jobs().finishedBefore(State.CANCELLED, failed, each));
-        jobs.addAll(tables.jobs().finishedBefore(State.FAILED, failed, each));
-        List<Finished> batches =
-                new ArrayList<>(tables.batches().finishedBefore(true, succeeded, Math.min(each, BATCHES_AT_ONCE)));
-        batches.addAll(tables.batches().finishedBefore(false, failed, Math.min(each, BATCHES_AT_ONCE)));
+        List<Finished> jobs = new ArrayList<>();
+        List<Finished> batches = new ArrayList<>();
+        for (State state : List.of(State.SUCCEEDED, State.CANCELLED, State.FAILED)) {
+            boolean success = state == State.SUCCEEDED;
+            Map<String, Instant> before = new HashMap<>();
+            Map<String, Instant> after = new HashMap<>();
+            (success ? succeeded : failed).forEach((queue, kept) -> {
+                before.put(queue, tables.now().minus(kept));
+                // What seems to end in the future ended before the clock went back.
+                if (passes.get() % PASSES_A_LOOK_AHEAD == 0 && clock.steadyFor().compareTo(kept) > 0) {
+                    after.put(queue, tables.now().plus(SURELY_AHEAD));
+                }
+            });
+            jobs.addAll(tables.jobs().finishedBefore(state, before, each));
+            jobs.addAll(tables.jobs().finishedAfter(state, after, each));
+            if (state != State.CANCELLED) {
+                batches.addAll(tables.batches().finishedBefore(success, before, Math.min(each, BATCHES_AT_ONCE)));
+                batches.addAll(tables.batches().finishedAfter(success, after, Math.min(each, BATCHES_AT_ONCE)));
+            }
+        }
         return new Sweep(jobs, batches);
     }
 }

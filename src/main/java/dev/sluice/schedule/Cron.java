@@ -55,6 +55,11 @@ public final class Cron {
         return zone;
     }
 
+    /** Whether it names a time of day, which fires once however often the clock shows it. */
+    public boolean isFixedTime() {
+        return fixedTime;
+    }
+
     /** The first firing strictly after {@code after}. */
     public Instant next(Instant after) {
         ZoneRules rules = zone.getRules();

@@ -16,6 +16,9 @@ public interface BatchTable extends Table<Long, Batch> {
     /** Of each queue, the first batches that finished before its cut-off, and that have or have not succeeded. */
     List<Finished> finishedBefore(boolean succeeded, Map<String, Instant> cutoffs, int each);
 
+    /** As {@link #finishedBefore}, from the other end. */
+    List<Finished> finishedAfter(boolean succeeded, Map<String, Instant> cutoffs, int each);
+
     /** The batches below {@code before}, newest first, for as long as the stream is read. */
     default Stream<Batch> scan(long before) {
         int page = 1000;

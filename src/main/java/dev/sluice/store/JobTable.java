@@ -31,6 +31,9 @@ public interface JobTable extends Table<Long, Job> {
     /** Of each queue, the first jobs outside any batch that ended in this state before the queue's cut-off. */
     List<Finished> finishedBefore(State state, Map<String, Instant> cutoffs, int each);
 
+    /** As {@link #finishedBefore}, from the other end. */
+    List<Finished> finishedAfter(State state, Map<String, Instant> cutoffs, int each);
+
     /** Running jobs that a replica other than this one has claimed, and whose replica has no lease at this time. */
     List<Job> abandoned(String replica, Instant now, int limit);
 

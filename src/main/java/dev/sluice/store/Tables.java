@@ -52,6 +52,9 @@ public interface Tables {
 
     Table<String, StoredWorker> workers();
 
+    /** What the clock showed when each of a few things was last done. */
+    Table<String, Instant> marks();
+
     /** Only a store that an application can share has one. */
     default Optional<OutboxTable> outbox() {
         return Optional.empty();

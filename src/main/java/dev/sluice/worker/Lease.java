@@ -7,6 +7,7 @@ import dev.sluice.store.Replicas;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -39,6 +40,11 @@ class Lease {
     private boolean lapsed = true;
     /** Renewals in a row that succeeded; guarded by this. */
     private int steadyRenewals;
+
+    /** The last renewal, by the store's clock and by this process's; guarded by this. */
+    private Instant renewedAt = Instant.EPOCH;
+
+    private long askedAt = System.nanoTime();
 
     Lease(JobStore store, Recovery recovery, Environment environment, Settings settings) {
         this.store = store;
@@ -74,8 +80,7 @@ class Lease {
     private void renew(Replicas replicas) {
         long asked = System.nanoTime();
         try {
-            replicas.renew(replica, length);
-            renewed(asked);
+            renewed(asked, replicas.renew(replica, length));
         } catch (RuntimeException | Error outage) {
             LOG.debug("The lease was not renewed", outage);
             synchronized (this) {
@@ -84,14 +89,20 @@ class Lease {
         }
     }
 
-    private synchronized void renewed(long asked) {
+    private synchronized void renewed(long asked, Instant at) {
         // A process that was frozen can get here before the check does.
         check();
         heldUntil = asked + length.toNanos() - length.toNanos() / CHECKS_PER_LEASE;
         lapsed = false;
-        // After an outage every lease has run out. The others get more than half a lease to renew theirs.
+        if (at.isAfter(renewedAt.plusNanos(System.nanoTime() - askedAt).plus(length.dividedBy(CHECKS_PER_LEASE)))) {
+            steadyRenewals = 0;
+        }
+        renewedAt = at;
+        askedAt = asked;
+        // After an outage, or when the store's clock leaps forward, every lease has run out.
+        // The others get more than half a lease to renew theirs.
         if (++steadyRenewals > RENEWALS_PER_LEASE / 2 + 1) {
-            recovery.recoverAbandoned();
+            recovery.recoverAbandoned(at);
         }
     }
 

@@ -5,6 +5,7 @@ import dev.sluice.engine.command.Recover;
 import dev.sluice.engine.command.Survey;
 import dev.sluice.store.JobStore;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -22,21 +23,21 @@ class Recovery {
     /** With no replicas, whatever runs at the start was left by a process that died. Says when the first commit is over. */
     CompletableFuture<?> atStart() {
         if (alone) {
-            keepRecovering(engine::insist);
+            keepRecovering(new Recover(), engine::insist);
         }
         return engine.submit(new Survey()).exceptionally(outage -> false);
     }
 
-    /** For replicas whose lease has run out. In an outage it is dropped, since that ends every lease. */
-    void recoverAbandoned() {
-        keepRecovering(engine::submit);
+    /** For replicas whose lease had run out by then. In an outage it is dropped, since that ends every lease. */
+    void recoverAbandoned(Instant by) {
+        keepRecovering(new Recover(by), engine::submit);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The next renewal of the lease asks again.
-    private static void keepRecovering(Function<Recover, CompletableFuture<Boolean>> engine) {
-        engine.apply(new Recover()).thenAccept(more -> {
+    private static void keepRecovering(Recover some, Function<Recover, CompletableFuture<Boolean>> engine) {
+        engine.apply(some).thenAccept(more -> {
             if (more) {
-                keepRecovering(engine);
+                keepRecovering(some, engine);
             }
         });
     }

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.job.Refusal;
+import dev.sluice.job.Setback;
+import dev.sluice.store.StoredSchedule;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -13,6 +16,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CronTest {
+    @ParameterizedTest
+    @CsvSource({
+        "*/15 * * * *, 2027-01-02T03:45:00Z, PT1H, 2027-01-02T02:45:00Z",
+        "0 3 * * *, 2027-01-03T03:00:00Z, PT1H, 2027-01-03T03:00:00Z",
+        "0 3 * * *, 2027-01-04T03:00:00Z, P1D, 2027-01-02T03:00:00Z"
+    })
+    void timeOfDayComesAgainOnlyAfterALargeSetback(String cron, Instant planned, Duration by, Instant expected) {
+        Instant now = Instant.parse("2027-01-02T02:31:00Z");
+        var schedule = new StoredSchedule(1, "s", cron, "UTC", false, planned, null, StoredSchedule.Tally.NONE);
+
+        assertThat(Setbacks.rewound(schedule, new Setback(now, by), now).nextRunAt())
+                .isEqualTo(expected);
+    }
 
     /** The search starts on a Friday. */
     @ParameterizedTest

@@ -115,8 +115,9 @@ public final class RiggedStore implements JobStore, Replicas {
     }
 
     @Override
-    public void renew(String replica, Duration lease) {
+    public Instant renew(String replica, Duration lease) {
         alive.add(replica);
+        return clock.instant();
     }
 
     @Override

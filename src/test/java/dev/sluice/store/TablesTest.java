@@ -47,7 +47,7 @@ class TablesTest extends StoreContract {
     @Test
     void jobComesBackWithEveryFieldInEveryState() {
         var options = new JobOptions(
-                -3, AWKWARD, at(9), Map.of("a", AWKWARD), "k=v", "step", List.of(7L, 8L), "nightly", id(3), null);
+                -3, AWKWARD, at(9), true, Map.of("a", AWKWARD), "k=v", "step", List.of(7L, 8L), "nightly", id(3), null);
         var spec = new JobSpec(
                 "t",
                 "@t",
@@ -220,6 +220,9 @@ class TablesTest extends StoreContract {
         assertList(tables -> tables.jobs().finishedBefore(State.FAILED, Map.of("q", at(5)), 9))
                 .extracting(Finished::seq)
                 .containsExactly(2L, 1L);
+        assertList(tables -> tables.jobs().finishedAfter(State.FAILED, Map.of("q", at(2)), 9))
+                .extracting(Finished::seq)
+                .containsExactly(3L, 1L);
     }
 
     @Test
@@ -237,6 +240,9 @@ class TablesTest extends StoreContract {
         assertList(tables -> tables.batches().finishedBefore(true, Map.of("q", at(3)), 9))
                 .extracting(Finished::seq)
                 .containsExactly(2L, 1L);
+        assertList(tables -> tables.batches().finishedAfter(true, Map.of("q", at(1)), 9))
+                .extracting(Finished::seq)
+                .containsExactly(1L);
         assertList(tables -> tables.batches().finishedBefore(false, Map.of("q", at(3)), 9))
                 .extracting(Finished::seq)
                 .containsExactly(3L);

@@ -18,6 +18,7 @@ import dev.sluice.store.StoredType;
 import dev.sluice.store.StoredWorker;
 import dev.sluice.store.Table;
 import dev.sluice.store.Transaction;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -51,6 +52,7 @@ public final class AllRows {
     public final Rows<String, StoredWorker> workers;
     public final Rows<String, StoredSchedule> schedules;
     public final Rows<String, RawJson> scheduledWork;
+    public final Rows<String, Instant> marks;
 
     final List<EdgeTable.Edge> newEdges = new ArrayList<>();
     final List<Long> deletedSteps = new ArrayList<>();
@@ -78,6 +80,7 @@ public final class AllRows {
         workers = of(transaction.workers());
         schedules = of(transaction.schedules());
         scheduledWork = of(transaction.scheduledWork());
+        marks = of(transaction.marks());
         attempts = of(transaction.attempts());
         named = byName(names -> transaction.backlog().named(names));
         reopenable = byName(names -> transaction.backlog().reopenable(names));

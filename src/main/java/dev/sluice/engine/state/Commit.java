@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /**
@@ -261,7 +262,18 @@ public final class Commit {
     long nextTurn() {
         return environment
                 .lastTurn()
-                .accumulateAndGet(now().toEpochMilli() * 1000, (last, clock) -> Math.max(last + 1, clock));
+                .accumulateAndGet(
+                        now().toEpochMilli() * 1000,
+                        (last, clock) -> last < clock || isAhead(last, clock) ? clock : last + 1);
+    }
+
+    /** Whether a turn was drawn before the clock went back. */
+    boolean isAhead(long turn) {
+        return isAhead(turn, now().toEpochMilli() * 1000);
+    }
+
+    private static boolean isAhead(long turn, long clock) {
+        return turn - clock > TimeUnit.SECONDS.toMicros(10);
     }
 
     void grew(long bytes) {

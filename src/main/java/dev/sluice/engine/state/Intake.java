@@ -228,6 +228,9 @@ public final class Intake {
                     ? spec
                     : spec.with(job.policy().over(type.policy()));
         }
+        if (job.due().time() != null && job.due().time().isAfter(commit.now())) {
+            spec = spec.with(spec.options().asTimed());
+        }
         NewJob.Moment expires = job.expires();
         return expires == null ? spec : spec.with(spec.options().withExpiry(expires.from(commit.now())));
     }

@@ -51,6 +51,11 @@ final class Index<V> {
         return lazily(range(prefix).values());
     }
 
+    /** As {@link #stream}, backwards. */
+    Stream<V> backwards(Object... prefix) {
+        return lazily(range(prefix).descendingMap().values());
+    }
+
     /** As {@link #stream}, backwards from the entries whose next part is below {@code before}. */
     Stream<V> downFrom(long before, Object... prefix) {
         List<Object> end = new ArrayList<>(List.of(prefix));

@@ -39,4 +39,15 @@ final class MemoryBatches extends MemoryTable<Long, Batch> implements BatchTable
                 .forEach(found::add));
         return found;
     }
+
+    @Override
+    public List<Finished> finishedAfter(boolean succeeded, Map<String, Instant> cutoffs, int each) {
+        List<Finished> found = new ArrayList<>();
+        cutoffs.forEach((queue, cutoff) -> byFinish.backwards(queue, succeeded)
+                .limit(each)
+                .map(batch -> new Finished(batch.seq(), queue, requireNonNull(batch.finishedAt())))
+                .takeWhile(batch -> batch.at().isAfter(cutoff))
+                .forEach(found::add));
+        return found;
+    }
 }

@@ -86,6 +86,17 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
     }
 
     @Override
+    public List<Finished> finishedAfter(State state, Map<String, Instant> cutoffs, int each) {
+        List<Finished> found = new ArrayList<>();
+        cutoffs.forEach((queue, cutoff) -> byFinish.backwards(queue, state)
+                .limit(each)
+                .map(job -> new Finished(job.seq(), queue, requireNonNull(job.finishedAt())))
+                .takeWhile(job -> job.at().isAfter(cutoff))
+                .forEach(found::add));
+        return found;
+    }
+
+    @Override
     public List<Job> abandoned(String replica, Instant now, int limit) {
         return byState.stream(State.RUNNING)
                 .filter(job -> job.lease() == null

@@ -40,6 +40,7 @@ final class MemoryTables implements Transaction {
     private final Table<String, RawJson> scheduledWork;
     private final Table<String, StoredType> types;
     private final Table<String, StoredWorker> workers;
+    private final Table<String, Instant> marks;
     private final Journal journal;
     private final long maxBytes;
     private Instant now = Instant.EPOCH;
@@ -64,6 +65,7 @@ final class MemoryTables implements Transaction {
         scheduledWork = new MemoryTable<>(journal, json -> json.bytes().length);
         types = new MemoryTable<>(journal);
         workers = new MemoryTable<>(journal);
+        marks = new MemoryTable<>(journal);
     }
 
     MemoryTables at(long millis) {
@@ -188,5 +190,10 @@ final class MemoryTables implements Transaction {
     @Override
     public Table<String, StoredWorker> workers() {
         return workers;
+    }
+
+    @Override
+    public Table<String, Instant> marks() {
+        return marks;
     }
 }

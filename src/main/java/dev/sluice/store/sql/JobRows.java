@@ -99,15 +99,17 @@ final class JobRows {
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     record Options(
             @Nullable Instant expiresAt,
+            @Nullable Boolean timed,
             @Nullable Map<String, String> labels,
             @Nullable String tracestate,
             @Nullable String name,
             @Nullable List<Long> next) {
 
-        private static final Options NONE = new Options(null, Map.of(), null, null, List.of());
+        private static final Options NONE = new Options(null, null, Map.of(), null, null, List.of());
 
         static @Nullable String json(JobOptions all) {
-            Options some = new Options(all.expiresAt(), all.labels(), all.tracestate(), all.name(), all.next());
+            Options some = new Options(
+                    all.expiresAt(), all.timed() ? true : null, all.labels(), all.tracestate(), all.name(), all.next());
             return some.equals(NONE) ? null : Json.write(some).toString();
         }
 
@@ -116,6 +118,7 @@ final class JobRows {
                     priority,
                     unique,
                     expiresAt,
+                    Boolean.TRUE.equals(timed),
                     requireNonNullElse(labels, Map.of()),
                     tracestate,
                     name,

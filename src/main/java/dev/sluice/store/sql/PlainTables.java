@@ -11,6 +11,7 @@ import dev.sluice.job.QueueScope;
 import dev.sluice.job.RawJson;
 import dev.sluice.store.StoredType;
 import dev.sluice.store.StoredWorker;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 
@@ -66,6 +67,14 @@ final class PlainTables {
                                     ",", requireNonNullElse(worker.queues().names(), Set.<String>of()))),
                     number("last_seen_at", StoredWorker::lastSeenAt)),
             (name, row) -> new StoredWorker(row.number(), row.names(), scope(row.names()), row.time())));
+
+    static final Statements<String, Instant> MARKS = new Statements<>(new Layout<String, Instant>(
+            "marks",
+            List.of(text("name", name -> name)),
+            Row::text,
+            List.of(),
+            List.of(number("reached_at", time -> time)),
+            (name, row) -> row.time()));
 
     private PlainTables() {}
 

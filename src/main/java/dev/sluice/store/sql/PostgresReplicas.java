@@ -4,6 +4,8 @@ import dev.sluice.store.News;
 import dev.sluice.store.Replicas;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +23,15 @@ final class PostgresReplicas implements Replicas {
     private static final int SENDER_CHARS = 36;
     private static final News ANYTHING = new News(Set.of(), Set.of(), Set.of(), true);
 
+    private static final String RENEW = """
+            WITH clock AS (SELECT %s AS now),
+            forgotten AS (DELETE FROM replicas USING clock WHERE id <> ? AND lease_until < now - 86400000),
+            rewound AS (UPDATE replicas SET lease_until = now + lease_until - renewed_at, renewed_at = now FROM clock
+                WHERE id IN (SELECT id FROM replicas WHERE id <> ? AND renewed_at > now + 1000 FOR UPDATE SKIP LOCKED))
+            INSERT INTO replicas (id, lease_until, renewed_at) SELECT ?, now + ?, now FROM clock
+            ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until, renewed_at = excluded.renewed_at
+            RETURNING renewed_at""".formatted(Postgres.NOW);
+
     /** Begins this process's own news, which it need not hear. */
     private final String sender = UUID.randomUUID().toString();
 
@@ -33,17 +44,15 @@ final class PostgresReplicas implements Replicas {
         this.pooled = pooled;
     }
 
+    /** A lease that was renewed before the clock went back begins again, or a dead replica's would last that much longer. */
     @Override
-    public void renew(String replica, Duration lease) {
+    public Instant renew(String replica, Duration lease) {
         PostgresSession session = sessions.get();
-        SqlStore.borrowing(session, () -> {
+        Supplier<List<Instant>> renewedAt = SqlStore.borrowing(session, () -> {
             session.begin("ISOLATION LEVEL READ COMMITTED, READ WRITE");
-            session.update("""
-                    WITH forgotten AS (DELETE FROM replicas WHERE id <> ? AND lease_until < %1$s - 86400000)
-                    INSERT INTO replicas (id, lease_until) VALUES (?, %1$s + ?)
-                    ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until""".formatted(Postgres.NOW), replica, replica, lease);
-            return replica;
+            return session.ask(RENEW, Row::time, replica, replica, replica, lease);
         });
+        return renewedAt.get().get(0);
     }
 
     @Override

@@ -63,9 +63,17 @@ final class SqlBatches extends SqlTable<Long, Batch> implements BatchTable {
 
     @Override
     public List<Finished> finishedBefore(boolean succeeded, Map<String, Instant> cutoffs, int each) {
-        String sql = """
-                SELECT seq, queue, finished_at FROM batches
-                WHERE queue = ? AND all_succeeded = ? AND finished_at < ? ORDER BY finished_at LIMIT ?""";
+        return finished("finished_at < ? ORDER BY finished_at", succeeded, cutoffs, each);
+    }
+
+    @Override
+    public List<Finished> finishedAfter(boolean succeeded, Map<String, Instant> cutoffs, int each) {
+        return finished("finished_at > ? ORDER BY finished_at DESC", succeeded, cutoffs, each);
+    }
+
+    private List<Finished> finished(String range, boolean succeeded, Map<String, Instant> cutoffs, int each) {
+        String sql = "SELECT seq, queue, finished_at FROM batches WHERE queue = ? AND all_succeeded = ? AND " + range
+                + " LIMIT ?";
         return session.askEach(
                         sql,
                         Row::finished,

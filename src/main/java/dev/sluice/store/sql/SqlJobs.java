@@ -36,9 +36,18 @@ final class SqlJobs extends SqlTable<Long, Job> implements JobTable {
 
     @Override
     public List<Finished> finishedBefore(State state, Map<String, Instant> cutoffs, int most) {
-        String sql = "SELECT seq, queue, finished_at FROM jobs " + session.using("jobs_by_finish") + """
-                WHERE finished_at IS NOT NULL AND batch IS NULL AND queue = ? AND state = ? AND finished_at < ?
-                ORDER BY finished_at LIMIT ?""";
+        return finished("finished_at < ? ORDER BY finished_at", state, cutoffs, most);
+    }
+
+    @Override
+    public List<Finished> finishedAfter(State state, Map<String, Instant> cutoffs, int most) {
+        return finished("finished_at > ? ORDER BY finished_at DESC", state, cutoffs, most);
+    }
+
+    private List<Finished> finished(String range, State state, Map<String, Instant> cutoffs, int most) {
+        String sql = "SELECT seq, queue, finished_at FROM jobs " + session.using("jobs_by_finish")
+                + "WHERE finished_at IS NOT NULL AND batch IS NULL AND queue = ? AND state = ? AND " + range
+                + " LIMIT ?";
         return session.askEach(
                         sql,
                         Row::finished,
@@ -77,7 +86,9 @@ final class SqlJobs extends SqlTable<Long, Job> implements JobTable {
 
     @Override
     boolean keepsFixedColumns(Job before, Job after) {
-        return before.spec().equals(after.spec()) && Objects.equals(before.batch(), after.batch());
+        return before.spec().equals(after.spec())
+                && Objects.equals(before.batch(), after.batch())
+                && before.createdAt().equals(after.createdAt());
     }
 
     /** So that an outcome need not read its job back. */

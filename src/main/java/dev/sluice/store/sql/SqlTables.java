@@ -133,4 +133,9 @@ class SqlTables implements Tables {
     public Table<String, StoredWorker> workers() {
         return new SqlTable<>(session, PlainTables.WORKERS, SqlTable.Use.READ_FIRST);
     }
+
+    @Override
+    public Table<String, Instant> marks() {
+        return new SqlTable<>(session, PlainTables.MARKS, SqlTable.Use.BLIND);
+    }
 }

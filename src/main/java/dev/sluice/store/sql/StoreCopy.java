@@ -28,7 +28,7 @@ import org.postgresql.copy.PGCopyOutputStream;
 public final class StoreCopy {
     private static final String TABLES = """
             SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'
-                AND name NOT IN ('flyway_schema_history', 'sequence', 'replicas')""";
+                AND name NOT IN ('flyway_schema_history', 'sequence', 'replicas', 'marks')""";
 
     private static final int HEX_CHUNK = 8192;
 

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -35,13 +36,15 @@ public final class Postgres implements AutoCloseable {
     private static int databases;
 
     private final Path programs;
+    private final Map<String, String> environment;
     private final Path folder = Host.newFolder("sluice-postgres-");
     private final int port = Host.freePort();
 
     private final Thread cleanUpAtExit = new Thread(this::cleanUp);
 
     /** @param primary null unless it is a standby */
-    private Postgres(Path programs, Postgres primary) {
+    private Postgres(Path programs, Postgres primary, Map<String, String> environment) {
+        this.environment = environment;
         this.programs = programs;
         if (ROOT) {
             Host.run(List.of("chown", "nobody", folder.toString()));
@@ -63,11 +66,15 @@ public final class Postgres implements AutoCloseable {
 
     /** A cluster for one test, which may stop it. */
     public static Postgres own() {
-        return new Postgres(findPrograms().orElseGet(Postgres::skip), null);
+        return own(Map.of());
+    }
+
+    public static Postgres own(Map<String, String> environment) {
+        return new Postgres(findPrograms().orElseGet(Postgres::skip), null, environment);
     }
 
     public Postgres standby() {
-        return new Postgres(programs, this);
+        return new Postgres(programs, this, environment);
     }
 
     /** Turns TLS on, with a key and its certificate in PEM, and lets only the user {@code plain} go without. */
@@ -175,6 +182,8 @@ public final class Postgres implements AutoCloseable {
             // PostgreSQL refuses to run as root.
             command.addAll(List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"));
         }
+        command.add("env");
+        environment.forEach((name, value) -> command.add(name + "=" + value));
         command.add(programs.resolve(program).toString());
         command.addAll(List.of(arguments));
         command.add("--pgdata=" + folder.resolve("data"));

@@ -14,14 +14,18 @@ final class RetryAfter {
 
     private RetryAfter() {}
 
-    /** The wait that is asked for, or null if the header is absent, unreadable or names a time that has passed. */
+    /**
+     * The wait that is asked for, or null if the header is absent or unreadable. Null too if it asks for none, since a target
+     * that is down for a second would then use up all of a job's attempts.
+     */
     @SuppressWarnings("JavaUtilDate") // Netty's parser gives one.
     static @Nullable Duration parse(@Nullable String header, Instant now) {
         if (header == null || header.isEmpty()) {
             return null;
         }
         if (header.chars().allMatch(c -> c >= '0' && c <= '9')) {
-            return Duration.ofSeconds(new BigInteger(header).min(MOST_SECONDS).longValue());
+            long seconds = new BigInteger(header).min(MOST_SECONDS).longValue();
+            return seconds == 0 ? null : Duration.ofSeconds(seconds);
         }
         Date date = DateFormatter.parseHttpDate(header);
         return date != null && date.toInstant().isAfter(now) ? Duration.between(now, date.toInstant()) : null;

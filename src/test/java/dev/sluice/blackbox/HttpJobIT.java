@@ -180,22 +180,8 @@ class HttpJobIT {
         assertThat(job.at("/result/body").asText()).isEqualTo("<h1>no</h1>");
     }
 
-    @Test
-    void retryAfterOfNothingRetriesAtOnce() {
-        ObjectNode job = httpJob(target.on(
-                "/",
-                call -> call.response()
-                        .setStatusCode(call.number() == 1 ? 503 : 200)
-                        .putHeader("Retry-After", "0")
-                        .end()));
-        job.putObject("retry").put("backoff", "1h");
-
-        assertThat(service.awaitState(service.submit(job), "succeeded").get("attempts"))
-                .hasSize(2);
-    }
-
     @ParameterizedTest
-    @CsvSource({"600, 599, 601", "99999999999999999999, 3599, 3601", "soon, 30, 120"})
+    @CsvSource({"600, 599, 601", "99999999999999999999, 3599, 3601", "soon, 30, 120", "0, 30, 120"})
     void retryAfterIsHeededUpToTheLongestBackoff(String header, int least, int most) {
         String url = target.on(
                 "/",

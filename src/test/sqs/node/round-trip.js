@@ -1,5 +1,7 @@
 // Sends, receives and deletes with the AWS SDK, which checks the MD5 of every body.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { QueueDoesNotExist, SQS } from "@aws-sdk/client-sqs";
 
 const sqs = new SQS({ endpoint: process.env.SQS_ENDPOINT });
@@ -21,3 +23,16 @@ for (const { ReceiptHandle } of Messages) {
   await sqs.deleteMessage({ QueueUrl, ReceiptHandle });
 }
 await assert.rejects(sqs.getQueueUrl({ QueueName: "missing" }), QueueDoesNotExist);
+
+// An application that has kept a queue URL of another host, and has the endpoint from AWS_ENDPOINT_URL alone.
+const oldHost = createServer((_, reply) => reply.end('{"Attributes": {"QueueArn": "old"}}')).listen(0, "127.0.0.1");
+await once(oldHost, "listening");
+const kept = {
+  QueueUrl: `http://127.0.0.1:${oldHost.address().port}${new URL(QueueUrl).pathname}`,
+  AttributeNames: ["QueueArn"],
+};
+const arnBy = async (client) => (await client.getQueueAttributes(kept)).Attributes.QueueArn;
+assert.equal(await arnBy(new SQS()), "old");
+assert.match(await arnBy(new SQS({ useQueueUrlAsEndpoint: false })), /:from-node$/);
+assert.match(await arnBy(sqs), /:from-node$/);
+oldHost.close();

@@ -79,6 +79,27 @@ class DeadLetters(SqsTest):
             self.assertEqual({each["Attributes"]["ApproximateReceiveCount"] for each in messages}, {"1"})
             self.assertEqual(receive(dead), [])
 
+    def test_the_largest_messages_are_received_again_dead_lettered_and_moved_back_in_order(self):
+        dead = fifo_queue()
+        url = fifo_queue(RedrivePolicy=redrive_to(dead, 1), VisibilityTimeout="600")
+        # JSON doubles them.
+        sent = [str(number) + '"' * (2**20 - 1) for number in range(7)]
+        for body in sent:
+            send(url, body, MessageGroupId="g")
+        while first := receive(url, ReceiveRequestAttemptId=(attempt := new_name())):
+            self.assertTrue(receive(url, ReceiveRequestAttemptId=attempt) == first)
+            for each in first:
+                sqs.change_message_visibility(QueueUrl=url, ReceiptHandle=each["ReceiptHandle"], VisibilityTimeout=0)
+        self.assertEqual(attributes_of(dead)["ApproximateNumberOfMessages"], "7")
+        sqs.start_message_move_task(SourceArn=arn(dead))
+        eventually(lambda: attributes_of(url)["ApproximateNumberOfMessages"] == "7")
+        received = []
+        while messages := receive(url):
+            received += bodies(messages)
+            for each in messages:
+                sqs.delete_message(QueueUrl=url, ReceiptHandle=each["ReceiptHandle"])
+        self.assertTrue(received == sent)
+
     def test_a_slow_task_can_be_cancelled(self):
         _, dead = fill(new_queue, 30)
         other = new_queue()

@@ -117,6 +117,21 @@ class Fifo(SqsTest):
         sqs.change_message_visibility(QueueUrl=url, ReceiptHandle=first[1]["ReceiptHandle"], VisibilityTimeout=0)
         self.assertEqual(bodies(receive(url)), ["a2", "a3"])
 
+    def test_a_message_returns_at_its_own_time_unless_an_earlier_one_is_in_flight(self):
+        url = fifo_queue()
+        for body in "abc":
+            send(url, body, MessageGroupId="g")
+        handles = [each["ReceiptHandle"] for each in receive(url, VisibilityTimeout=600)]
+        send(url, "d", MessageGroupId="g")
+        for handle, seconds in zip(handles, [1, 3600, 0], strict=True):
+            sqs.change_message_visibility(QueueUrl=url, ReceiptHandle=handle, VisibilityTimeout=seconds)
+        again = receive(url, WaitTimeSeconds=20, VisibilityTimeout=600)
+        self.assertEqual(bodies(again), ["a"])
+        sqs.delete_message(QueueUrl=url, ReceiptHandle=handles[1])
+        self.assertEqual(receive(url), [])
+        sqs.delete_message(QueueUrl=url, ReceiptHandle=again[0]["ReceiptHandle"])
+        self.assertEqual(bodies(receive(url)), ["c", "d"])
+
     def test_a_duplicate_is_accepted_and_not_delivered(self):
         url = fifo_queue()
         first = send(url, "a", MessageGroupId="g")

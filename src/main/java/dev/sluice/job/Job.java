@@ -167,10 +167,14 @@ public record Job(
         return finished(State.SUCCEEDED, now, attempts, null);
     }
 
-    /** A queued job in another queue, where it has all its attempts again. A unique name stays behind. */
-    public Job transferred(JobSpec there) {
+    /**
+     * A queued job in another queue, where it has all its attempts again. A unique name stays behind.
+     *
+     * @param since from when it counts as waiting there
+     */
+    public Job transferred(JobSpec there, Instant since) {
         expect(State.QUEUED);
-        return with(there.with(there.options().withoutUnique()), upstream).waiting(runAt, runAt, 0, attempts, error);
+        return with(there.with(there.options().withoutUnique()), upstream).waiting(since, since, 0, attempts, error);
     }
 
     public Job expired(Instant now) {

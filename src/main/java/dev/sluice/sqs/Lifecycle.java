@@ -21,10 +21,10 @@ import dev.sluice.store.StoredQueue;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Creates, changes, purges and deletes queues. */
 @Singleton
@@ -35,22 +35,34 @@ class Lifecycle {
     private static final int SECONDS_BETWEEN_PURGES = 60;
     /** A message may arrive between the purge of a queue and its deletion. */
     private static final int TRIES_TO_DELETE = 5;
-    /** Queued twice, since a message in flight may come back while the purge goes on. */
-    private static final List<State> PURGED = List.of(State.SCHEDULED, State.QUEUED, State.RUNNING, State.QUEUED);
 
-    private record Creation(String name, AttributeChange change, Map<String, String> tags, Instant now) {}
+    /** @param found the profile of a queue that has the name already */
+    private record Creation(
+            String name,
+            AttributeChange change,
+            Map<String, String> tags,
+            @Nullable QueueProfile found,
+            Instant now) {}
 
     private final SqsQueues queues;
     private final Reader reader;
     private final Commands commands;
     private final BulkActions bulk;
+    private final RetentionPeriod retention;
     private final QueueLimits defaults;
 
-    Lifecycle(SqsQueues queues, Reader reader, Commands commands, BulkActions bulk, Environment environment) {
+    Lifecycle(
+            SqsQueues queues,
+            Reader reader,
+            Commands commands,
+            BulkActions bulk,
+            RetentionPeriod retention,
+            Environment environment) {
         this.queues = queues;
         this.reader = reader;
         this.commands = commands;
         this.bulk = bulk;
+        this.retention = retention;
         defaults = environment.defaults();
     }
 
@@ -68,13 +80,16 @@ class Lifecycle {
                     call.scope().check(name);
                     AttributeChange change = AttributeChange.of(tables, call, name, fifo);
                     change.checkFits(QueueProfile.empty(tables.now(), fifo), tables.now());
-                    return new Creation(name, change, tags, tables.now());
+                    QueueProfile found = SqsQueues.find(tables, call, name)
+                            .map(SqsQueue::profile)
+                            .orElse(null);
+                    return new Creation(name, change, tags, found, tables.now());
                 })
                 .chain(creation -> commands.run(new EditQueue(name, true, old -> created(old, creation)))
-                        .invoke(settings -> checkSame(
-                                creation.change(),
-                                requireNonNull(settings.options().profile()))))
-                .map(settings -> Fields.object().put("QueueUrl", call.url(name)));
+                        .map(settings -> requireNonNull(settings.options().profile()))
+                        .invoke(profile -> checkSame(creation.change(), profile))
+                        .call(profile -> followRetention(name, creation.found(), profile)))
+                .map(profile -> Fields.object().put("QueueUrl", call.url(name)));
     }
 
     Uni<ObjectNode> setAttributes(Call call) {
@@ -84,7 +99,8 @@ class Lifecycle {
         return queues.read(call, (tables, queue) -> {
                     AttributeChange change = AttributeChange.of(tables, call, queue.name(), queue.isFifo());
                     change.checkFits(queue.profile(), queue.now());
-                    return queues.edit(queue, profile -> change.applyTo(profile, queue.now()));
+                    return queues.edit(queue, profile -> change.applyTo(profile, queue.now()))
+                            .call(profile -> followRetention(queue.name(), queue.profile(), profile));
                 })
                 .chain(edit -> edit)
                 .replaceWith(Fields::object);
@@ -125,6 +141,12 @@ class Lifecycle {
                 .replaceWith(Fields::object);
     }
 
+    private Uni<?> followRetention(String queue, @Nullable QueueProfile before, QueueProfile after) {
+        return before == null || QueueProfile.lifetimeOf(before).equals(after.lifetime())
+                ? Uni.createFrom().voidItem()
+                : retention.apply(queue);
+    }
+
     /** The default queue always exists, so it only loses what SQS gave it. */
     private Uni<?> remove(String name) {
         return isDefault(name)
@@ -134,7 +156,7 @@ class Lifecycle {
 
     private Uni<?> empty(String queue) {
         Uni<?> cancelled = Uni.createFrom().voidItem();
-        for (State state : PURGED) {
+        for (State state : Message.STATES) {
             cancelled = cancelled.chain(() -> change(Action.CANCEL, queue, state));
         }
         Uni<?> deleted = cancelled.chain(() -> change(Action.DELETE, queue, State.CANCELLED));

@@ -9,8 +9,10 @@ import dev.sluice.job.JobSpec;
 import dev.sluice.job.Json;
 import dev.sluice.job.Messages;
 import dev.sluice.job.RawJson;
+import dev.sluice.job.State;
 import dev.sluice.store.Kind;
 import dev.sluice.store.Tables;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,9 @@ record Message(
     static final String DEDUPLICATION_ID = "MessageDeduplicationId";
     static final String GROUP_ID = "MessageGroupId";
     static final String SENDER = "SenderId";
+
+    /** The way to walk a queue's messages. Queued twice, since one in flight may come back meanwhile. */
+    static final List<State> STATES = List.of(State.SCHEDULED, State.QUEUED, State.RUNNING, State.QUEUED);
 
     /** A job of this type may also come from the API, with any input. That is then the body. */
     static Message stored(RawJson input) {

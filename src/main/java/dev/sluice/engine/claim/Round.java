@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sluice.engine.state.Commit;
 import dev.sluice.engine.state.DeadLetters;
 import dev.sluice.engine.state.Heads;
+import dev.sluice.engine.state.Lifetimes;
 import dev.sluice.engine.state.Line;
 import dev.sluice.engine.state.QueueState;
 import dev.sluice.job.Job;
@@ -161,7 +162,7 @@ public final class Round {
 
     private static void start(Commit commit, Taken taken) {
         // The end of one that was taken before it may have changed it, if it is a later step.
-        Job job = commit.job(taken.job().seq()).orElseThrow();
+        Job job = Lifetimes.applyIfExpired(commit, commit.job(taken.job().seq()).orElseThrow());
         Instant now = commit.now();
         Payload payload = commit.rows().payloads.get(job.seq());
         String damage = job.spec().options().damage();

@@ -3,6 +3,7 @@ package dev.sluice.engine.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.engine.state.Commit;
+import dev.sluice.engine.state.KeyState;
 import dev.sluice.engine.state.NoRoom;
 import dev.sluice.engine.state.QueueState;
 import dev.sluice.job.Job;
@@ -83,7 +84,7 @@ public record AdvanceRedrive(String queue, String type) implements Command<Advan
     private Redrive advance(Commit commit, QueueState source, Redrive redrive) {
         long moved = 0;
         long bytes = 0;
-        for (Job job : first(commit, source, (int) Math.min(AT_ONCE, redrive.allowance(commit.now())))) {
+        for (Job job : first(commit, source, (int) Math.min(commit.atOnce(AT_ONCE), redrive.allowance(commit.now())))) {
             String to = redrive.to() != null
                     ? redrive.to()
                     : job.spec().options().labels().get(DeadLetter.ORIGIN);
@@ -117,10 +118,11 @@ public record AdvanceRedrive(String queue, String type) implements Command<Advan
         lines.forEach(line -> commit.expectKey(line.id().key()));
         for (Backlog.ReadyLine line : lines) {
             int share = Math.max(1, most / lines.size());
-            if (source.key(line.id().key().key()).rules().isOrdered()) {
-                ordered.put(line.id().key(), share);
-            } else {
+            KeyState key = source.key(line.id().key().key());
+            if (!key.rules().isOrdered()) {
                 unordered.put(line.id(), share);
+            } else if (key.counts().running() == 0) {
+                ordered.put(line.id().key(), share);
             }
         }
         List<Job> found = new ArrayList<>(backlog.oldest(ordered, State.QUEUED).get());

@@ -1,6 +1,7 @@
 package dev.sluice.engine.command;
 
 import dev.sluice.engine.state.Commit;
+import dev.sluice.engine.state.Lifetimes;
 import dev.sluice.job.ClaimStatus;
 import dev.sluice.job.Errors;
 import dev.sluice.job.Job;
@@ -43,7 +44,8 @@ public record Expire(Supplier<Duration> upFor) implements Command<Integer> {
             }
         });
         commit.revisit(dueKeys.get());
-        jobs.forEach(job -> wake(commit, commit.job(job.id()).orElseThrow()));
+        jobs.forEach(job -> wake(
+                commit, Lifetimes.applyIfExpired(commit, commit.job(job.id()).orElseThrow())));
         commit.aftermath().lookAhead();
         return jobs.size();
     }

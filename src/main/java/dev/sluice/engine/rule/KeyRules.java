@@ -23,6 +23,15 @@ public record KeyRules(QueueSettings queue, String key, Control control) {
     private static final Duration BREAKER_MEMORY = Duration.ofHours(1);
 
     public Gate gate(long running, Instant now) {
+        return gate(running, isOrdered(), now);
+    }
+
+    /** For a message of a FIFO queue that has come back, and is earlier than all those of its group in flight. */
+    public Gate gateOfReturns(long running, Instant now) {
+        return gate(running, false, now);
+    }
+
+    private Gate gate(long running, boolean oneAtATime, Instant now) {
         if (isKeyless()) {
             return Gate.OPEN;
         }
@@ -36,7 +45,7 @@ public record KeyRules(QueueSettings queue, String key, Control control) {
         if (trialAt != null && (trialAt.isAfter(now) || running > 0)) {
             return Gate.closed(Hold.BREAKER, trialAt.isAfter(now) ? trialAt : null);
         }
-        if (isOrdered() && running > 0) {
+        if (oneAtATime && running > 0) {
             return Gate.closed(Hold.ORDER, null);
         }
         int concurrency = requireNonNullElse(

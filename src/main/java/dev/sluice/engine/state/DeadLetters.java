@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.job.Job;
 import dev.sluice.job.JobOptions;
+import dev.sluice.job.JobSpec;
 import dev.sluice.job.Messages;
 import dev.sluice.job.QueueProfile;
 import dev.sluice.job.QueueProfile.DeadLetter;
 import dev.sluice.job.QueueSettings;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.time.Duration;
 
 /**
  * A queue's dead-letter rule. It is applied as a job is about to start, so a changed rule holds for the jobs that are
@@ -33,12 +33,15 @@ public final class DeadLetters {
         if (!takes(target, job)) {
             return false;
         }
+        // Under an order a message may have waited long for those before it, so its life begins again.
+        boolean afresh = target.settings().options().isFifo();
+        Duration lifetime = QueueProfile.lifetimeOf(target.settings().options().profile());
         JobOptions options = job.spec()
                 .options()
                 .withLabel(DeadLetter.ORIGIN, job.spec().queue())
-                .withExpiry(expiry(job, target.settings().options().profile(), commit.now()));
-        commit.moves()
-                .transfer(job, job.transferred(job.spec().in(target.name()).with(options)));
+                .withExpiry((afresh ? commit.now() : job.createdAt()).plus(lifetime));
+        JobSpec there = job.spec().in(target.name()).with(options);
+        commit.moves().transfer(job, job.transferred(there, afresh ? commit.now() : job.runAt()));
         return true;
     }
 
@@ -50,10 +53,5 @@ public final class DeadLetters {
         KeyState key = target.key(job.spec().keyOrNone());
         return target.counts().unfinished() < settings.limits().capacity()
                 && key.counts().unfinished() < requireNonNullElse(key.rules().capacity(), Integer.MAX_VALUE);
-    }
-
-    /** Under an order a job may have waited long for those before it, so its life begins again. */
-    private static Instant expiry(Job job, @Nullable QueueProfile target, Instant now) {
-        return (target != null && target.ordered() ? now : job.createdAt()).plus(QueueProfile.lifetimeOf(target));
     }
 }

@@ -26,7 +26,7 @@ public final class Heads {
     private static final Comparator<Job> BY_AGE = Comparator.comparingLong(Job::seq);
     private static final Comparator<Job> BY_TIME =
             Comparator.comparing(Job::runAt).thenComparing(BY_AGE);
-    private static final List<State> WAITING = List.of(State.QUEUED, State.SCHEDULED);
+    private static final List<State> IN_ORDER = List.of(State.QUEUED, State.SCHEDULED, State.RUNNING);
 
     private Heads() {}
 
@@ -54,7 +54,7 @@ public final class Heads {
         return heads;
     }
 
-    /** Gives each touched key that is under an order, and free to start, its first waiting jobs. */
+    /** Gives each touched key that is under an order, and free to start, its first jobs. */
     public static void findInOrder(Commit commit, int count) {
         List<KeyState> keys = new ArrayList<>();
         for (QueueState queue : commit.queues()) {
@@ -65,12 +65,12 @@ public final class Heads {
         if (keys.isEmpty()) {
             return;
         }
-        List<Supplier<List<Job>>> answers = WAITING.stream()
+        List<Supplier<List<Job>>> answers = IN_ORDER.stream()
                 .map(state -> commit.stored().backlog().oldest(unseen(keys, state, count), state))
                 .toList();
         Map<StoredKey.Id, List<Job>> stored = byKey(commit.adopt(
                 answers.stream().flatMap(answer -> answer.get().stream()).toList()));
-        keys.forEach(key -> key.foundInOrder(first(key, stored, job -> WAITING.contains(job.state()), BY_AGE, count)));
+        keys.forEach(key -> key.foundInOrder(first(key, stored, job -> IN_ORDER.contains(job.state()), BY_AGE, count)));
     }
 
     private static Map<StoredKey.Id, Integer> unseen(List<KeyState> keys, State state, int count) {

@@ -6,6 +6,7 @@ import dev.sluice.engine.rule.Gate;
 import dev.sluice.engine.rule.KeyRules;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Job;
+import dev.sluice.job.Messages;
 import dev.sluice.job.State;
 import dev.sluice.store.Backlog;
 import dev.sluice.store.StoredKey;
@@ -30,7 +31,7 @@ public final class KeyState {
     private final StoredKey.Id id;
     private final List<Line> lines = new ArrayList<>(1);
 
-    /** The jobs that this commit has made wait, which a query does not see. */
+    /** The jobs that this commit has made wait or run, which a query does not see. */
     private final Map<Long, Job> arrivals = new LinkedHashMap<>();
 
     private @Nullable StoredKey stored;
@@ -41,7 +42,7 @@ public final class KeyState {
     /** The stored jobs that this commit has moved on, which a query still finds where they were. */
     private Counts departures = Counts.NONE;
 
-    /** Under an order: its first waiting jobs, once they have been looked up. */
+    /** Under an order: its first waiting jobs that none which runs holds back, once they have been looked up. */
     private @Nullable List<Job> inOrder;
 
     KeyState(Commit commit, QueueState queue, StoredKey.Id id, @Nullable StoredKey stored) {
@@ -66,8 +67,11 @@ public final class KeyState {
         return new KeyRules(queue.settings(), id.key(), control);
     }
 
+    /** In a FIFO queue it leaves the order to {@link #inOrder}. */
     public Gate gate() {
-        return rules().gate(counts.running(), commit.now());
+        return queue.settings().options().isFifo()
+                ? rules().gateOfReturns(counts.running(), commit.now())
+                : rules().gate(counts.running(), commit.now());
     }
 
     public void control(Control changed) {
@@ -123,8 +127,13 @@ public final class KeyState {
         return inOrder == null && !lines.isEmpty() && rules().isOrdered() && gate().isOpen();
     }
 
+    /** @param first the oldest of those that wait or run */
     void foundInOrder(List<Job> first) {
-        inOrder = first;
+        inOrder = counts.running() == 0
+                ? first
+                : first.stream()
+                        .takeWhile(job -> job.state() != State.RUNNING && Messages.wasReceived(job))
+                        .toList();
     }
 
     Collection<Job> arrivals() {
@@ -148,7 +157,7 @@ public final class KeyState {
             Line line = lineOf(job);
             resize(line, line.queued + delta);
         }
-        if (state == State.QUEUED || state == State.SCHEDULED) {
+        if (state != State.BLOCKED) {
             if (delta > 0) {
                 arrivals.put(job.seq(), job);
             } else if (arrivals.remove(job.seq()) == null) {

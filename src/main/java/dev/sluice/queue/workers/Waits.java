@@ -8,6 +8,7 @@ import dev.sluice.job.Counts;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobSpec;
+import dev.sluice.job.Messages;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
@@ -105,7 +106,9 @@ public class Waits {
                         counts.get().getOrDefault(spec.queue(), Map.of()).values())
                 .running();
         Gate queueGate = Gate.ofQueue(rules.queue(), running, row.nextStartNanos(), tables.now());
-        Gate keyGate = rules.gate(key.counts().running(), tables.now());
+        Gate keyGate = row.options().isFifo() && Messages.wasReceived(job)
+                ? rules.gateOfReturns(key.counts().running(), tables.now())
+                : rules.gate(key.counts().running(), tables.now());
         if (queueGate.hold() == Hold.DAMAGED) {
             return new Wait(Reason.QUEUE_DAMAGED, null, null);
         } else if (queueGate.hold() == Hold.PAUSED) {
@@ -129,7 +132,7 @@ public class Waits {
     }
 
     private static boolean isBehindAnother(Tables tables, Job job) {
-        return Stream.of(State.QUEUED, State.SCHEDULED)
+        return Stream.of(State.QUEUED, State.SCHEDULED, State.RUNNING)
                 .flatMap(state -> tables.backlog().oldest(Map.of(StoredKey.Id.of(job.spec()), 1), state).get().stream())
                 .anyMatch(first -> first.seq() < job.seq());
     }

@@ -44,8 +44,9 @@ public final class Draft {
         return new Draft(mark);
     }
 
+    /** A message that a redrive has made has no labels, and goes by its type. */
     public static String markOf(JobSpec job) {
-        return job.options().labels().get("mark");
+        return job.options().labels().getOrDefault("mark", job.type());
     }
 
     public static RawJson json(String text) {

@@ -2,15 +2,18 @@ package dev.sluice.engine.simulation;
 
 import static dev.sluice.engine.simulation.Broken.require;
 
+import dev.sluice.engine.Draft;
 import dev.sluice.engine.Replica;
 import dev.sluice.engine.TestClock;
 import dev.sluice.job.Job;
+import dev.sluice.job.Messages;
 import dev.sluice.job.Owner;
 import dev.sluice.job.State;
 import dev.sluice.store.Locks;
 import dev.sluice.store.RiggedStore;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Reads the whole store after each commit, and checks it against the one before. */
@@ -39,6 +42,7 @@ final class Audit {
                 new SpawnChecks(workload)::check,
                 new WorkflowChecks(workload)::check,
                 new ScheduleChecks(workload)::check,
+                new MessageChecks()::check,
                 this::checkOwners);
         latest = store.read(Snapshot::of);
     }
@@ -67,8 +71,12 @@ final class Audit {
         }
     }
 
-    /** What an idle engine must have seen to, if it has missed nothing. */
-    void checkIdle(Replica replica) {
+    /**
+     * What an idle engine must have seen to, if it has missed nothing.
+     *
+     * @param awaited the queues at which a receive waits
+     */
+    void checkIdle(Replica replica, Set<String> awaited) {
         Instant now = clock.instant();
         for (Job job : latest.jobs().values()) {
             require(job.state() != State.SCHEDULED || job.runAt().isAfter(now), "a job falls due on time", job);
@@ -78,9 +86,12 @@ final class Audit {
                     job);
             require(job.lease() == null || job.lease().end().isAfter(now), "a lease ends on time", job);
         }
-        if (replica.room() > 0) {
-            limits.checkNothingCouldStart(latest, now);
-        }
+        limits.checkNothingCouldStart(
+                latest,
+                now,
+                job -> Messages.isMessage(job)
+                        ? awaited.contains(job.spec().queue())
+                        : replica.room() > 0 && job.spec().pool().equals(Draft.LANE));
     }
 
     private void checkOwners(Change change) {

@@ -19,6 +19,7 @@ import dev.sluice.job.State;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One commit, as it can be seen from outside.
@@ -29,6 +30,11 @@ record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> ask
     /** Null for a job that is new. */
     Job was(Job job) {
         return before.jobs().get(job.seq());
+    }
+
+    /** Whether it has come from another queue. */
+    boolean moved(Job job) {
+        return was(job) != null && !was(job).spec().queue().equals(job.spec().queue());
     }
 
     List<Job> added() {
@@ -47,6 +53,10 @@ record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> ask
                 ? Optional.empty()
                 : Optional.of(job.attempts().get(was.attempts().size() - 1))
                         .filter(attempt -> attempt.endedAt() != null);
+    }
+
+    <C> Stream<C> asked(Class<C> kind) {
+        return asked.stream().filter(kind::isInstance).map(kind::cast);
     }
 
     boolean mayRetry(Job job) {

@@ -11,6 +11,7 @@ import dev.sluice.job.Attempt;
 import dev.sluice.job.Batch;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
+import dev.sluice.job.Messages;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.State;
 import java.util.Collections;
@@ -38,15 +39,19 @@ final class JobChecks {
         Set<String> marks = new HashSet<>();
         for (Job job : change.after().jobs().values()) {
             String mark = Draft.markOf(job.spec());
+            boolean redriven = mark.equals(Messages.TYPE);
             require(
-                    mark.startsWith(Replica.CALLBACK) || marks.add(mark) || forgotten.contains(mark),
+                    mark.startsWith(Replica.CALLBACK) || redriven || marks.add(mark) || forgotten.contains(mark),
                     "no job is stored twice",
                     job);
             Job was = change.was(job);
             if (!job.equals(was)) {
                 seen.addAll(List.of(job.id(), mark));
                 require(!refused.contains(mark), "a refused job is not stored", job);
-                require(json(mark).equals(change.after().inputs().get(job.seq())), "a job has its own input", job);
+                require(
+                        redriven || json(mark).equals(change.after().inputs().get(job.seq())),
+                        "a job has its own input",
+                        job);
                 if (was != null) {
                     checkEnd(change, was, job);
                     checkAttempts(change, was, job);
@@ -117,7 +122,7 @@ final class JobChecks {
                 .filter(attempt -> attempt.endedAt() == null)
                 .count();
         require(open == (job.state() == State.RUNNING ? 1 : 0), "a job runs once at a time", job);
-        change.ended(job).ifPresent(attempt -> {
+        change.ended(job).filter(attempt -> !Messages.isMessage(job)).ifPresent(attempt -> {
             String error = attempt.error();
             String claim = was.token().text();
             if (error == null) {
@@ -140,10 +145,9 @@ final class JobChecks {
         }
         if (was != null && was.state() == State.SUCCEEDED) {
             require(
-                    change.before()
-                            .results()
-                            .get(job.seq())
-                            .equals(change.after().results().get(job.seq())),
+                    Objects.equals(
+                            change.before().results().get(job.seq()),
+                            change.after().results().get(job.seq())),
                     "a result stands",
                     job);
         }

@@ -7,6 +7,7 @@ import dev.sluice.engine.Replica;
 import dev.sluice.engine.command.Settle;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobSpec;
+import dev.sluice.job.Messages;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueOptions;
 import dev.sluice.job.QueueOptions.Breaker;
@@ -65,10 +66,9 @@ final class LimitChecks {
         change.added().forEach(job -> checkRoom(change, job));
     }
 
-    /** With the engine idle and a lane free, every job that waits has a reason to. */
-    void checkNothingCouldStart(Snapshot store, Instant now) {
-        for (Job job : store.where(
-                job -> job.state() == State.QUEUED && job.spec().pool().equals(Draft.LANE))) {
+    /** With the engine idle, every job that someone asks for has a reason to wait. */
+    void checkNothingCouldStart(Snapshot store, Instant now, Predicate<Job> askedFor) {
+        for (Job job : store.where(job -> job.state() == State.QUEUED && askedFor.test(job))) {
             QueueSettings queue = store.settings(job.spec().queue());
             StoredKey.Id key = StoredKey.Id.of(job.spec());
             boolean heldByQueue = queue.paused()
@@ -93,7 +93,8 @@ final class LimitChecks {
                 || (options.order() == Order.STRICT && control.failedJob() != null)
                 || running >= store.concurrency(key)
                 || (store.order(key) != Order.NONE
-                        && (running > 0
+                        && (store.ofKey(key, State.RUNNING::equals).stream()
+                                        .anyMatch(other -> !comesBackBefore(store, job, other))
                                 || !store.firstWaiting(key).orElseThrow().equals(job)))
                 || (store.rate(key) != null
                         && control.lastStartNanos() + Math.round(1e9 / store.rate(key)) > nanos(now))
@@ -103,6 +104,14 @@ final class LimitChecks {
                                 || control.lastFailure()
                                         .plus(breaker.cooldown())
                                         .isAfter(now)));
+    }
+
+    /** A message of a FIFO queue returns at its own time, even if later ones of its group are in flight. */
+    private static boolean comesBackBefore(Snapshot store, Job job, Job inFlight) {
+        return store.settings(job.spec().queue()).options().isFifo()
+                && job.spec().type().equals(Messages.TYPE)
+                && job.spent() > (job.state() == State.RUNNING ? 1 : 0)
+                && job.seq() < inFlight.seq();
     }
 
     private void noteEnds(Change change) {
@@ -170,11 +179,13 @@ final class LimitChecks {
             require(
                     running.stream()
                             .allMatch(other -> started.contains(other)
-                                    && other.owner().name().equals(job.owner().name())),
+                                    ? other.owner().name().equals(job.owner().name())
+                                    : comesBackBefore(store, job, other)),
                     "an ordered key's jobs are in one claim",
                     running);
-            // A step can be freed by an expiry that the same commit finds while it starts jobs.
+            // While a commit starts jobs, an expiry that it finds can free a step, and a dead letter can arrive.
             store.firstWaiting(key)
+                    .filter(first -> !change.moved(first))
                     .filter(first -> first.upstream() == null
                             || (change.was(first) != null && change.was(first).state() != State.BLOCKED))
                     .ifPresent(first -> require(

@@ -2,7 +2,6 @@ package dev.sluice.engine.simulation;
 
 import static dev.sluice.engine.simulation.Broken.require;
 
-import dev.sluice.engine.Draft;
 import dev.sluice.engine.EngineLog;
 import dev.sluice.engine.Replica;
 import dev.sluice.engine.TestClock;
@@ -10,14 +9,9 @@ import dev.sluice.engine.claim.Poll;
 import dev.sluice.engine.command.Command;
 import dev.sluice.engine.command.DeclareTypes;
 import dev.sluice.engine.command.EditKey;
-import dev.sluice.engine.command.Once;
 import dev.sluice.engine.command.PauseQueue;
 import dev.sluice.engine.command.Recover;
-import dev.sluice.engine.command.Submit;
-import dev.sluice.engine.command.SubmitBatch;
-import dev.sluice.job.NewJob;
 import dev.sluice.job.QueueScope;
-import dev.sluice.job.Refusal;
 import dev.sluice.schedule.ScheduleCommands;
 import dev.sluice.store.ConflictException;
 import dev.sluice.store.JobStore;
@@ -26,9 +20,7 @@ import dev.sluice.store.RiggedStore;
 import dev.sluice.store.StoredQueue;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.function.Function;
 import java.util.logging.LogRecord;
 import java.util.stream.Stream;
 
@@ -44,13 +36,15 @@ final class Simulation {
     private final TestClock clock = new TestClock();
     private final Calls calls = new Calls();
     private final List<Replica> replicas = new ArrayList<>();
-    private final List<Runnable> resends = new ArrayList<>();
+
     private final long seed;
     private final Dice dice;
     private final Workload workload;
     private final Attempts attempts;
     private final RiggedStore store;
     private final Audit audit;
+    private final Producers producers;
+    private final Messaging messaging;
     private final int slots;
 
     /** Each history has much of a few moves, since an even mix seldom goes far in any direction. */
@@ -60,6 +54,10 @@ final class Simulation {
     private final boolean calm;
 
     private final boolean shared;
+
+    /** Whether SQS's clients use the queues too. */
+    private final boolean messages;
+
     private int names;
 
     Simulation(long seed, JobStore real) {
@@ -67,12 +65,15 @@ final class Simulation {
         dice = new Dice(seed);
         calm = dice.oneIn(4);
         shared = !dice.oneIn(3);
+        messages = seed % 3 == 2;
         slots = 1 + dice.below(4);
         favourites = Stream.generate(() -> dice.below(KINDS_OF_MOVE)).limit(3).toList();
         workload = new Workload(dice);
         attempts = new Attempts(dice, workload, calls);
         store = new RiggedStore(real, clock, shared);
         audit = new Audit(store, clock, workload, calls);
+        producers = new Producers(dice, calls, replicas, audit.jobs);
+        messaging = new Messaging(dice, workload, calls, audit, clock);
     }
 
     RiggedStore store() {
@@ -104,6 +105,9 @@ final class Simulation {
         calls.send(first, new DeclareTypes(Workload.TYPES, null));
         calls.send(first, ScheduleCommands.everySecond(Workload.SCHEDULE));
         workload.queues.forEach(queue -> calls.send(first, workload.settings(queue)));
+        if (messages) {
+            messaging.begin(first);
+        }
         first.settle();
     }
 
@@ -117,9 +121,16 @@ final class Simulation {
     }
 
     private void move(Replica replica) {
+        if (messages && dice.oneIn(2)) {
+            messaging.move(replica);
+            if (dice.oneIn(2)) {
+                settle(replica);
+            }
+            return;
+        }
         switch (dice.oneIn(3) ? dice.among(favourites) : dice.below(KINDS_OF_MOVE)) {
-            case 0, 1, 2 -> submit(replica, workload.submit());
-            case 3 -> submit(replica, workload.batch());
+            case 0, 1, 2 -> producers.submit(replica, workload.submit());
+            case 3 -> producers.submit(replica, workload.batch());
             case 4, 5, 6 -> attempts.finish(replica);
             case 7, 8 -> calls.poll(replica, workload.poll("worker" + names++), attempts::received);
             case 9, 10, 11 -> attempts.settle(replica);
@@ -127,7 +138,7 @@ final class Simulation {
             case 13, 14, 15 -> calls.send(replica, workload.operation(audit.latest()));
             case 16, 17 -> clock.pass(dice.millis(dice.oneIn(3) ? 1500 : 200));
             case 18 -> trouble(replica);
-            case 19 -> resendOrHangUp();
+            case 19 -> producers.resendOrHangUp();
             case 20 -> settle(replica);
             case 21 ->
                 calls.send(replica, workload.fire(audit.latest().schedules().get(Workload.SCHEDULE)));
@@ -173,56 +184,11 @@ final class Simulation {
         calls.crashed(passing);
     }
 
-    private void submit(Replica replica, Submit submit) {
-        submit(replica, submit, List.of(submit.job()), submit.once(), Submit.Accepted::id, true);
-    }
-
-    private void submit(Replica replica, SubmitBatch submit) {
-        submit(replica, submit, submit.batch().jobs(), submit.once(), SubmitBatch.Accepted::id, true);
-    }
-
-    private <T> void submit(
-            Replica replica, Command<T> command, List<NewJob> jobs, Once once, Function<T, String> id, boolean first) {
-        List<String> marks = jobs.stream()
-                .filter(job -> job.spec().options().unique() == null)
-                .map(job -> Draft.markOf(job.spec()))
-                .toList();
-        Runnable resend = () -> submit(dice.among(replicas), command, jobs, once, id, false);
-        calls.send(
-                replica,
-                command,
-                accepted -> {
-                    require(
-                            audit.jobs.seen.contains(id.apply(accepted)) && audit.jobs.seen.containsAll(marks),
-                            "what is accepted is stored",
-                            command);
-                    if (once != null && dice.oneIn(4)) {
-                        resends.add(resend);
-                    }
-                },
-                refusal -> {
-                    if (refusal.reason() != Refusal.Reason.UNAVAILABLE && first) {
-                        require(Collections.disjoint(audit.jobs.seen, marks), "a refused job is not stored", command);
-                        audit.jobs.refused.addAll(marks);
-                    } else if (once != null) {
-                        resends.add(resend);
-                    }
-                });
-    }
-
-    private void resendOrHangUp() {
-        if (resends.isEmpty() || dice.oneIn(4)) {
-            calls.hangUp(dice);
-        } else {
-            resends.remove(dice.below(resends.size())).run();
-        }
-    }
-
     private void settle(Replica replica) {
         replica.settle();
         audit.report();
         if (calm) {
-            audit.checkIdle(replica);
+            audit.checkIdle(replica, messaging.awaited());
         }
     }
 
@@ -261,6 +227,9 @@ final class Simulation {
                 var everything = new Poll.Request(
                         "worker" + names++, Workload.TYPES, QueueScope.ALL, 9, Duration.ofSeconds(5), Duration.ZERO, 1);
                 calls.poll(replica, new Poll(everything), attempts::received);
+                if (messages) {
+                    progress |= messaging.drain(replica);
+                }
                 settle(replica);
                 catchUp(log);
                 progress |= attempts.succeedAll(replica);

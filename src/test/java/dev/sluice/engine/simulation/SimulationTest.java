@@ -63,6 +63,15 @@ class SimulationTest {
     }
 
     @Test
+    void catchesAFifoGroupThatOverlooksItsMessagesInFlight() {
+        assertCaught("an ordered key's jobs are in one claim", (method, arguments) -> {
+            if (method.equals("oldest") && arguments[1] == State.RUNNING) {
+                arguments[0] = Map.of();
+            }
+        });
+    }
+
+    @Test
     void catchesAUniqueNameThatIsNotLookedUp() {
         assertCaught("a unique name has one job", (method, arguments) -> {
             if (method.equals("named")) {

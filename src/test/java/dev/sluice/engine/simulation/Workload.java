@@ -13,18 +13,21 @@ import dev.sluice.engine.command.EditQueue;
 import dev.sluice.engine.command.Once;
 import dev.sluice.engine.command.PauseQueue;
 import dev.sluice.engine.command.Retry;
+import dev.sluice.engine.command.Send;
 import dev.sluice.engine.command.Submit;
 import dev.sluice.engine.command.SubmitBatch;
 import dev.sluice.engine.command.Sweep;
 import dev.sluice.job.Callback;
 import dev.sluice.job.Job;
 import dev.sluice.job.KeyLimits;
+import dev.sluice.job.Messages;
 import dev.sluice.job.NewBatch;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueOptions;
 import dev.sluice.job.QueueOptions.Breaker;
 import dev.sluice.job.QueueOptions.Order;
+import dev.sluice.job.QueueProfile;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.QueueSettings;
 import dev.sluice.job.State;
@@ -65,7 +68,7 @@ final class Workload {
     final Map<String, ScheduleChecks.Firing> firings = new HashMap<>();
 
     final List<String> queues;
-    private final List<String> keys;
+    final List<String> keys;
     private final Dice dice;
     private final int expiringOneIn;
     private final int uniqueOneIn;
@@ -98,6 +101,25 @@ final class Workload {
             Collections.reverse(members);
         }
         return new SubmitBatch(new NewBatch(members, dice.sometimes(3, new Callback(CALLBACK))), once());
+    }
+
+    /** Some messages, of which those for a FIFO queue may be duplicates. */
+    Send send(String queue, QueueProfile profile) {
+        boolean fifo = profile != null && profile.ordered();
+        String group = dice.among(keys);
+        List<Submit> messages = new ArrayList<>();
+        for (int size = 1 + dice.below(4); messages.size() < size; ) {
+            Draft draft = Draft.job("message" + jobs.size())
+                    .type(Messages.TYPE)
+                    .queue(queue)
+                    .key(fifo || dice.oneIn(2) ? group : null)
+                    .attempts(Messages.POLICY.retry().attempts())
+                    .delay(dice.oneIn(10) ? dice.millis(1000) : Duration.ZERO)
+                    .expires(QueueProfile.lifetimeOf(profile));
+            Once once = new Once(queue + dice.below(5), "same", Duration.ofSeconds(2));
+            messages.add(new Submit(made(draft), fifo ? dice.sometimes(3, once) : null));
+        }
+        return new Send(queue, messages);
     }
 
     List<NewJob> spawn(Job parent) {
@@ -135,7 +157,7 @@ final class Workload {
                 null,
                 null);
         var settings = new QueueSettings(limits, options, dice.oneIn(12));
-        return new EditQueue(queue, true, old -> settings);
+        return new EditQueue(queue, true, old -> settings.with(old.options().profile()));
     }
 
     /** What an operator might do to the store as it stands. Some of it is bound to be refused. */

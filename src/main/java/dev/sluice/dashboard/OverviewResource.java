@@ -3,6 +3,7 @@ package dev.sluice.dashboard;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.dashboard.view.Checkup;
 import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.JobForm;
 import dev.sluice.dashboard.view.LaneLoad;
@@ -12,6 +13,7 @@ import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.outbox.InvalidRows;
+import dev.sluice.queue.FullPlaces;
 import dev.sluice.queue.Jobs;
 import dev.sluice.queue.lane.Slots;
 import dev.sluice.queue.request.Paging;
@@ -47,6 +49,7 @@ class OverviewResource {
     private final Slots slots;
     private final Activity activity;
     private final InvalidRows outbox;
+    private final FullPlaces full;
     private final boolean oneOfSeveral;
 
     OverviewResource(
@@ -57,6 +60,7 @@ class OverviewResource {
             Slots slots,
             Activity activity,
             InvalidRows outbox,
+            FullPlaces full,
             JobStore store) {
         this.checkups = checkups;
         this.schedules = schedules;
@@ -65,6 +69,7 @@ class OverviewResource {
         this.slots = slots;
         this.activity = activity;
         this.outbox = outbox;
+        this.full = full;
         oneOfSeveral = store.replicas().isPresent();
     }
 
@@ -73,29 +78,9 @@ class OverviewResource {
     @Operation(hidden = true)
     public Uni<Response> overview(RoutingContext request) {
         QueueScope scope = AccessToken.queuesOf(request);
-        return Answers.page(
-                Uni.combine()
-                        .all()
-                        .unis(
-                                checkups.all(scope),
-                                schedulesFrom(null, scope),
-                                workers.unserved(scope),
-                                jobs.list(FAILED.within(scope), FAILURES_SHOWN))
-                        .asTuple(),
-                read -> Templates.overview(
-                        Overview.of(
-                                read.getItem1(),
-                                read.getItem2(),
-                                read.getItem3(),
-                                read.getItem4().items(),
-                                // A row may be meant for any queue.
-                                scope.isAll() ? outbox.latest() : Optional.empty(),
-                                Instant.now()),
-                        // It counts the jobs of every queue.
-                        scope.isAll() ? activity.chart(oneOfSeveral) : null,
-                        lanes(),
-                        JobForm.blank(),
-                        !AccessToken.of(request).equals(AccessToken.ANYONE)));
+        return checkups.all(scope)
+                .chain(queues ->
+                        overview(queues, scope, !AccessToken.of(request).equals(AccessToken.ANYONE)));
     }
 
     /** What a page that is not kept live asks, to learn whether the service and its store are still there. */
@@ -110,6 +95,33 @@ class OverviewResource {
     @ServerExceptionMapper
     Response refused(Refusal refusal, RoutingContext request) {
         return Answers.refused(refusal, request);
+    }
+
+    private Uni<Response> overview(List<Checkup> queues, QueueScope scope, boolean needsToken) {
+        return Answers.page(
+                Uni.combine()
+                        .all()
+                        .unis(
+                                full.among(queues.stream().map(Checkup::queue).toList()),
+                                schedulesFrom(null, scope),
+                                workers.unserved(scope),
+                                jobs.list(FAILED.within(scope), FAILURES_SHOWN))
+                        .asTuple(),
+                read -> Templates.overview(
+                        Overview.of(
+                                queues,
+                                read.getItem1(),
+                                read.getItem2(),
+                                read.getItem3(),
+                                read.getItem4().items(),
+                                // A row may be meant for any queue.
+                                scope.isAll() ? outbox.latest() : Optional.empty(),
+                                Instant.now()),
+                        // It counts the jobs of every queue.
+                        scope.isAll() ? activity.chart(oneOfSeveral) : null,
+                        lanes(),
+                        JobForm.blank(),
+                        needsToken));
     }
 
     private Uni<List<ScheduleView>> schedulesFrom(@Nullable String cursor, QueueScope scope) {

@@ -9,6 +9,7 @@ import dev.sluice.dashboard.view.QueueDetail;
 import dev.sluice.dashboard.view.QueueList;
 import dev.sluice.dashboard.view.Trouble;
 import dev.sluice.job.Refusal;
+import dev.sluice.queue.FullPlaces;
 import dev.sluice.queue.Keys;
 import dev.sluice.queue.Queues;
 import dev.sluice.queue.view.KeyView;
@@ -38,11 +39,13 @@ class QueuesResource {
     private final Queues queues;
     private final Keys keys;
     private final Checkups checkups;
+    private final FullPlaces full;
 
-    QueuesResource(Queues queues, Keys keys, Checkups checkups) {
+    QueuesResource(Queues queues, Keys keys, Checkups checkups, FullPlaces full) {
         this.queues = queues;
         this.keys = keys;
         this.checkups = checkups;
+        this.full = full;
     }
 
     @GET
@@ -73,9 +76,12 @@ class QueuesResource {
                 : findKey(name, sought).map(found -> new Page<>(List.of(found), null));
         return checkups.of(name)
                 .chain(queue -> Answers.page(
-                        listed,
-                        page -> Templates.queue(
-                                QueueDetail.of(queue, sought, page, Fields.text(cursor), Instant.now()))));
+                        Uni.combine()
+                                .all()
+                                .unis(full.among(List.of(queue.queue())), listed)
+                                .asTuple(),
+                        read -> Templates.queue(QueueDetail.of(
+                                queue, read.getItem1(), sought, read.getItem2(), Fields.text(cursor), Instant.now()))));
     }
 
     @POST

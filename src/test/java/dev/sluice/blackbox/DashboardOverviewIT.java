@@ -12,6 +12,7 @@ import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -65,6 +66,43 @@ class DashboardOverviewIT {
         page.click("nav >> text=Queues");
         page.click("#older");
         assertThat(page.locator("tbody tr")).hasCount(17);
+    }
+
+    @Test
+    void pagesAndTheLogSayWhatFillsAQueueOrAKey() {
+        service.put("/v1/queues/mail", Map.of("capacity", 2, "whenFull", "reject"));
+        service.put("/v1/queues/hooks", Map.of("keyCapacity", 1, "whenFull", "reject", "paused", true));
+        ObjectNode later = httpJob(target.url("/")).put("queue", "mail").put("delay", "720h");
+        ObjectNode keyed = httpJob(target.url("/")).put("queue", "hooks").put("key", "acme");
+        List.of(later, later, keyed).forEach(service::submit);
+        for (int i = 0; i < 20; i++) {
+            service.post("/v1/jobs", i % 2 == 0 ? later : keyed).problem(429);
+        }
+        String mail = "It holds 2 scheduled for later or for a retry. They keep their places";
+        String acme = "It holds 1 queued while the queue is paused. Resume the queue";
+
+        Page page = browser.open(service, "/");
+        assertThat(page.locator("#causes p")).containsText(new String[] {mail, acme});
+        page.click(".concerns >> text=key acme of hooks is full");
+        assertThat(page.locator("#causes p")).containsText(acme);
+        assertThat(browser.open(service, "/queues/mail").locator("#causes p")).containsText(mail);
+        assertThat(service.log()).containsOnlyOnce(mail).containsOnlyOnce(acme);
+    }
+
+    @Test
+    void batchThatFindsNoRoomNeedsALookUntilItWouldFit() {
+        service.put("/v1/queues/mail", Map.of("capacity", 4, "whenFull", "reject"));
+        ObjectNode later = httpJob(target.url("/")).put("queue", "mail").put("delay", "720h");
+        String id = service.submit(later);
+        service.post("/v1/batches", batch(Collections.nCopies(4, later))).problem(429);
+
+        Page page = browser.open(service, "/");
+        assertThat(page.locator(".concerns")).containsText("mail has no room for 4 jobs");
+        assertThat(page.locator("#causes p")).containsText("It holds 1 scheduled");
+
+        service.post("/v1/jobs/" + id + "/cancel").expect(200);
+        assertThat(page.locator("#verdict h1")).hasText("All clear");
+        assertThat(page.locator("#causes")).hasCount(0);
     }
 
     private void fill(String queue, int capacity, int jobs) {

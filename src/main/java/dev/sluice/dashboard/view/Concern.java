@@ -3,6 +3,7 @@ package dev.sluice.dashboard.view;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.job.State;
+import dev.sluice.queue.FullPlaces;
 import dev.sluice.queue.view.QueueView;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.store.OutboxTable.Rejected;
@@ -86,6 +87,19 @@ public record Concern(
                                 .href(),
                         null))
                 .toList();
+    }
+
+    static Concern of(FullPlaces.Cause full) {
+        String queue = full.place().queue();
+        String key = full.place().key();
+        return new Concern(
+                Trouble.FULL.kind(),
+                (key == null ? queue : "key " + key + " of " + queue)
+                        + (full.wanted() == 1
+                                ? " is full"
+                                : " has no room for " + Words.count(full.wanted(), "job", "jobs")),
+                Link.to("/queues/" + queue).with("key", key).href(),
+                null);
     }
 
     static Concern of(Rejected outbox) {

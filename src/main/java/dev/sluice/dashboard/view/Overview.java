@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.sluice.job.Counts;
+import dev.sluice.queue.FullPlaces;
 import dev.sluice.queue.view.JobSummary;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.store.OutboxTable.Rejected;
@@ -38,6 +39,7 @@ public record Overview(
 
     public static Overview of(
             List<Checkup> queues,
+            List<FullPlaces.Cause> full,
             List<ScheduleView> schedules,
             Map<String, Long> unserved,
             List<JobSummary> failures,
@@ -46,6 +48,13 @@ public record Overview(
         Counts all = queues.stream().map(queue -> queue.queue().counts()).reduce(Counts.NONE, Counts::plus);
         List<Concern> concerns = new ArrayList<>(Concern.all(queues, schedules, unserved, now));
         List<String> causes = new ArrayList<>();
+        for (FullPlaces.Cause cause : full) {
+            causes.add(Words.sentence(cause.text()));
+            // A queue that has no place left is among the troubles already.
+            if (cause.place().key() != null || cause.wanted() > 1) {
+                concerns.add(Concern.of(cause));
+            }
+        }
         outbox.ifPresent(invalid -> {
             concerns.add(Concern.of(invalid));
             causes.add("Row " + invalid.id() + " of the outbox: " + Words.clip(invalid.error(), ERROR_CHARS)

@@ -2,6 +2,7 @@ package dev.sluice.dashboard.view;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.queue.FullPlaces;
 import dev.sluice.queue.view.KeyView;
 import dev.sluice.queue.view.Page;
 import io.quarkus.qute.TemplateData;
@@ -12,17 +13,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue's page.
  *
+ * @param causes what fills it or its keys, if they lack room
  * @param sought the one key that was asked for, or the empty text
  */
 @TemplateData
 public record QueueDetail(
-        QueueRow row, List<Figure> totals, String retrying, String sought, List<KeyRow> keys, Pager pager) {
+        QueueRow row,
+        List<String> causes,
+        List<Figure> totals,
+        String retrying,
+        String sought,
+        List<KeyRow> keys,
+        Pager pager) {
 
     public static QueueDetail of(
-            Checkup checkup, @Nullable String sought, Page<KeyView> keys, @Nullable String cursor, Instant now) {
+            Checkup checkup,
+            List<FullPlaces.Cause> full,
+            @Nullable String sought,
+            Page<KeyView> keys,
+            @Nullable String cursor,
+            Instant now) {
         String name = checkup.name();
         return new QueueDetail(
                 QueueRow.of(checkup, now),
+                full.stream().map(cause -> Words.sentence(cause.text())).toList(),
                 Figure.all(checkup.queue().counts(), Filters.NONE.inQueue(name)),
                 Words.count(checkup.retrying()),
                 requireNonNullElse(sought, ""),

@@ -74,4 +74,8 @@ public final class Words {
     private static String units(long large, String largeUnit, long small, String smallUnit) {
         return count(large) + " " + largeUnit + (small == 0 ? "" : " " + small + " " + smallUnit);
     }
+
+    static String sentence(String text) {
+        return Character.toUpperCase(text.charAt(0)) + text.substring(1) + ".";
+    }
 }

@@ -6,8 +6,10 @@ import dev.sluice.store.Tables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -20,6 +22,7 @@ public final class Aftermath {
     private final Set<String> changedQueues = new HashSet<>();
     private final Set<String> resized = new HashSet<>();
     private final Set<StoredKey.Id> freed = new LinkedHashSet<>();
+    private final Map<NoRoom.Place, NoRoom> full = new LinkedHashMap<>();
     private boolean revoked;
     private boolean lookAhead;
     private boolean survey;
@@ -48,6 +51,11 @@ public final class Aftermath {
     /** The keys that have a capacity and have gained room, or whose own limits have changed. */
     public Set<StoredKey.Id> freed() {
         return freed;
+    }
+
+    /** The places that had no room for a command, each with the first such command's lack. */
+    public Map<NoRoom.Place, NoRoom> full() {
+        return full;
     }
 
     /** Whether a running job was taken from whoever runs it. */

@@ -19,12 +19,14 @@ public final class NoRoom extends RuntimeException {
 
     private final transient Place place;
     private final String queue;
+    private final int wanted;
     private final Duration patience;
 
-    NoRoom(Place place, QueueState queue, String message) {
+    NoRoom(Place place, QueueState queue, int wanted, String message) {
         super(message, null, false, false);
         this.place = place;
         this.queue = queue.name();
+        this.wanted = wanted;
         patience = queue.settings().limits().patience();
     }
 
@@ -34,6 +36,11 @@ public final class NoRoom extends RuntimeException {
 
     public String queue() {
         return queue;
+    }
+
+    /** How many jobs were to come in. */
+    public int wanted() {
+        return wanted;
     }
 
     /** How long the command may wait. */

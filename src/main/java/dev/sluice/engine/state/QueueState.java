@@ -66,6 +66,10 @@ public final class QueueState {
         return counts;
     }
 
+    Map<Kind, Counts> kinds() {
+        return kinds;
+    }
+
     public Map<String, Long> queuedByPool() {
         Map<String, Long> queued = new TreeMap<>();
         kinds.forEach((kind, jobs) -> {

@@ -3,7 +3,9 @@ package dev.sluice.engine.state;
 import dev.sluice.engine.state.NoRoom.Place;
 import dev.sluice.job.Refusal;
 import dev.sluice.store.StoredKey;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** The bound: whether jobs fit in their queues, their keys and the store, without passing a producer that waits. */
 public final class Room {
@@ -26,10 +28,12 @@ public final class Room {
         demand.byKey().forEach(this::requireOfKey);
         demand.byQueue().forEach(this::requireOfQueue);
         if (demand.bytes() > 0 && (awaited.test(Place.STORE) || !History.makeRoom(commit, demand.bytes()))) {
-            throw new NoRoom(
+            throw noRoom(
                     Place.STORE,
                     commit.queue(demand.byQueue().keySet().iterator().next()),
-                    "the memory store is full of unfinished jobs; try again later, or raise sluice.memory.max-bytes");
+                    demand.byQueue().values().stream().mapToInt(jobs -> jobs).sum(),
+                    "the memory store is full of unfinished jobs, which keep their room even if they are scheduled or paused."
+                            + " Wait until some have ended, cancel some, or raise sluice.memory.max-bytes");
         }
     }
 
@@ -61,11 +65,13 @@ public final class Room {
         Integer capacity = key.rules().capacity();
         Place place = new Place(id.queue(), id.key());
         if (capacity != null && (awaited.test(place) || key.counts().unfinished() + jobs > capacity)) {
-            throw new NoRoom(
+            Map<String, Long> byPool =
+                    key.lines().stream().collect(Collectors.toMap(Line::pool, Line::queued, Long::sum));
+            throw noRoom(
                     place,
                     queue,
-                    "the key \"" + id.key() + "\" is full: queue " + id.queue() + " has a keyCapacity of " + capacity
-                            + "; try again later");
+                    jobs,
+                    Fullness.ofKey(id.queue(), key.rules(), key.counts(), byPool, queue.kinds(), jobs));
         }
     }
 
@@ -74,11 +80,14 @@ public final class Room {
         int capacity = queue.settings().limits().capacity();
         Place place = new Place(name, null);
         if (awaited.test(place) || queue.counts().unfinished() + jobs > capacity) {
-            throw new NoRoom(
-                    place,
-                    queue,
-                    "the queue " + name + " is full: it has a capacity of " + capacity + "; try again later");
+            throw noRoom(place, queue, jobs, Fullness.ofQueue(name, queue.settings(), queue.kinds(), jobs));
         }
+    }
+
+    private NoRoom noRoom(Place place, QueueState queue, int jobs, String message) {
+        NoRoom full = new NoRoom(place, queue, jobs, message);
+        commit.aftermath().full().putIfAbsent(place, full);
+        return full;
     }
 
     private static Refusal neverFits(String what, String queue, String setting, int limit) {

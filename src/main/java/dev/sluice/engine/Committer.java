@@ -132,8 +132,9 @@ final class Committer {
         locks.forEach(commit::expectQueue);
         group.apply(commit, waiting, timers.now());
         if (!availability.isUp()) {
-            // On a full disk an empty transaction succeeds, so this one is given something to write.
-            commit.nextSeq();
+            // An empty transaction succeeds on a full disk, and waits for no standby, so this one is given something to
+            // write.
+            commit.rows().marks.put("probe", commit.now());
         }
         round.play(commit, group.queues());
         commit.close();

@@ -8,6 +8,11 @@ interface Database extends AutoCloseable {
 
     Session connect();
 
+    /** Hears that one of the writer's transactions has failed, and gives what the writer is told. */
+    default RuntimeException failed(RuntimeException failure) {
+        return failure;
+    }
+
     Optional<Replicas> replicas();
 
     @Override

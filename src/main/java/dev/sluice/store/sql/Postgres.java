@@ -1,13 +1,19 @@
 package dev.sluice.store.sql;
 
 import dev.sluice.store.Replicas;
+import dev.sluice.store.StoreUnavailableException;
+import io.agroal.api.AgroalDataSource;
 import java.util.Optional;
+import java.util.UUID;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL, which any number of replicas share. */
 final class Postgres implements Database {
     static final String NOW = "floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint";
+
+    /** The number of an advisory lock that is this process's own. */
+    private final long writerLock = UUID.randomUUID().getLeastSignificantBits();
 
     private final DataSource pool;
     private final @Nullable String schema;
@@ -24,11 +30,20 @@ final class Postgres implements Database {
 
     @Override
     public PostgresSession connect() {
-        PostgresSession session = new PostgresSession(pool, replicas, schema);
+        PostgresSession session = new PostgresSession(pool, replicas, schema, writerLock);
         if (pooled) {
             session.prepareNothing();
         }
         return session;
+    }
+
+    /** The server may still have the connections that were given up, so those that an outage does not need go. */
+    @Override
+    public RuntimeException failed(RuntimeException failure) {
+        if (failure instanceof StoreUnavailableException && pool instanceof AgroalDataSource agroal) {
+            agroal.flush(AgroalDataSource.FlushMode.IDLE);
+        }
+        return failure;
     }
 
     @Override

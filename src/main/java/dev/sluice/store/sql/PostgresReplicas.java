@@ -49,7 +49,8 @@ final class PostgresReplicas implements Replicas {
     public Instant renew(String replica, Duration lease) {
         PostgresSession session = sessions.get();
         Supplier<List<Instant>> renewedAt = SqlStore.borrowing(session, () -> {
-            session.begin("ISOLATION LEVEL READ COMMITTED, READ WRITE");
+            // One whose commit hangs keeps its row locked, and those that follow must not gather behind it.
+            session.beginChange();
             return session.ask(RENEW, Row::time, replica, replica, replica, lease);
         });
         return renewedAt.get().get(0);

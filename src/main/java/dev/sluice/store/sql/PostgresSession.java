@@ -7,6 +7,7 @@ import dev.sluice.store.Locks;
 import dev.sluice.store.OutboxTable;
 import dev.sluice.store.StoreUnavailableException;
 import dev.sluice.store.TooMuch;
+import java.net.SocketTimeoutException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -53,6 +54,9 @@ final class PostgresSession extends Session {
     static final String STANDBY =
             "the server is a standby, which takes no writes; sluice.postgres.url must lead to the primary";
 
+    private static final String NO_ANSWER =
+            "a commit got no answer; the server is out of reach, or waits for its disk or for a synchronous standby";
+
     private static final String TIMED_OUT = "57014";
 
     /** With more on its way out while more comes back, each side could wait for the other to read. */
@@ -64,14 +68,16 @@ final class PostgresSession extends Session {
 
     private final PostgresReplicas replicas;
     private final @Nullable String schema;
+    private final long writerLock;
     private final List<String> statements = new ArrayList<>();
     private final List<@Nullable Object> parameters = new ArrayList<>();
     private final Deque<Answer> answers = new ArrayDeque<>();
     private int rowsAsked;
     private long roundTrips;
 
-    PostgresSession(DataSource pool, PostgresReplicas replicas, @Nullable String schema) {
+    PostgresSession(DataSource pool, PostgresReplicas replicas, @Nullable String schema, long writerLock) {
         super(pool);
+        this.writerLock = writerLock;
         this.replicas = replicas;
         this.schema = schema;
     }
@@ -102,17 +108,34 @@ final class PostgresSession extends Session {
     }
 
     /** Each statement must see what was committed before its locks were granted, whatever the database's default. */
-    @Override
-    Writing beginWrite(Locks locks) {
+    void beginChange() {
         begin("ISOLATION LEVEL READ COMMITTED, READ WRITE");
         ask(SETTINGS, row -> true, "3s");
+    }
+
+    /**
+     * No time-out ends a commit that waits for a synchronous standby, and nor does a closed socket. To cancel it would
+     * show others what the standby lacks. So it is left to wait, with the writer's lock, and the writes that follow time
+     * out before they can wait too.
+     */
+    @Override
+    Writing beginWrite(Locks locks) {
+        beginChange();
+        ask("SELECT pg_advisory_xact_lock(?)", row -> true, writerLock);
         return new PostgresWriting(this, replicas, locks);
     }
 
     @Override
     void commit() {
         update("COMMIT");
-        send();
+        try {
+            send();
+        } catch (StoreUnavailableException away) {
+            if (away.getCause() instanceof SQLException lost && lost.getCause() instanceof SocketTimeoutException) {
+                throw new StoreUnavailableException(new SQLException(NO_ANSWER, lost.getSQLState(), lost));
+            }
+            throw away;
+        }
     }
 
     @Override

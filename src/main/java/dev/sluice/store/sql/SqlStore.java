@@ -57,6 +57,9 @@ public final class SqlStore implements JobStore {
             return answer;
         } catch (RuntimeException | Error failure) {
             writer = rolledBack(session, failure) ? session : null;
+            if (failure instanceof RuntimeException refused) {
+                throw database.failed(refused);
+            }
             throw failure;
         }
     }

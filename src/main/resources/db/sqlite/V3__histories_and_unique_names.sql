@@ -21,6 +21,11 @@ ALTER TABLE queues ADD COLUMN full_since BIGINT;
 ALTER TABLE jobs ADD COLUMN schedule TEXT;
 ALTER TABLE jobs ADD COLUMN replaced_by TEXT;
 UPDATE jobs SET schedule = schedules.name FROM schedules WHERE schedules.last_job = jobs.id;
+-- A job that had started when a newer input came was not marked, and could be tried again after that input.
+UPDATE jobs SET replaced_by = (
+    SELECT id FROM jobs AS newer WHERE queue = jobs.queue AND unique_name = jobs.unique_name AND finished_at IS NULL
+        AND seq > jobs.seq ORDER BY seq DESC LIMIT 1)
+WHERE unique_name IS NOT NULL AND finished_at IS NULL AND spent > 0;
 CREATE INDEX jobs_to_reopen ON jobs (queue, unique_name)
     WHERE unique_name IS NOT NULL AND state IN ('failed', 'cancelled') AND replaced_by IS NULL;
 

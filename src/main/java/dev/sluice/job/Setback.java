@@ -14,6 +14,8 @@ import java.util.List;
  * @param to what the clock showed when this was noticed
  */
 public record Setback(Instant to, Duration by) {
+    /** A longer wait stands. The clock may be wrong only for now, and once it was right again the job would start that early. */
+    private static final Duration LONGEST_MOVED = Duration.ofHours(3);
 
     /** The job with its times as the clock now has them; the same value if none is ahead of it. */
     public Job rewind(Job job, Instant now) {
@@ -51,7 +53,8 @@ public record Setback(Instant to, Duration by) {
             // It is due, and keeps its place: behind the jobs that were not moved, and before those to come.
             return runAt.isAfter(now) ? earlier(to, now) : runAt;
         }
-        boolean awaitsItsTime = job.spec().options().timed() && job.error() == null;
+        boolean awaitsItsTime =
+                (job.spec().options().timed() && job.error() == null) || runAt.isAfter(waitBegan.plus(LONGEST_MOVED));
         // One that ends before it began has been set since.
         return awaitsItsTime || runAt.isBefore(waitBegan) ? runAt : runAt.minus(ahead(waitBegan, now));
     }

@@ -29,6 +29,13 @@ class SetbackTest {
     }
 
     @Test
+    void longDelayStandsInCaseTheClockIsPutRightAgain() {
+        Job nextMonth = job(SPEC, BEGAN, 30 * 86_400);
+
+        assertThat(rewound(nextMonth).runAt()).isEqualTo(nextMonth.runAt());
+    }
+
+    @Test
     void waitThatBeganSinceStands() {
         Job newer = job(SPEC, NOW, 7200);
 

@@ -43,6 +43,23 @@ public record Batch(
         return isFinished() && setbacks == 0;
     }
 
+    /**
+     * How it stands as a whole. In a workflow, the steps that a failure rules out are cancelled too, so there the failure
+     * counts first.
+     */
+    public State state() {
+        return Stream.of(
+                        State.RUNNING,
+                        State.QUEUED,
+                        State.SCHEDULED,
+                        State.BLOCKED,
+                        edges == 0 ? State.CANCELLED : State.FAILED,
+                        State.FAILED)
+                .filter(state -> counts.of(state) > 0)
+                .findFirst()
+                .orElse(setbacks > 0 ? State.CANCELLED : State.SUCCEEDED);
+    }
+
     /** Retention has begun to remove it, a few members at a time. To callers it is gone. */
     public boolean isBeingRemoved() {
         return Instant.EPOCH.equals(finishedAt);

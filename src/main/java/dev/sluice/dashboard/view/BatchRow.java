@@ -7,13 +7,11 @@ import io.quarkus.qute.TemplateData;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A batch in a list.
  *
- * @param state running until it is finished; then failed if a member did, else cancelled if it was cut short
  * @param counts of the states that it has members in
  */
 @TemplateData
@@ -34,7 +32,7 @@ public record BatchRow(
         Counts counts = batch.counts();
         return new BatchRow(
                 batch.id(),
-                state(counts, batch.setbacks()).label(),
+                batch.state().label(),
                 Words.count(batch.total() - counts.unfinished()),
                 Words.count(batch.total()),
                 Bar.stacked(counts, batch.total(), DONE_FIRST),
@@ -48,13 +46,5 @@ public record BatchRow(
                 batch.finishedAt() == null
                         ? null
                         : Words.span(Duration.between(batch.createdAt(), batch.finishedAt())));
-    }
-
-    /** Steps that a failure has ruled out are cancelled too, so a failure counts first. */
-    private static State state(Counts counts, int setbacks) {
-        return Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED, State.BLOCKED, State.FAILED)
-                .filter(state -> counts.of(state) > 0)
-                .findFirst()
-                .orElse(setbacks > 0 ? State.CANCELLED : State.SUCCEEDED);
     }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.job.Batch;
 import dev.sluice.job.Callback;
 import dev.sluice.job.Counts;
+import dev.sluice.job.State;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Instant;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A batch.
  *
  * @param jobs the members' ids in the order that they were sent; only the answer to a submit has them
- * @param setbacks see {@link Batch}
+ * @param state for the pages
  */
 @RegisterForReflection(targets = {BatchView.class, Counts.class})
 public record BatchView(
@@ -27,7 +28,7 @@ public record BatchView(
         Instant createdAt,
         @Nullable Instant finishedAt,
         @Schema(implementation = Object.class) @Nullable Callback callback,
-        @JsonIgnore int setbacks) {
+        @JsonIgnore State state) {
 
     public static BatchView of(Batch batch) {
 
@@ -41,10 +42,10 @@ public record BatchView(
                 batch.createdAt(),
                 batch.finishedAt(),
                 batch.callback(),
-                batch.setbacks());
+                batch.state());
     }
 
     public BatchView withJobs(@Nullable List<String> ids) {
-        return new BatchView(id, ids, counts, total, finished, createdAt, finishedAt, callback, setbacks);
+        return new BatchView(id, ids, counts, total, finished, createdAt, finishedAt, callback, state);
     }
 }

@@ -3,6 +3,8 @@ package dev.sluice.api;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.job.Limits;
+import dev.sluice.job.NewBatch;
 import dev.sluice.queue.Batches;
 import dev.sluice.queue.WorkQueue;
 import dev.sluice.queue.request.BatchRequest;
@@ -57,10 +59,11 @@ public class BatchesResource {
     @APIResponse(responseCode = "200", description = "The batch finished within the wait")
     public Uni<RestResponse<BatchView>> submit(RoutingContext route) {
         SubmitCall call = SubmitCall.of(route);
-        return bodies.largeJson(
-                        route.request(),
-                        body -> queue.submit(
-                                submissions.batch(body, call.trace()), call.idempotency(body), call.scope()))
+        return bodies.largeJson(route.request(), body -> {
+                    NewBatch batch = submissions.batch(body, call.trace());
+                    call.checkMayWait(Math.min(body.length, Limits.JOB_BYTES));
+                    return queue.submit(batch, call.idempotency(body), call.scope());
+                })
                 .chain(stored -> call.answer(stored, batches));
     }
 

@@ -3,6 +3,8 @@ package dev.sluice.api;
 import dev.sluice.job.Limits;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Refusal;
+import dev.sluice.queue.budget.Account;
+import dev.sluice.queue.budget.Use;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.smallrye.mutiny.subscription.UniEmitter;
@@ -13,7 +15,6 @@ import jakarta.inject.Singleton;
 import jakarta.ws.rs.NotSupportedException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -23,19 +24,17 @@ import java.util.regex.Pattern;
  */
 @Singleton
 class Bodies {
-    /** So much of each body is outside the budget, so that uploads never keep a small job out. */
-    private static final int FREE_BYTES = 64 * 1024;
+    /** So much of each body counts as part of its request, so that uploads never keep a small job out. */
+    static final int SMALL_BYTES = 64 * 1024;
+
+    private static final int BYTES_A_CHUNK = 128;
 
     private static final Pattern JSON =
             Pattern.compile("application/([^;]*\\+)?json\\s*(;.*)?", Pattern.CASE_INSENSITIVE);
 
-    private final AtomicLong spareBytes =
-            new AtomicLong(Math.max(Limits.UPLOAD_BYTES, Runtime.getRuntime().maxMemory() / 8));
-
-    /** For the jobs that bodies turn into, which cost far more than their bytes when they are small. */
-    private final long jobBudget = Runtime.getRuntime().maxMemory() / 4;
-
-    private final AtomicLong jobBytes = new AtomicLong();
+    static Refusal tooMany() {
+        return Refusal.full("too many large requests are arriving at once; try again");
+    }
 
     static Refusal tooLarge(int limit) {
         return Refusal.tooLarge(
@@ -64,19 +63,23 @@ class Bodies {
 
     <T> Uni<T> largeJson(HttpServerRequest request, Function<byte[], Uni<T>> use) {
         checkIsJson(request);
-        return large(request, json -> withinJobBudget(json, use));
+        Account account = Admission.account();
+        return large(request, json -> {
+            takeJobs(account, json);
+            return use.apply(json);
+        });
     }
 
     /** A body that may be large and seldom is, and so is worth no hop to the worker pool unless it is. */
     <T> Uni<T> prompt(HttpServerRequest request, Function<byte[], Uni<T>> use) {
         checkIsJson(request);
         long length = declaredLength(request);
-        return length > 0 && length <= FREE_BYTES ? read(request, FREE_BYTES, use) : largeJson(request, use);
+        return length > 0 && length <= SMALL_BYTES ? read(request, SMALL_BYTES, use) : largeJson(request, use);
     }
 
     <T> Uni<T> promptOfAnyType(HttpServerRequest request, Function<byte[], Uni<T>> use) {
         long length = declaredLength(request);
-        return length > 0 && length <= FREE_BYTES ? read(request, FREE_BYTES, use) : large(request, use);
+        return length > 0 && length <= SMALL_BYTES ? read(request, SMALL_BYTES, use) : large(request, use);
     }
 
     /** It is used on the worker pool, since parsing or hashing so much would hold up an event loop. */
@@ -89,32 +92,22 @@ class Bodies {
                         .runSubscriptionOn(Infrastructure.getDefaultWorkerPool()));
     }
 
-    /** The body counts against the budget until {@code use} has answered. */
+    /** The body counts against the budget until its answer has left, which may repeat it. */
     private <T> Uni<T> read(HttpServerRequest request, int limit, Function<byte[], Uni<T>> use) {
-        Body body = new Body(request, limit);
-        return Uni.createFrom()
-                .<byte[]>emitter(body::read)
-                .chain(use::apply)
-                .onTermination()
-                .invoke(body::release);
+        Body body = new Body(request, limit, Admission.account());
+        return Uni.createFrom().<byte[]>emitter(body::read).chain(use::apply);
     }
 
     /** Every job is a JSON object, so the braces bound their number before any is parsed. One body always fits. */
-    private <T> Uni<T> withinJobBudget(byte[] json, Function<byte[], Uni<T>> use) {
+    private static void takeJobs(Account account, byte[] json) {
         long braces = 0;
         for (int at = 0; at < json.length && braces < Limits.BATCH_JOBS; at++) {
             braces += json[at] == '{' ? 1 : 0;
         }
-        long cost = Math.max(0, braces * NewJob.OVERHEAD_BYTES - FREE_BYTES);
-        long taken = jobBytes.getAndAdd(cost);
-        return Uni.createFrom()
-                .<T>deferred(() -> cost > 0 && taken > 0 && taken + cost > jobBudget
-                        ? Uni.createFrom()
-                                .failure(Refusal.unavailable(
-                                        "too many jobs are arriving at once for this service's memory; try again"))
-                        : use.apply(json))
-                .onTermination()
-                .invoke(() -> jobBytes.addAndGet(-cost));
+        long cost = braces * NewJob.OVERHEAD_BYTES - SMALL_BYTES;
+        if (cost > 0 && !account.take(Use.JOBS, cost)) {
+            throw Refusal.unavailable("too many jobs are arriving at once for this service's memory; try again");
+        }
     }
 
     private static void checkIsJson(HttpServerRequest request) {
@@ -127,14 +120,15 @@ class Bodies {
     }
 
     /** One body as it arrives, on its connection's event loop. */
-    private final class Body {
+    private static final class Body {
         private final List<Buffer> chunks = new ArrayList<>();
-        private final AtomicLong borrowed = new AtomicLong();
+        private final Account account;
         private final HttpServerRequest request;
         private final int limit;
         private int length;
 
-        Body(HttpServerRequest request, int limit) {
+        Body(HttpServerRequest request, int limit, Account account) {
+            this.account = account;
             this.request = request;
             this.limit = limit;
         }
@@ -148,6 +142,7 @@ class Bodies {
                 if (request.headers().contains(HttpHeaders.EXPECT, HttpHeaders.CONTINUE, true)) {
                     request.response().writeContinue();
                 }
+                account.awaitsCaller(true);
                 request.handler(chunk -> add(chunk, whole))
                         .exceptionHandler(broken -> whole.fail(Refusal.invalid("the body broke off")))
                         .endHandler(ended -> whole.complete(joined()))
@@ -155,32 +150,36 @@ class Bodies {
             }
         }
 
-        void release() {
-            spareBytes.addAndGet(borrowed.getAndSet(0));
-        }
-
         private void add(Buffer chunk, UniEmitter<? super byte[]> whole) {
+            int before = length;
             chunks.add(chunk);
             length += chunk.length();
+            if (length / SMALL_BYTES > before / SMALL_BYTES) {
+                account.awaitsCaller(true);
+            }
             if (length > limit) {
                 refuse(tooLarge(limit), whole);
-            } else if (length > FREE_BYTES && !borrow(Math.min(chunk.length(), length - FREE_BYTES))) {
-                refuse(Refusal.full("too many large requests are arriving at once; try again"), whole);
+            } else if (!take(Math.max(BYTES_A_CHUNK, chunk.length()))) {
+                refuse(tooMany(), whole);
             }
         }
 
-        private boolean borrow(int bytes) {
-            borrowed.addAndGet(bytes);
-            return spareBytes.addAndGet(-bytes) >= 0;
+        /** What is small is counted twice, for what it is parsed into. */
+        private boolean take(long bytes) {
+            return length <= Account.TINY_BYTES
+                    ? account.take(Use.REQUESTS, 2 * bytes)
+                    : (length <= SMALL_BYTES && account.takeSmall(2 * bytes)) || account.take(Use.BODIES, bytes);
         }
 
         private void refuse(Refusal refusal, UniEmitter<? super byte[]> whole) {
             chunks.clear();
+            account.release(Use.BODIES);
             discard(request);
             whole.fail(refusal);
         }
 
         private byte[] joined() {
+            account.awaitsCaller(false);
             byte[] bytes = new byte[length];
             int at = 0;
             for (Buffer chunk : chunks) {

@@ -1,6 +1,7 @@
 package dev.sluice.api;
 
 import dev.sluice.access.Dialect;
+import dev.sluice.job.Refusal;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.smallrye.mutiny.subscription.Cancellable;
@@ -39,6 +40,12 @@ class Dialects {
     private void route(RoutingContext route) {
         for (Dialect dialect : dialects) {
             if (dialect.speaks(route) && gate.objectionToSite(route.request()) == null) {
+                Refusal refusal = Admission.objection();
+                if (refusal != null) {
+                    Bodies.discard(route.request());
+                    dialect.refuse(route, refusal);
+                    return;
+                }
                 Cancellable call = bodies.promptOfAnyType(route.request(), body -> dialect.answer(route, body))
                         .subscribe()
                         .with(answered -> {}, failure -> dialect.refuse(route, failure));

@@ -3,6 +3,7 @@ package dev.sluice.api;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.job.NewJob;
 import dev.sluice.queue.Jobs;
 import dev.sluice.queue.WorkQueue;
 import dev.sluice.queue.request.JobRequest;
@@ -60,9 +61,11 @@ public class JobsResource {
     @APIResponse(responseCode = "200", description = "The job became final within the wait")
     public Uni<RestResponse<JobView>> submit(RoutingContext route) {
         SubmitCall call = SubmitCall.of(route);
-        return bodies.json(
-                        route.request(),
-                        body -> queue.submit(submissions.job(body, call.trace()), call.idempotency(body), call.scope()))
+        return bodies.json(route.request(), body -> {
+                    NewJob job = submissions.job(body, call.trace());
+                    call.checkMayWait(body.length);
+                    return queue.submit(job, call.idempotency(body), call.scope());
+                })
                 .chain(stored -> call.answer(stored, jobs));
     }
 

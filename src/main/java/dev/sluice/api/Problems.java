@@ -77,6 +77,7 @@ class Problems {
                     case 406 -> "the answer is application/json; allow that in Accept, or leave Accept out";
                     case 413 -> Bodies.tooLarge(Limits.UPLOAD_BYTES).getMessage();
                     case 415 -> "the body must be sent with Content-Type: application/json";
+                    case 429 -> "too many answers are being sent at once; try again";
                     default ->
                         "the request is malformed; check its headers, and the percent-encoding of its path and query";
                 });

@@ -66,6 +66,7 @@ public class ReportsResource {
         SubmitCall call = SubmitCall.of(route);
         JobRequest report =
                 JobRequest.of("report", input(call.query()), call.query().text("queue"));
+        call.checkMayWait(0);
         return bodies.large(
                         route.request(),
                         csv -> queue.submit(

@@ -4,6 +4,7 @@ import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.job.Json;
+import dev.sluice.job.Refusal;
 import dev.sluice.queue.Batches;
 import dev.sluice.queue.Jobs;
 import dev.sluice.queue.view.BatchView;
@@ -12,6 +13,7 @@ import dev.sluice.queue.view.Page;
 import dev.sluice.schedule.ScheduleRequest;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.schedule.Schedules;
+import dev.sluice.store.StoredSchedule.Firing;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.DELETE;
@@ -99,9 +101,18 @@ public class SchedulesResource {
     public Uni<RestResponse<?>> run(String name) {
         return schedules
                 .run(name)
-                .chain(firing -> firing.job() != null
-                        ? jobs.get(firing.job(), Duration.ZERO).<RestResponse<?>>map(SubmitCall::accepted)
-                        : batches.get(Objects.requireNonNull(firing.batch()), Duration.ZERO)
-                                .<RestResponse<?>>map(SubmitCall::accepted));
+                .chain(firing -> readBack(firing)
+                        // A 4xx would say that nothing was stored.
+                        .onFailure(failure ->
+                                failure instanceof Refusal refusal && refusal.reason() == Refusal.Reason.FULL)
+                        .transform(full ->
+                                Refusal.unavailable("the work is stored, but there is no memory free for the answer")));
+    }
+
+    private Uni<RestResponse<?>> readBack(Firing firing) {
+        return firing.job() != null
+                ? jobs.get(firing.job(), Duration.ZERO).<RestResponse<?>>map(SubmitCall::accepted)
+                : batches.get(Objects.requireNonNull(firing.batch()), Duration.ZERO)
+                        .<RestResponse<?>>map(SubmitCall::accepted);
     }
 }

@@ -10,6 +10,8 @@ import dev.sluice.job.Refusal;
 import dev.sluice.job.Trace;
 import dev.sluice.queue.Batches;
 import dev.sluice.queue.Jobs;
+import dev.sluice.queue.budget.Account;
+import dev.sluice.queue.budget.Use;
 import dev.sluice.queue.request.Idempotency;
 import dev.sluice.queue.view.BatchView;
 import dev.sluice.queue.view.JobView;
@@ -25,13 +27,13 @@ import org.jboss.resteasy.reactive.RestResponse;
 import org.jspecify.annotations.Nullable;
 
 /** What the submit of a job, a report and a batch have in common: the headers, {@code wait}, and the answer. */
-record SubmitCall(HttpServerRequest request, Query query, Duration waitTime, QueueScope scope) {
+record SubmitCall(HttpServerRequest request, Query query, Duration waitTime, QueueScope scope, Account account) {
     static final String IDEMPOTENCY_KEY = "Idempotency-Key";
 
     static SubmitCall of(RoutingContext route) {
         HttpServerRequest request = route.request();
         Query query = Query.of(request);
-        return new SubmitCall(request, query, query.waitTime(), AccessToken.queuesOf(route));
+        return new SubmitCall(request, query, query.waitTime(), AccessToken.queuesOf(route), Admission.account());
     }
 
     static RestResponse<JobView> accepted(JobView job) {
@@ -70,6 +72,17 @@ record SubmitCall(HttpServerRequest request, Query query, Duration waitTime, Que
         return ByteBufUtil.isText(bytes, UTF_8) ? bytes.toString(UTF_8) : header;
     }
 
+    /**
+     * Refuses a submit that could not be held for its wait, while nothing is stored yet.
+     *
+     * @param answerBytes about the size of the answer that is kept meanwhile
+     */
+    void checkMayWait(long answerBytes) {
+        if (!waitTime.isZero() && !account.mayWait(answerBytes)) {
+            throw Account.tooManyWait();
+        }
+    }
+
     Uni<RestResponse<JobView>> answer(JobView stored, Jobs jobs) {
         if (waitTime.isZero()) {
             return Uni.createFrom().item(accepted(stored));
@@ -88,7 +101,9 @@ record SubmitCall(HttpServerRequest request, Query query, Duration waitTime, Que
     }
 
     /** The work is stored, so a refusal to read it back must not look like a refusal to take it. */
-    private static <T> Uni<T> orAsStored(Uni<T> awaited, T stored) {
+    private <T> Uni<T> orAsStored(Uni<T> awaited, T stored) {
+        account.release(Use.BODIES);
+        account.release(Use.JOBS);
         return awaited.onFailure(Refusal.class).recoverWithItem(stored);
     }
 

@@ -1,5 +1,7 @@
 package dev.sluice.dashboard;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
@@ -7,7 +9,9 @@ import dev.sluice.dashboard.view.Excerpt;
 import dev.sluice.dashboard.view.Pager;
 import dev.sluice.dashboard.view.ScheduleRow;
 import dev.sluice.job.Json;
+import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
+import dev.sluice.queue.request.BatchRequest;
 import dev.sluice.schedule.Schedules;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
@@ -16,6 +20,7 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -56,7 +61,8 @@ class SchedulesResource {
                 schedules.get(name),
                 schedule -> Templates.schedule(
                         ScheduleRow.of(schedule, FIRINGS_ON_A_PAGE, Instant.now()),
-                        Excerpt.ofJson(Json.write(schedule.job() == null ? schedule.batch() : schedule.job()))));
+                        Excerpt.ofJson(
+                                Json.write(schedule.batch() == null ? schedule.job() : start(schedule.batch())))));
     }
 
     @POST
@@ -86,5 +92,15 @@ class SchedulesResource {
     @ServerExceptionMapper
     Response refused(Refusal refusal, RoutingContext request) {
         return Answers.refused(refusal, request);
+    }
+
+    /** More of it than an excerpt shows, and far less than it can be. */
+    private static BatchRequest start(BatchRequest batch) {
+        AtomicLong bytes = new AtomicLong();
+        return new BatchRequest(
+                requireNonNull(batch.jobs()).stream()
+                        .takeWhile(job -> bytes.getAndAdd(requireNonNull(job).bytes().length) < Limits.JOB_BYTES)
+                        .toList(),
+                batch.callback());
     }
 }

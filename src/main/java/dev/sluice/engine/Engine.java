@@ -51,19 +51,18 @@ public final class Engine {
 
     /** In an outage it fails at once. Cancelling the answer of a command that waits for room gives up its place. */
     public <T> CompletableFuture<T> submit(Command<T> command) {
-        return submitAll(List.of(command), null).get(0);
+        return submit(command, true);
+    }
+
+    /** With {@code mayWait} false, a command that finds no room is refused as when the waiting room is full. */
+    public <T> CompletableFuture<T> submit(Command<T> command, boolean mayWait) {
+        return enter(List.of(new Pending<>(command, false, mayWait)), null).get(0);
     }
 
     /** Hands in commands together, so that they share a commit; and with them a poll, which that commit can answer. */
     public <T> List<CompletableFuture<T>> submitAll(List<? extends Command<T>> commands, @Nullable Poll poll) {
-        List<Pending<T>> all =
-                commands.stream().map(command -> new Pending<T>(command, false)).toList();
-        if (stopped || !isStoreUp()) {
-            refuse(all, poll, Availability.refusal());
-        } else {
-            execute(() -> admit(all, poll));
-        }
-        return all.stream().map(pending -> pending.answer).toList();
+        return enter(
+                commands.stream().map(command -> new Pending<T>(command, false)).toList(), poll);
     }
 
     /** For what nobody could send again, such as an outcome: it is kept through an outage, until it is written. */
@@ -160,6 +159,15 @@ public final class Engine {
         group.commands().sort(Pending.ORDER);
         committer.commit(group);
         return true;
+    }
+
+    private <T> List<CompletableFuture<T>> enter(List<Pending<T>> all, @Nullable Poll poll) {
+        if (stopped || !isStoreUp()) {
+            refuse(all, poll, Availability.refusal());
+        } else {
+            execute(() -> admit(all, poll));
+        }
+        return all.stream().map(pending -> pending.answer).toList();
     }
 
     private void admit(List<? extends Pending<?>> commands, @Nullable Poll poll) {

@@ -160,7 +160,7 @@ final class FollowUp implements Committer.Ends {
             return;
         }
         boolean inTime = parts.timers().now() < pending.deadline(full);
-        if (!inTime || !parts.waiting().seat(pending, full)) {
+        if (!inTime || !pending.mayWait || !parts.waiting().seat(pending, full)) {
             parts.waiting().leave(pending);
             if (!full.patience().isZero()) {
                 // It may have kept later ones of its group out.

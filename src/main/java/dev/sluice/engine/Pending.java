@@ -20,6 +20,9 @@ final class Pending<T> {
     /** Whether it is kept through an outage, having no caller who could send it again. */
     final boolean insistent;
 
+    /** Whether its caller can be held while it waits for room. */
+    final boolean mayWait;
+
     // Touched by the engine's thread alone.
     Command<T> command;
     long ticket;
@@ -33,6 +36,11 @@ final class Pending<T> {
     private @Nullable Refusal refusal;
 
     Pending(Command<T> command, boolean insistent) {
+        this(command, insistent, true);
+    }
+
+    Pending(Command<T> command, boolean insistent, boolean mayWait) {
+        this.mayWait = mayWait;
         this.command = command;
         this.insistent = insistent;
     }

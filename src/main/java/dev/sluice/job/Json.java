@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Type;
 import java.util.Map;
@@ -93,6 +94,28 @@ public final class Json {
             throw JsonMistakes.explain(mistake, path);
         }
         return Refusal.required(path.isEmpty() ? "a JSON object" : path, value);
+    }
+
+    /** How many bytes {@link #write} would give. */
+    public static long size(Object value) {
+        long[] size = {0};
+        OutputStream counter = new OutputStream() {
+            @Override
+            public void write(int one) {
+                size[0]++;
+            }
+
+            @Override
+            public void write(byte[] bytes, int from, int length) {
+                size[0] += length;
+            }
+        };
+        try {
+            MAPPER.writeValue(counter, value);
+        } catch (IOException unwritable) {
+            throw new UncheckedIOException(unwritable);
+        }
+        return size[0];
     }
 
     public static RawJson write(@Nullable Object value) {

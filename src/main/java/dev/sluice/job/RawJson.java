@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.json.UTF8JsonGenerator;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
@@ -82,16 +83,20 @@ public final class RawJson {
     static final class Writer extends JsonSerializer<RawJson> {
         @Override
         public void serialize(RawJson value, JsonGenerator out, SerializerProvider provider) throws IOException {
-            out.writeRawValue(new Encoded(value));
+            if (out instanceof UTF8JsonGenerator) {
+                out.writeRawValue(new Encoded(value));
+            } else {
+                out.writeRawValue(value.toString());
+            }
         }
     }
 
-    /** Given only text, Jackson would encode it again a character at a time. */
+    /** Given text, Jackson would need a copy of the value, and encode that a character at a time. */
     private static final class Encoded extends SerializedString {
         private static final long serialVersionUID = 1;
 
         Encoded(RawJson json) {
-            super(json.toString());
+            super("");
             _unquotedUTF8Ref = json.bytes;
         }
     }

@@ -24,6 +24,9 @@ import java.util.stream.Stream;
 /** What can be done with a batch once it is stored. */
 @Singleton
 public class Batches {
+    /** With the start of its error, and its part of the page. */
+    private static final long BYTES_A_MEMBER = 1000;
+
     private final Reader reader;
     private final Commands commands;
     private final Watchers watchers;
@@ -38,8 +41,7 @@ public class Batches {
 
     /** The batch as soon as it is finished, or as it stands after {@code wait}. */
     public Uni<BatchView> get(String id, Duration wait) {
-        return watchers.await(id, wait, tables -> read(tables, id), Batch::isFinished)
-                .map(BatchView::of);
+        return watchers.await(id, wait, tables -> BatchView.of(read(tables, id)));
     }
 
     /** Refuses a batch with a member outside the scope. One that is not there is left to the call that follows. */
@@ -51,19 +53,23 @@ public class Batches {
 
     /** Those that lie wholly within the scope. */
     public Uni<Page<BatchView>> list(Paging paging, QueueScope scope) {
-        return reader.read(tables -> paging.page(
-                tables.batches().scan(paging.before()).filter(batch -> scope.allowsAll(batch.queues())),
-                Batch::seq,
-                batch -> Callback.length(batch.callback()),
-                BatchView::of));
+        return reader.answer(
+                List.of("batches", paging, scope),
+                tables -> paging.page(
+                        tables.batches().scan(paging.before()).filter(batch -> scope.allowsAll(batch.queues())),
+                        Batch::seq,
+                        batch -> Callback.length(batch.callback()),
+                        BatchView::of));
     }
 
     /** Its first members, oldest first, each with the steps that come after it. */
     public Uni<List<Member>> members(String id) {
-        return reader.read(tables -> members(
-                        tables, JobFilter.membersOf(read(tables, id).id(), null))
-                .map(Member::of)
-                .toList());
+        return reader.largeAnswer(
+                List.of("members", id),
+                tables -> members(tables, JobFilter.membersOf(read(tables, id).id(), null))
+                        .map(Member::of)
+                        .toList(),
+                members -> BYTES_A_MEMBER * members.size());
     }
 
     /** Cancels the members that are unfinished. */
@@ -83,7 +89,7 @@ public class Batches {
                     return ChangeMany.of(ChangeMany.Action.RETRY, failed, members(tables, failed));
                 })
                 .chain(bulk::change)
-                .chain(() -> get(id, Duration.ZERO));
+                .chain(() -> reader.answerAfterChange(id, tables -> BatchView.of(read(tables, id))));
     }
 
     private static Stream<Job> members(Tables tables, JobFilter filter) {

@@ -2,6 +2,7 @@ package dev.sluice.queue;
 
 import dev.sluice.engine.Engine;
 import dev.sluice.engine.command.Command;
+import dev.sluice.queue.budget.Account;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 
@@ -16,6 +17,6 @@ public class Commands {
 
     /** Answers after the commit. Cancelling the {@code Uni} while the command waits for room gives up its place. */
     public <T> Uni<T> run(Command<T> command) {
-        return Replies.of(() -> engine.submit(command));
+        return Replies.of(() -> engine.submit(command, !command.takesRoom() || Account.currentMayWait()));
     }
 }

@@ -49,12 +49,7 @@ public class Jobs {
 
     /** The job as soon as it is final, or as it stands after {@code wait}. */
     public Uni<JobView> get(String id, Duration wait) {
-        return watchers.await(
-                        id,
-                        wait,
-                        tables -> WholeJob.read(tables, id),
-                        whole -> whole.job().state().isFinal())
-                .map(WholeJob::view);
+        return watchers.await(id, wait, tables -> WholeJob.read(tables, id).view());
     }
 
     /** Refuses a job outside the scope. One that is not there is left to the call that follows. */
@@ -65,18 +60,20 @@ public class Jobs {
     }
 
     public Uni<Page<JobSummary>> list(JobFilter filter, Paging paging) {
-        return reader.read(tables -> paging.page(
-                tables.jobs()
-                        .scan(find(tables, filter, paging.before(), paging.rowsToFetch()).stream())
-                        .map(tables.attempts()::complete),
-                Job::seq,
-                Job::bytes,
-                JobSummary::of));
+        return reader.answer(
+                List.of(filter, paging),
+                tables -> paging.page(
+                        tables.jobs()
+                                .scan(find(tables, filter, paging.before(), paging.rowsToFetch()).stream())
+                                .map(tables.attempts()::complete),
+                        Job::seq,
+                        Job::bytes,
+                        JobSummary::of));
     }
 
     /** What became of the jobs that this one comes after, in the order given, and then of those that they spawned. */
     public Uni<Page<StepResult>> results(String id, Paging paging, QueueScope scope) {
-        return reader.read(tables -> {
+        return reader.answer(List.of(id, paging, scope), tables -> {
             Job step = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
             scope.check(step.spec().queue());
             if (step.upstream() != null
@@ -134,7 +131,8 @@ public class Jobs {
 
     /** The job as its command left it. */
     private Uni<JobView> view(Job job) {
-        return reader.read(tables -> WholeJob.of(tables, job)).map(WholeJob::view);
+        return reader.answerAfterChange(
+                job.id(), tables -> WholeJob.of(tables, job).view());
     }
 
     /** Not every store can look for text that no job can hold. */

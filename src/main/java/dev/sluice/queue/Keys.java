@@ -23,6 +23,7 @@ import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +45,7 @@ public class Keys {
 
     /** The keys that have unfinished jobs or settings, in the order of their text. */
     public Uni<Page<KeyView>> list(String queue, @Nullable String cursor, int limit) {
-        return reader.read(tables -> {
+        return reader.answer(Arrays.asList(queue, cursor, limit), tables -> {
             Refusal.within("limit", limit, 1, Paging.MAX_LIMIT);
             QueueSettings settings = Queues.row(tables, queue, NOT_FOUND).settings(defaults);
             List<StoredKey> listed = new ArrayList<>();

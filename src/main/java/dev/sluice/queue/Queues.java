@@ -67,7 +67,8 @@ public class Queues {
 
     /** Every queue of the scope, by name, in a fixed number of queries. */
     public Uni<List<QueueView>> all(QueueScope scope) {
-        return reader.read(
+        return reader.answer(
+                scope,
                 tables -> views(tables, rows(tables, scope), tables.counts().all()));
     }
 
@@ -77,7 +78,7 @@ public class Queues {
     }
 
     public Uni<Page<QueueView>> list(Paging paging, QueueScope scope) {
-        return reader.read(tables -> {
+        return reader.answer(List.of("queues", paging, scope), tables -> {
             List<StoredQueue> newestFirst = rows(tables, scope).stream()
                     .filter(queue -> queue.seq() < paging.before())
                     .sorted(Comparator.comparingLong(StoredQueue::seq).reversed())

@@ -8,6 +8,7 @@ import dev.sluice.job.Batch;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.Token;
+import dev.sluice.queue.budget.Account;
 import dev.sluice.store.News;
 import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Uni;
@@ -19,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -73,16 +73,31 @@ public class Watchers implements Listener {
     }
 
     /** Reads a job or batch once it is final, or as it stands when the wait is over. */
-    <T> Uni<T> await(String id, Duration wait, Function<Tables, T> query, Predicate<T> isFinal) {
-        Uni<T> read = reader.read(query);
-        return wait.isZero()
-                ? read
-                : finishes.await(List.of(id), read, first -> isFinal.test(first) ? Duration.ZERO : wait, read);
+    <T> Uni<T> await(String id, Duration wait, Function<Tables, T> view) {
+        Uni<T> read = reader.answer(id, view);
+        if (wait.isZero()) {
+            return read;
+        }
+        Uni<Boolean> ended =
+                reader.read(tables -> !finishedAmong(tables, List.of(id)).isEmpty());
+        return finishes.await(
+                        List.of(id),
+                        ended,
+                        over -> over ? Duration.ZERO : held(wait),
+                        Uni.createFrom().item(true))
+                .chain(() -> read);
     }
 
     void close() {
         finishes.close();
         claims.close();
+    }
+
+    private static Duration held(Duration wait) {
+        if (!Account.currentMayWait()) {
+            throw Account.tooManyWait();
+        }
+        return wait;
     }
 
     /** Jobs and batches draw their numbers from one sequence. One that is gone has ended too. */

@@ -95,8 +95,9 @@ public class WorkQueue {
                         ? Uni.createFrom()
                                 .item(JobView.of(
                                         accepted.stored(), job.payload().input(), null))
-                        : reader.read(tables -> WholeJob.read(tables, accepted.id()))
-                                .map(WholeJob::view));
+                        : reader.answerAfterChange(
+                                accepted.id(),
+                                tables -> WholeJob.read(tables, accepted.id()).view()));
     }
 
     private Uni<BatchView> store(NewBatch batch, @Nullable Once once) {

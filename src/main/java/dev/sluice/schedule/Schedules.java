@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.engine.state.Commit;
+import dev.sluice.job.Json;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Names;
 import dev.sluice.job.QueueScope;
@@ -16,6 +17,7 @@ import dev.sluice.queue.request.Submissions;
 import dev.sluice.queue.view.Page;
 import dev.sluice.store.StoredSchedule;
 import dev.sluice.store.StoredSchedule.Firing;
+import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.inject.Singleton;
@@ -41,25 +43,33 @@ public class Schedules {
 
     /** Those whose work lies wholly within the scope. */
     public Uni<Page<ScheduleView>> list(Paging paging, QueueScope scope) {
-        return reader.read(tables -> paging.fetch(
-                        tables.schedules()::list,
+        return reader.answer(
+                List.of("schedules", paging, scope),
+                tables -> paging.page(
+                        paging.fetch(
+                                tables.schedules()::list,
+                                StoredSchedule::seq,
+                                row -> scope.isAll()
+                                        || WholeSchedule.find(tables, row.name())
+                                                .filter(whole -> scope.allowsAll(whole.queues()))
+                                                .isPresent()),
                         StoredSchedule::seq,
-                        row -> scope.isAll()
-                                || WholeSchedule.find(tables, row.name())
-                                        .filter(whole -> scope.allowsAll(whole.queues()))
-                                        .isPresent()))
-                .map(rows -> paging.page(rows, StoredSchedule::seq, ScheduleView::summary));
+                        ScheduleView::summary));
     }
 
     /** Refuses a schedule with work outside the scope. One that is not there is left to the call that follows. */
     public Uni<Void> check(String name, QueueScope scope) {
-        return reader.read(tables -> WholeSchedule.find(tables, name).map(WholeSchedule::queues))
+        return reader.largeAnswer(
+                        List.of("check", name),
+                        tables -> WholeSchedule.find(tables, name).map(WholeSchedule::queues),
+                        queues -> 0)
                 .invoke(queues -> queues.orElse(List.of()).forEach(scope::check))
                 .replaceWithVoid();
     }
 
     public Uni<ScheduleView> get(String name) {
-        return read(name).map(WholeSchedule::view);
+        return reader.largeAnswer(
+                List.of("schedule", name), tables -> whole(tables, name).view(), Json::size);
     }
 
     /** Creates or replaces a schedule. A firing that it has missed is dropped. Not for an event loop. */
@@ -95,14 +105,17 @@ public class Schedules {
 
     /** Submits the work now, admitted like any submit, even if the schedule is paused. Its next firing stays. */
     public Uni<Firing> run(String name) {
-        return read(name)
+        return reader.largeAnswer(
+                        List.of("run", name),
+                        tables -> whole(tables, name),
+                        whole -> whole.work().bytes().length)
+                .emitOn(Infrastructure.getDefaultWorkerPool())
                 .chain(whole -> commands.run(new Fire(whole.schedule(), whole.readWork(submissions), true)))
                 .map(fired -> requireNonNull(fired.firing()));
     }
 
-    private Uni<WholeSchedule> read(String name) {
-        return reader.read(tables -> WholeSchedule.find(tables, name).orElseThrow(() -> WholeSchedule.unknown(name)))
-                .emitOn(Infrastructure.getDefaultWorkerPool());
+    private static WholeSchedule whole(Tables tables, String name) {
+        return WholeSchedule.find(tables, name).orElseThrow(() -> WholeSchedule.unknown(name));
     }
 
     private Uni<ScheduleView> save(String name, ScheduleRequest request, QueueScope scope, boolean keepsNextFiring) {

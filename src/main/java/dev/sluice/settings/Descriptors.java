@@ -5,12 +5,14 @@ import jakarta.inject.Singleton;
 import java.lang.management.ManagementFactory;
 
 /**
- * Shares out the file descriptors that are free at the start. Half stay for the store, the API and the class loader, so
- * that calls to other servers cannot starve them.
+ * Shares out the file descriptors that are free at the start: half for calls to other servers, and half, less a reserve,
+ * for callers. The reserve is for the store, commands and the class loader.
  */
 @Singleton
 public class Descriptors {
     private static final int UNLIMITED = 1 << 30;
+
+    private static final int MOST_RESERVED = 512;
 
     private final int eighth;
 
@@ -27,6 +29,15 @@ public class Descriptors {
      */
     public int forCalls() {
         return 3 * eighth;
+    }
+
+    public int forCallers() {
+        return Math.max(16, 4 * eighth - Math.min(eighth, MOST_RESERVED));
+    }
+
+    /** For the files of one job, so that it could run if it were alone. */
+    public int forOneJob() {
+        return eighth;
     }
 
     public int forIdleConnections() {

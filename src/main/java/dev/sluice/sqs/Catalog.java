@@ -44,7 +44,7 @@ class Catalog {
     /** The default queue is left out until it is created over SQS, so that a new service has no queues. */
     Uni<ObjectNode> list(Call call) {
         String prefix = requireNonNullElse(call.fields().text("QueueNamePrefix"), "");
-        return reader.read(tables -> {
+        return reader.answer(call.fields().json(), tables -> {
             String usual = StoredQueue.DEFAULT.name();
             boolean showsDefault = tables.queues()
                     .get(usual)

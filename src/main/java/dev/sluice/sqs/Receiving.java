@@ -13,6 +13,7 @@ import dev.sluice.job.State;
 import dev.sluice.queue.Commands;
 import dev.sluice.queue.Reader;
 import dev.sluice.queue.Replies;
+import dev.sluice.queue.workers.Asking;
 import dev.sluice.queue.workers.Workers;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.JobStore;
@@ -66,16 +67,18 @@ class Receiving {
     }
 
     private Uni<List<Claimed>> poll(SqsQueue queue, Poll.Request request) {
+        Asking asking = Asking.of(request, false);
+        Poll asked = asking.poll();
         Uni<List<Claimed>> poll = Replies.of(
-                () -> {
-                    Poll asked = new Poll(request, false);
-                    workers.saw(asked, worker(queue));
-                    engine.submitAll(List.of(), asked);
-                    return asked.answer();
-                },
-                this::handBack);
+                        () -> {
+                            workers.saw(asked, worker(queue));
+                            engine.submitAll(List.of(), asked);
+                            return asked.answer();
+                        },
+                        this::handBack)
+                .invoke(messages -> asking.refuseIfCutShort(messages, false));
         // A poll that does not wait must not miss a message whose news is still on its way from another replica.
-        return shared && request.patience().isZero()
+        return shared && asked.request().patience().isZero()
                 ? commands.run(new Survey()).chain(() -> poll)
                 : poll;
     }

@@ -28,6 +28,11 @@ public interface Claimant {
         return 1;
     }
 
+    /** Whether it can take a job of this size now. If not, it has no {@link #room} until it can. */
+    default boolean fits(long bytes) {
+        return true;
+    }
+
     /** Sets room aside for one job, unless it has been taken meanwhile. */
     default boolean reserve() {
         return true;

@@ -15,6 +15,11 @@ final class Claimants {
     /** Stands for every queue, and is the name of none. */
     private static final String ANY = "";
 
+    /** Stands for the queues of a claimant that names too many to be filed under each, for each of its pools. */
+    private static final String MANY = "*";
+
+    static final int MOST_PAIRS = 1000;
+
     private final Map<String, Map<String, Set<Claimant>>> byPool = new HashMap<>();
 
     void add(Claimant claimant) {
@@ -43,16 +48,23 @@ final class Claimants {
     }
 
     Set<Claimant> ofAnyQueue(String pool) {
-        return naming(pool, ANY);
+        return filed(pool, ANY);
     }
 
     Set<Claimant> naming(String pool, String queue) {
-        return byPool.getOrDefault(pool, Map.of()).getOrDefault(queue, Set.of());
+        Set<Claimant> wide = filed(pool, MANY);
+        if (wide.isEmpty()) {
+            return filed(pool, queue);
+        }
+        Set<Claimant> all = new LinkedHashSet<>(filed(pool, queue));
+        wide.stream().filter(claimant -> claimant.queues().allows(queue)).forEach(all::add);
+        return all;
     }
 
-    /** The queues that a pool's claimants name. */
-    Set<String> named(String pool) {
-        return byPool.getOrDefault(pool, Map.of()).keySet();
+    /** Queues among which are all of these that a pool's claimants name: those named, if that is the shorter list. */
+    Set<String> named(String pool, Set<String> among) {
+        Set<String> named = byPool.getOrDefault(pool, Map.of()).keySet();
+        return named.size() < among.size() && !named.contains(MANY) ? named : among;
     }
 
     /** Their room together, counted no further than needed. */
@@ -64,7 +76,12 @@ final class Claimants {
         return room;
     }
 
+    private Set<Claimant> filed(String pool, String queue) {
+        return byPool.getOrDefault(pool, Map.of()).getOrDefault(queue, Set.of());
+    }
+
     private static Set<String> queuesOf(Claimant claimant) {
-        return requireNonNullElse(claimant.queues().names(), Set.of(ANY));
+        Set<String> names = requireNonNullElse(claimant.queues().names(), Set.of(ANY));
+        return (long) names.size() * claimant.pools().size() > MOST_PAIRS ? Set.of(MANY) : names;
     }
 }

@@ -78,13 +78,10 @@ public final class Dispatcher {
             int room = Math.max(
                     Claimants.room(ofAny, QUEUES_AT_ONCE), anyway && queues.size() > 1 && !ofAny.isEmpty() ? 1 : 0);
             queues.stream().limit(room).forEach(wanted::add);
-            Set<String> named = claimants.named(pool);
-            (named.size() < queues.size() ? named : queues)
-                    .stream()
-                            .filter(queue ->
-                                    queues.contains(queue) && Claimants.room(claimants.naming(pool, queue), 1) > 0)
-                            .limit(QUEUES_AT_ONCE)
-                            .forEach(wanted::add);
+            claimants.named(pool, queues).stream()
+                    .filter(queue -> queues.contains(queue) && Claimants.room(claimants.naming(pool, queue), 1) > 0)
+                    .limit(QUEUES_AT_ONCE)
+                    .forEach(wanted::add);
         });
         return wanted;
     }

@@ -22,7 +22,7 @@ final class Hand {
 
     /** Sets room aside for a job that was planned for it, unless that has run out. */
     boolean take(long bytes) {
-        if (spareBytes <= 0 || !claimant.reserve()) {
+        if (spareBytes <= 0 || !claimant.fits(bytes) || !claimant.reserve()) {
             spareBytes = 0;
             return false;
         }

@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 /** One request for jobs from outside. It is answered once: with the first that can start, or with none after its wait. */
 public final class Poll implements Claimant {
     private static final long MOST_BYTES = 4L * Limits.MIB;
+    private static final long BYTES_A_NAME = 200;
 
     /**
      * What is asked for.
@@ -29,15 +30,42 @@ public final class Poll implements Claimant {
             int max,
             Duration lease,
             Duration patience,
-            int jobsOfOneKey) {}
+            int jobsOfOneKey) {
+
+        public Request atOnce() {
+            return new Request(worker, types, queues, max, lease, Duration.ZERO, jobsOfOneKey);
+        }
+
+        /** About what its names cost while it waits. */
+        public long bytes() {
+            Set<String> named = queues.names();
+            long each = named == null ? 0 : named.size();
+            return BYTES_A_NAME * (types.size() + each + Math.min(types.size() * each, Claimants.MOST_PAIRS));
+        }
+    }
+
+    /** The memory that there is for its answer. Whoever frees some wakes the engine. */
+    public interface Allowance {
+        Allowance ANY = new Allowance() {};
+
+        default long largestJob() {
+            return Long.MAX_VALUE;
+        }
+
+        default void dealt(long bytes) {}
+    }
 
     private final CompletableFuture<List<Claimed>> answer = new CompletableFuture<>();
     private final Request request;
     private final boolean renewable;
     private final Set<String> pools;
+    private final Allowance allowance;
+
+    /** The size of the last job that did not fit. Only the engine's thread touches it. */
+    private long needs = 1;
 
     public Poll(Request request) {
-        this(request, true);
+        this(request, true, Allowance.ANY);
     }
 
     /**
@@ -45,7 +73,8 @@ public final class Poll implements Claimant {
      *
      * @param renewable false for {@linkplain Lease#fixed fixed} leases
      */
-    public Poll(Request request, boolean renewable) {
+    public Poll(Request request, boolean renewable, Allowance allowance) {
+        this.allowance = allowance;
         this.renewable = renewable;
         this.request = request;
         pools = request.types().stream().map(JobSpec::workers).collect(Collectors.toSet());
@@ -72,12 +101,21 @@ public final class Poll implements Claimant {
 
     @Override
     public int room() {
-        return answer.isDone() ? 0 : request.max();
+        return answer.isDone() || allowance.largestJob() < needs ? 0 : request.max();
     }
 
     @Override
     public long spareBytes() {
-        return MOST_BYTES;
+        return Math.min(MOST_BYTES, allowance.largestJob());
+    }
+
+    @Override
+    public boolean fits(long bytes) {
+        boolean fits = bytes <= allowance.largestJob();
+        if (!fits) {
+            needs = bytes;
+        }
+        return fits;
     }
 
     @Override
@@ -93,6 +131,10 @@ public final class Poll implements Claimant {
 
     @Override
     public boolean receive(List<Claimed> jobs) {
+        allowance.dealt(jobs.stream()
+                .mapToLong(claimed ->
+                        claimed.job().spec().bytes() + (claimed.checkpoint() == null ? 0L : Limits.CHECKPOINT_BYTES))
+                .sum());
         return answer.complete(jobs);
     }
 }

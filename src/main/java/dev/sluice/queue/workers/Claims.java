@@ -18,6 +18,7 @@ import dev.sluice.job.Token;
 import dev.sluice.queue.Reader;
 import dev.sluice.queue.Replies;
 import dev.sluice.queue.Watchers;
+import dev.sluice.queue.budget.Account;
 import dev.sluice.queue.request.Submissions;
 import dev.sluice.queue.trace.Traces;
 import dev.sluice.queue.workers.Answers.Beat;
@@ -38,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 /** The three calls of a worker. A claim belongs to the store, so any replica takes any of them. */
 @Singleton
 public class Claims {
+    private static final long BYTES_A_WATCH = 1000;
+
     private record Dealt(List<Claimed> jobs, List<Settled> settled) {}
 
     private final Engine engine;
@@ -67,12 +70,14 @@ public class Claims {
 
     /** Writes the outcomes, and answers as soon as there is a job. Cancelling the {@code Uni} hangs up. */
     public Uni<Answers.Round> claim(ClaimRequest request, QueueScope scope) {
-        Poll.Request asked = request.checked(scope);
+        Poll.Request wished = request.checked(scope);
         Settlements outcomes =
                 new Settlements("settle", requireNonNullElse(request.settle(), List.of()), submissions, scope);
         boolean busy = !outcomes.commands().isEmpty();
-        return types.declareFor(asked, request.queues() != null, busy)
-                .chain(() -> Replies.of(() -> deal(asked, outcomes), this::handBack))
+        Asking asking = Asking.of(wished, true);
+        return types.declareFor(asking.poll().request(), request.queues() != null, busy)
+                .chain(() -> Replies.of(() -> deal(asking.poll(), outcomes), this::handBack))
+                .invoke(dealt -> asking.refuseIfCutShort(dealt.jobs(), busy))
                 .map(dealt -> new Answers.Round(
                         dealt.jobs().stream()
                                 .map(claimed -> Answers.ClaimedJob.of(claimed, traces.ofAttempt(claimed.job())))
@@ -106,14 +111,15 @@ public class Claims {
         }
         List<Token> tokens = beats.stream().map(Heartbeat::token).toList();
         Uni<Map<Token, Standing>> renewed = Replies.of(() -> renew(beats));
-        Uni<Map<Token, Standing>> latest = wait.isZero() || claims.isEmpty() || tokens.size() < claims.size()
-                ? renewed
-                : watchers.claims()
-                        .await(
-                                tokens,
-                                renewed,
-                                first -> patience(first.values(), wait),
-                                reader.read(tables -> standings(tables, tokens)));
+        Uni<Map<Token, Standing>> latest =
+                wait.isZero() || claims.isEmpty() || tokens.size() < claims.size() || !mayWait(tokens)
+                        ? renewed
+                        : watchers.claims()
+                                .await(
+                                        tokens,
+                                        renewed,
+                                        first -> patience(first.values(), wait),
+                                        reader.read(tables -> standings(tables, tokens)));
         return latest.map(standings -> new Answers.Beats(claims.stream()
                 .map(claim ->
                         Beat.of(claim, Token.parse(claim).map(standings::get).orElse(Standing.LOST)))
@@ -133,8 +139,8 @@ public class Claims {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // It only tidies up.
-    private CompletableFuture<Dealt> deal(Poll.Request asked, Settlements outcomes) {
-        Poll poll = new Poll(asked);
+    private CompletableFuture<Dealt> deal(Poll poll, Settlements outcomes) {
+        Poll.Request asked = poll.request();
         workers.saw(poll);
         if (asked.max() == 0) {
             poll.answer().complete(List.of());
@@ -167,6 +173,13 @@ public class Claims {
                     standings.values().forEach(workers::sawBusy);
                     return standings;
                 });
+    }
+
+    /** The leases are renewed either way, so a heartbeat that cannot be held is answered and not refused. */
+    private static boolean mayWait(List<Token> watched) {
+        return Account.current()
+                .map(account -> account.mayWait(BYTES_A_WATCH * watched.size()))
+                .orElse(true);
     }
 
     private static Duration patience(Collection<Standing> standings, Duration asked) {

@@ -50,11 +50,13 @@ public class Types implements Chore {
 
     /** The declared ones, newest first, and then the built-in ones. */
     public Uni<Page<TypeView>> list(Paging paging) {
-        return reader.read(tables -> tables.types().all()).map(declared -> {
+        return reader.answer(List.of("types", paging), tables -> {
             List<String> names = builtIn.names();
             List<Listed> all = new ArrayList<>();
-            declared.forEach((name, type) ->
-                    all.add(new Listed(names.size() + type.seq(), TypeView.of(name, false, type.policy()))));
+            tables.types()
+                    .all()
+                    .forEach((name, type) ->
+                            all.add(new Listed(names.size() + type.seq(), TypeView.of(name, false, type.policy()))));
             names.forEach(name -> all.add(
                     new Listed(names.size() - names.indexOf(name), builtIn(name).orElseThrow())));
             all.removeIf(type -> type.place() >= paging.before());

@@ -59,7 +59,7 @@ public class Workers implements Chore {
     public Uni<Page<WorkerView>> list(Paging paging, QueueScope scope) {
         waiting.forEach(this::note);
         return store(List.of())
-                .chain(() -> reader.read(tables -> {
+                .chain(() -> reader.answer(List.of("workers", paging, scope), tables -> {
                     Map<String, Long> running = running(tables, scope);
                     List<Map.Entry<String, StoredWorker>> listed = present(tables, running, LISTED_FOR).stream()
                             .filter(worker -> worker.getValue().seq() < paging.before()

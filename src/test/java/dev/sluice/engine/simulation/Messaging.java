@@ -121,7 +121,7 @@ final class Messaging {
                 visibility,
                 wait,
                 most);
-        var poll = new Poll(request, false);
+        var poll = new Poll(request, false, Poll.Allowance.ANY);
         receives.add(new Receive(queue, poll));
         calls.poll(replica, poll, messages -> messages.forEach(this::received));
     }

@@ -14,8 +14,6 @@ import dev.sluice.queue.lane.Tasks;
 import dev.sluice.queue.view.QueueView;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.MultiGauge;
-import io.micrometer.core.instrument.Tags;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
@@ -25,11 +23,11 @@ import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,11 +35,9 @@ import org.jspecify.annotations.Nullable;
  * scrape never waits for the store. During an outage they keep their last values.
  */
 @Singleton
-class Gauges implements Chore {
+class Gauges implements Chore, Family.Source {
     private record Depth(
             Counts counts, int capacity, @Nullable Instant oldest) {
-        static final Depth NONE = new Depth(Counts.NONE, 0, null);
-
         double oldestSeconds() {
             return oldest == null
                     ? 0
@@ -55,10 +51,9 @@ class Gauges implements Chore {
     private final Tasks tasks;
     private final JobMeters meters;
     private final int lambdaCapacity;
-    private final MultiGauge jobs;
-    private final MultiGauge capacity;
-    private final MultiGauge oldest;
-    private volatile Map<String, Depth> depths = Map.of();
+
+    /** Changed in place, so that no slow scrape keeps an old copy alive. */
+    private final Map<String, Depth> depths = new ConcurrentHashMap<>();
 
     Gauges(
             MeterRegistry registry,
@@ -73,9 +68,6 @@ class Gauges implements Chore {
         this.tasks = tasks;
         this.meters = meters;
         lambdaCapacity = environment.defaults().capacity();
-        jobs = perQueue("sluice.jobs", "Jobs that are stored, across all replicas");
-        capacity = perQueue("sluice.queue.capacity", "The most unfinished jobs");
-        oldest = perQueue("sluice.queue.oldest.waiting.seconds", "How long the oldest queued job has waited");
     }
 
     void start(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) StartupEvent boot, Slots slots, Engine engine) {
@@ -105,6 +97,20 @@ class Gauges implements Chore {
         return refresh().toMulti();
     }
 
+    @Override
+    public List<Family<?>> families() {
+        return List.of(
+                perQueue("sluice_jobs", "Jobs that are stored, across all replicas", Gauges::writeStates),
+                perQueue(
+                        "sluice_queue_capacity",
+                        "The most unfinished jobs",
+                        (row, out) -> out.add("", row.getValue().capacity(), "queue", row.getKey())),
+                perQueue(
+                        "sluice_queue_oldest_waiting_seconds",
+                        "How long the oldest queued job has waited",
+                        (row, out) -> out.add("", row.getValue().oldestSeconds(), "queue", row.getKey())));
+    }
+
     private Uni<Void> refresh() {
         return queues.all(QueueScope.ALL).invoke(this::show).chain(unserved::refresh);
     }
@@ -117,38 +123,18 @@ class Gauges implements Chore {
         if (lambdas.unfinished() > 0 || depths.containsKey(Tasks.QUEUE)) {
             latest.put(Tasks.QUEUE, new Depth(lambdas, lambdaCapacity, null));
         }
-        boolean sameQueues = latest.keySet().equals(depths.keySet());
-        depths = latest;
-        if (!sameQueues) {
-            register(latest.keySet());
-        }
+        depths.putAll(latest);
+        depths.keySet().retainAll(latest.keySet());
         meters.follow(latest.keySet());
     }
 
-    private void register(Set<String> names) {
-        List<MultiGauge.Row<?>> byState = new ArrayList<>();
-        List<MultiGauge.Row<?>> capacities = new ArrayList<>();
-        List<MultiGauge.Row<?>> ages = new ArrayList<>();
-        for (String name : names) {
-            Tags queue = Tags.of("queue", name);
-            for (State state : State.ALL) {
-                byState.add(MultiGauge.Row.of(
-                        queue.and("state", state.label()),
-                        () -> depth(name).counts().of(state)));
-            }
-            capacities.add(MultiGauge.Row.of(queue, () -> depth(name).capacity()));
-            ages.add(MultiGauge.Row.of(queue, () -> depth(name).oldestSeconds()));
+    private Family<?> perQueue(String name, String help, BiConsumer<Map.Entry<String, Depth>, Family.Samples> write) {
+        return new Family<>(name, Family.Type.GAUGE, help, depths.entrySet(), write);
+    }
+
+    private static void writeStates(Map.Entry<String, Depth> row, Family.Samples out) {
+        for (State state : State.ALL) {
+            out.add("", (double) row.getValue().counts().of(state), "queue", row.getKey(), "state", state.label());
         }
-        jobs.register(byState);
-        capacity.register(capacities);
-        oldest.register(ages);
-    }
-
-    private Depth depth(String queue) {
-        return depths.getOrDefault(queue, Depth.NONE);
-    }
-
-    private MultiGauge perQueue(String name, String description) {
-        return MultiGauge.builder(name).description(description).register(registry);
     }
 }

@@ -1,46 +1,48 @@
 package dev.sluice.ops;
 
+import static dev.sluice.ops.Family.Type.COUNTER;
+import static dev.sluice.ops.Family.Type.GAUGE;
+import static dev.sluice.ops.Family.Type.HISTOGRAM;
+
+import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
 import dev.sluice.queue.lane.Tasks;
 import dev.sluice.queue.observe.QueueObserver;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
-import io.micrometer.core.instrument.Timer;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Counts and times what this replica's jobs do. Meters are kept at hand, since a look-up costs more than a count. */
+/** Counts and times what this replica's jobs do. */
 @Singleton
-class JobMeters implements QueueObserver {
-    private static final Duration[] BUCKETS = LongStream.of(
-                    1, 5, 25, 100, 250, 1_000, 2_500, 10_000, 30_000, 120_000, 600_000, 3_600_000)
-            .mapToObj(Duration::ofMillis)
-            .toArray(Duration[]::new);
+@SuppressWarnings("EnumOrdinal") // An index into arrays that never leave the process.
+class JobMeters implements QueueObserver, Family.Source {
+    /** Queues times types would be millions. Past this, a queue's further types share one name that no type can have. */
+    private static final int MOST_KINDS = 2 * Limits.QUEUES;
 
-    private record OfType(Timer waited, Timer ran, Map<Ending, Counter> endings) {}
+    private static final String OTHER = "(other)";
 
-    private final Map<String, Counter> accepted = new ConcurrentHashMap<>();
-    private final Map<String, Map<String, OfType>> byQueueAndType = new ConcurrentHashMap<>();
-    private final MeterRegistry registry;
+    private record Kind(String queue, String type) {}
+
+    private record OfKind(String queue, String type, Histogram waited, Histogram ran, AtomicLongArray endings) {}
+
+    private record Refused(String queue, Refusal.Reason reason) {}
+
+    private final Map<String, AtomicLong> accepted = new ConcurrentHashMap<>();
+    private final Map<Refused, AtomicLong> refused = new ConcurrentHashMap<>();
+    private final Map<Kind, OfKind> kinds = new ConcurrentHashMap<>();
 
     // Guarded by this.
-    private final Set<String> expected = new HashSet<>();
     private Set<String> missing = new HashSet<>();
-
-    JobMeters(MeterRegistry registry) {
-        this.registry = registry;
-    }
 
     /**
      * Keeps series for the queues that exist. One that starts at 0 lets a rate see its first job. A queue must be missing
@@ -48,39 +50,31 @@ class JobMeters implements QueueObserver {
      */
     synchronized void follow(Set<String> queues) {
         for (String queue : queues) {
-            if (expected.add(queue)) {
-                acceptedIn(queue);
-                refusedIn(queue, Refusal.Reason.FULL);
-            }
+            counter(accepted, queue);
+            counter(refused, new Refused(queue, Refusal.Reason.FULL));
         }
         Set<String> gone = missing;
-        missing = Stream.concat(accepted.keySet().stream(), byQueueAndType.keySet().stream())
+        missing = Stream.concat(
+                        accepted.keySet().stream(), kinds.keySet().stream().map(Kind::queue))
                 .filter(queue -> !queues.contains(queue) && !queue.equals(Tasks.QUEUE))
                 .collect(Collectors.toCollection(HashSet::new));
         gone.retainAll(missing);
         if (!gone.isEmpty()) {
-            forget(gone);
+            accepted.keySet().removeAll(gone);
+            refused.keySet().removeIf(each -> gone.contains(each.queue()));
+            kinds.keySet().removeIf(each -> gone.contains(each.queue()));
+            missing.removeAll(gone);
         }
-    }
-
-    private void forget(Set<String> queues) {
-        registry.getMeters().stream()
-                .filter(meter -> queues.contains(meter.getId().getTag("queue")))
-                .forEach(registry::remove);
-        accepted.keySet().removeAll(queues);
-        byQueueAndType.keySet().removeAll(queues);
-        expected.removeAll(queues);
-        missing.removeAll(queues);
     }
 
     @Override
     public void accepted(String queue) {
-        acceptedIn(queue).increment();
+        counter(accepted, queue).incrementAndGet();
     }
 
     @Override
     public void refused(String queue, Refusal.Reason reason) {
-        refusedIn(queue, reason).increment();
+        counter(refused, new Refused(queue, reason)).incrementAndGet();
     }
 
     @Override
@@ -90,55 +84,81 @@ class JobMeters implements QueueObserver {
 
     @Override
     public void ended(String queue, String type, Ending ending, Duration ran) {
-        OfType meters = of(queue, type);
+        OfKind meters = of(queue, type);
         meters.ran().record(ran);
-        Objects.requireNonNull(meters.endings().get(ending)).increment();
+        meters.endings().incrementAndGet(ending.ordinal());
     }
 
-    private Counter acceptedIn(String queue) {
-        return accepted.computeIfAbsent(
-                queue,
-                absent -> Counter.builder("sluice.jobs.accepted")
-                        .description("Jobs that were stored")
-                        .tag("queue", queue)
-                        .register(registry));
+    @Override
+    public List<Family<?>> families() {
+        Stream<Family<?>> counters = Stream.of(
+                new Family<>(
+                        "sluice_jobs_accepted",
+                        COUNTER,
+                        "Jobs that were stored",
+                        accepted.entrySet(),
+                        (row, out) -> out.add("_total", row.getValue().doubleValue(), "queue", row.getKey())),
+                new Family<>(
+                        "sluice_jobs_refused",
+                        COUNTER,
+                        "Submits that found no room",
+                        refused.entrySet(),
+                        JobMeters::writeRefused),
+                new Family<>(
+                        "sluice_attempts", COUNTER, "Attempts that ended", kinds.values(), JobMeters::writeEndings));
+        return Stream.of(
+                        counters,
+                        histogram("sluice_job_wait_seconds", "From being due to starting", OfKind::waited),
+                        histogram("sluice_job_run_seconds", "From an attempt's start to its end", OfKind::ran))
+                .flatMap(some -> some)
+                .toList();
     }
 
-    private Counter refusedIn(String queue, Refusal.Reason reason) {
-        return Counter.builder("sluice.jobs.refused")
-                .description("Submits that found no room")
-                .tags("queue", queue, "reason", label(reason))
-                .register(registry);
+    private Stream<Family<?>> histogram(String name, String help, Function<OfKind, Histogram> which) {
+        return Stream.of(
+                new Family<>(
+                        name,
+                        HISTOGRAM,
+                        help,
+                        kinds.values(),
+                        (row, out) -> which.apply(row).write(out, row.queue(), row.type())),
+                new Family<>(
+                        name + "_max",
+                        GAUGE,
+                        help,
+                        kinds.values(),
+                        (row, out) ->
+                                out.add("", which.apply(row).recentMax(), "queue", row.queue(), "type", row.type())));
     }
 
-    private OfType of(String queue, String type) {
-        return byQueueAndType
-                .computeIfAbsent(queue, absent -> new ConcurrentHashMap<>())
-                .computeIfAbsent(type, absent -> register(Tags.of("queue", queue, "type", type)));
+    private static void writeRefused(Map.Entry<Refused, AtomicLong> row, Family.Samples out) {
+        Refused where = row.getKey();
+        out.add("_total", row.getValue().doubleValue(), "queue", where.queue(), "reason", label(where.reason()));
     }
 
-    private OfType register(Tags tags) {
-        Map<Ending, Counter> endings = new EnumMap<>(Ending.class);
+    private static void writeEndings(OfKind row, Family.Samples out) {
         for (Ending ending : Ending.values()) {
-            endings.put(
-                    ending,
-                    Counter.builder("sluice.attempts")
-                            .description("Attempts that ended")
-                            .tags(tags.and("outcome", label(ending)))
-                            .register(registry));
+            double count = (double) row.endings().get(ending.ordinal());
+            out.add("_total", count, "outcome", label(ending), "queue", row.queue(), "type", row.type());
         }
-        return new OfType(
-                histogram("sluice.job.wait", "From being due to starting", tags),
-                histogram("sluice.job.run", "From an attempt's start to its end", tags),
-                endings);
     }
 
-    private Timer histogram(String name, String description, Tags tags) {
-        return Timer.builder(name)
-                .description(description)
-                .tags(tags)
-                .serviceLevelObjectives(BUCKETS)
-                .register(registry);
+    private OfKind of(String queue, String type) {
+        OfKind known = kinds.get(new Kind(queue, type));
+        return known != null
+                ? known
+                : kinds.computeIfAbsent(
+                        new Kind(queue, kinds.size() < MOST_KINDS ? type : OTHER),
+                        kind -> new OfKind(
+                                queue,
+                                kind.type(),
+                                new Histogram(),
+                                new Histogram(),
+                                new AtomicLongArray(Ending.values().length)));
+    }
+
+    private static <K> AtomicLong counter(Map<K, AtomicLong> counters, K key) {
+        return counters.computeIfAbsent(key, absent -> new AtomicLong());
     }
 
     private static String label(Enum<?> value) {

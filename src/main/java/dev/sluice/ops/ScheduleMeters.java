@@ -3,10 +3,6 @@ package dev.sluice.ops;
 import dev.sluice.queue.Chore;
 import dev.sluice.queue.Reader;
 import dev.sluice.store.StoredSchedule;
-import io.micrometer.core.instrument.FunctionCounter;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Meter;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.smallrye.mutiny.Multi;
 import jakarta.inject.Singleton;
 import java.time.Instant;
@@ -17,15 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** How each schedule's firings have gone. The figures are the store's, so every replica shows the same. */
 @Singleton
-class ScheduleMeters implements Chore {
+class ScheduleMeters implements Chore, Family.Source {
     private final Reader reader;
-    private final MeterRegistry registry;
-    private final Map<String, List<Meter>> meters = new ConcurrentHashMap<>();
-    private volatile Map<String, StoredSchedule> schedules = Map.of();
+    private final Map<String, StoredSchedule.Tally> schedules = new ConcurrentHashMap<>();
 
-    ScheduleMeters(Reader reader, MeterRegistry registry) {
+    ScheduleMeters(Reader reader) {
         this.reader = reader;
-        this.registry = registry;
     }
 
     @Override
@@ -40,32 +33,26 @@ class ScheduleMeters implements Chore {
                 .toMulti();
     }
 
-    private void show(Map<String, StoredSchedule> latest) {
-        schedules = latest;
-        latest.keySet().forEach(name -> meters.computeIfAbsent(name, this::register));
-        meters.keySet().stream()
-                .filter(name -> !latest.containsKey(name))
-                .forEach(gone -> meters.remove(gone).forEach(registry::remove));
-    }
-
-    private List<Meter> register(String name) {
+    @Override
+    public List<Family<?>> families() {
         return List.of(
-                Gauge.builder(
-                                "sluice.schedule.last.success.timestamp.seconds",
-                                () -> seconds(tally(name).lastSuccessAt()))
-                        .description("When a run of the schedule last succeeded; 0 if none has")
-                        .tag("schedule", name)
-                        .register(registry),
-                FunctionCounter.builder("sluice.schedule.skipped", this, all ->
-                                (double) all.tally(name).skipped())
-                        .description("Firings that submitted nothing")
-                        .tag("schedule", name)
-                        .register(registry));
+                new Family<>(
+                        "sluice_schedule_last_success_timestamp_seconds",
+                        Family.Type.GAUGE,
+                        "When a run of the schedule last succeeded; 0 if none has",
+                        schedules.entrySet(),
+                        (row, out) -> out.add("", seconds(row.getValue().lastSuccessAt()), "schedule", row.getKey())),
+                new Family<>(
+                        "sluice_schedule_skipped",
+                        Family.Type.COUNTER,
+                        "Firings that submitted nothing",
+                        schedules.entrySet(),
+                        (row, out) -> out.add("_total", (double) row.getValue().skipped(), "schedule", row.getKey())));
     }
 
-    private StoredSchedule.Tally tally(String name) {
-        StoredSchedule schedule = schedules.get(name);
-        return schedule == null ? StoredSchedule.Tally.NONE : schedule.tally();
+    private void show(Map<String, StoredSchedule> latest) {
+        latest.forEach((name, schedule) -> schedules.put(name, schedule.tally()));
+        schedules.keySet().retainAll(latest.keySet());
     }
 
     private static double seconds(@Nullable Instant time) {

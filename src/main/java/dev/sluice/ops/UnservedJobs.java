@@ -2,27 +2,30 @@ package dev.sluice.ops;
 
 import dev.sluice.job.QueueScope;
 import dev.sluice.queue.workers.Workers;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.MultiGauge;
-import io.micrometer.core.instrument.Tags;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Shows the jobs that wait for a worker that is not there. It is read with the queues' gauges. */
 @Singleton
-class UnservedJobs {
+class UnservedJobs implements Family.Source {
     private final Workers workers;
-    private final MultiGauge gauge;
-    private volatile Map<String, Long> byType = Map.of();
+    private final Map<String, Long> byType = new ConcurrentHashMap<>();
 
-    UnservedJobs(Workers workers, MeterRegistry registry) {
+    UnservedJobs(Workers workers) {
         this.workers = workers;
-        gauge = MultiGauge.builder("sluice.jobs.unserved")
-                .description("Queued jobs that no worker asks for, across all replicas")
-                .register(registry);
+    }
+
+    @Override
+    public List<Family<?>> families() {
+        return List.of(new Family<>(
+                "sluice_jobs_unserved",
+                Family.Type.GAUGE,
+                "Queued jobs that no worker asks for, across all replicas",
+                byType.entrySet(),
+                (row, out) -> out.add("", row.getValue().doubleValue(), "type", row.getKey())));
     }
 
     Uni<Void> refresh() {
@@ -30,11 +33,7 @@ class UnservedJobs {
     }
 
     private void show(Map<String, Long> latest) {
-        byType = latest;
-        List<MultiGauge.Row<?>> rows = new ArrayList<>();
-        latest.keySet()
-                .forEach(type ->
-                        rows.add(MultiGauge.Row.of(Tags.of("type", type), () -> byType.getOrDefault(type, 0L))));
-        gauge.register(rows);
+        byType.putAll(latest);
+        byType.keySet().retainAll(latest.keySet());
     }
 }

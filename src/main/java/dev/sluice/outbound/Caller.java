@@ -80,14 +80,18 @@ class Caller {
 
         private void fail(UniEmitter<?> emitter, Throwable failure) {
             exchange.abort();
-            if (Failures.isOutOfDescriptors(failure)) {
-                sockets.ranOut();
-            }
-            JobFailure explained = pools.isProxied() && !exchange.wasConnected()
-                    ? Failures.ofProxy(destination, failure)
-                    : Failures.ofCall(destination, exchange.status(), failure);
+            JobFailure explained = explain(failure);
             // In a task of its own, or a long list of calls that each fail at once would overflow the stack.
             loop.runOnContext(later -> emitter.fail(explained));
+        }
+
+        private JobFailure explain(Throwable failure) {
+            if (!exchange.wasConnected() && sockets.ranOut(failure)) {
+                return JobFailure.shortage("Sluice is out of file descriptors; " + Sockets.ADVICE);
+            }
+            return pools.isProxied() && !exchange.wasConnected()
+                    ? Failures.ofProxy(destination, failure)
+                    : Failures.ofCall(destination, exchange.status(), failure);
         }
 
         private Future<T> send() {

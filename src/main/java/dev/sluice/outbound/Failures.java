@@ -7,7 +7,6 @@ import dev.sluice.job.Masks;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.ssl.NotSslRecordException;
-import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.security.cert.CertPathBuilderException;
@@ -61,11 +60,14 @@ final class Failures {
     }
 
     /** In the binary, Quarkus prints why a socket could not be opened, and then fails on the channel that it lacks. */
-    static boolean isOutOfDescriptors(Throwable failure) {
+    static boolean isShortage(Throwable failure) {
         Throwable root = root(failure);
-        String message = String.valueOf(root.getMessage());
-        return (root instanceof IOException && message.contains("Too many open files"))
-                || (root instanceof NullPointerException && message.equals("channel"));
+        return JobFailure.isShortage(root)
+                || (root instanceof NullPointerException && "channel".equals(root.getMessage()));
+    }
+
+    static boolean isUnknownHost(Throwable failure) {
+        return root(failure) instanceof UnknownHostException;
     }
 
     private static boolean isPassing(int status) {
@@ -82,9 +84,7 @@ final class Failures {
 
     private static String describe(Destination destination, Throwable root, boolean tls) {
         String server = destination.authority();
-        if (isOutOfDescriptors(root)) {
-            return "Sluice is out of file descriptors; " + Sockets.ADVICE;
-        } else if (root instanceof UnknownHostException) {
+        if (root instanceof UnknownHostException) {
             return "no address was found for " + destination.host().name();
         } else if (root instanceof ConnectTimeoutException) {
             return "could not connect to " + server + ": timed out";

@@ -7,6 +7,8 @@ import io.netty.channel.Channel;
 import io.vertx.core.Context;
 import io.vertx.core.Promise;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +23,9 @@ class Sockets {
     private static final Logger LOG = Logger.getLogger(Sockets.class);
     private static final long WARN_EVERY = TimeUnit.MINUTES.toNanos(1);
 
+    /** The JDK remembers it for 10 seconds, and {@link Names} for one more. */
+    private static final long FAILED_LOOK_UP_KEPT = TimeUnit.SECONDS.toNanos(12);
+
     private final AtomicInteger open = new AtomicInteger();
     private final int mostCalls;
     private final int mostIdle;
@@ -28,6 +33,7 @@ class Sockets {
     // Guarded by this.
     private final Map<Promise<Void>, Context> waiting = new LinkedHashMap<>();
     private int calls;
+    private long ranOutAt = System.nanoTime() - FAILED_LOOK_UP_KEPT;
     private long warnedAt = System.nanoTime() - WARN_EVERY;
 
     Sockets(Descriptors descriptors) {
@@ -70,9 +76,24 @@ class Sockets {
         return open.get() - calls < mostIdle;
     }
 
-    /** Others than calls, such as the API's clients, have used up the rest. */
-    synchronized void ranOut() {
-        warn("Out of file descriptors (Too many open files): calls fail, and are retried");
+    /** Whether a call failed because no descriptor was left. A look-up that lacks one only says that it found nothing. */
+    synchronized boolean ranOut(Throwable failure) {
+        boolean unknownHost = Failures.isUnknownHost(failure);
+        if (Failures.isShortage(failure) || (unknownHost && !hasOneToSpare())) {
+            ranOutAt = System.nanoTime();
+            warn("Out of file descriptors (Too many open files): jobs are handed back");
+            return true;
+        }
+        return unknownHost && System.nanoTime() - ranOutAt < FAILED_LOOK_UP_KEPT;
+    }
+
+    private static boolean hasOneToSpare() {
+        try {
+            SocketChannel.open().close();
+            return true;
+        } catch (IOException none) {
+            return false;
+        }
     }
 
     private void warn(String problem) {

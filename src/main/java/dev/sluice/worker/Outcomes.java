@@ -7,12 +7,14 @@ import dev.sluice.job.Limits;
 import dev.sluice.job.Outcome;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
+import java.time.Duration;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a handler gave or threw into an outcome that can be stored. */
 final class Outcomes {
     private static final Logger LOG = Logger.getLogger(Outcomes.class);
+    private static final Duration AFTER_A_SHORTAGE = Duration.ofSeconds(2);
 
     private Outcomes() {}
 
@@ -25,6 +27,9 @@ final class Outcomes {
     }
 
     static Outcome ofFailure(Throwable failure) {
+        if (JobFailure.isShortage(failure)) {
+            return new Outcome.HandedBack(Errors.storable(Errors.describe(failure)), AFTER_A_SHORTAGE);
+        }
         if (failure instanceof JobFailure known) {
             return new Outcome.Failed(
                     known.getMessage(), known.isPermanent(), known.retryAfter(), partial(known.result()), null);

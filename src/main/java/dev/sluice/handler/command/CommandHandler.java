@@ -72,7 +72,7 @@ class CommandHandler implements JobHandler<CommandInput, CommandResult> {
         try {
             return Execution.start(commandLine(input), job);
         } catch (IOException failure) {
-            throw JobFailure.retryable("the command did not start: " + failure.getMessage());
+            throw JobFailure.of("the command did not start: " + failure.getMessage(), failure);
         }
     }
 

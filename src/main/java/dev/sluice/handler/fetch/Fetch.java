@@ -79,10 +79,8 @@ final class Fetch {
     private void take(int index, Pages.Outcome outcome) {
         soFar.set(index, outcome::page);
         JobFailure failure = outcome.failure();
-        if (failure != null && input.stopsAtFailure()) {
-            String message = outcome.page().url() + ": " + failure.getMessage();
-            JobFailure named = failure.isPermanent() ? JobFailure.permanent(message) : JobFailure.retryable(message);
-            throw named.withRetryAfter(failure.retryAfter()).withResult(result());
+        if (failure != null && (input.stopsAtFailure() || JobFailure.isShortage(failure))) {
+            throw failure.at(outcome.page().url()).withResult(result());
         }
         job.progress(done.incrementAndGet(), soFar.length());
     }

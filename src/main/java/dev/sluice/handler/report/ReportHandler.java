@@ -12,6 +12,7 @@ import dev.sluice.job.QueueCheck;
 import dev.sluice.job.RawJson;
 import dev.sluice.job.Refusal;
 import dev.sluice.outbound.Downloads;
+import dev.sluice.settings.Descriptors;
 import dev.sluice.settings.Settings;
 import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -26,8 +27,10 @@ import org.jspecify.annotations.Nullable;
 class ReportHandler implements JobHandler<ReportInput, RawJson> {
     private final Downloads downloads;
     private final Scratch scratch;
+    private final int mostFiles;
 
-    ReportHandler(Downloads downloads, Settings settings) {
+    ReportHandler(Downloads downloads, Settings settings, Descriptors descriptors) {
+        this.mostFiles = descriptors.forOneJob();
         this.downloads = downloads;
         this.scratch = new Scratch(settings.dataDir());
     }
@@ -79,7 +82,7 @@ class ReportHandler implements JobHandler<ReportInput, RawJson> {
         job.progress(0, urls.size());
         return job.forEach(
                 urls,
-                parallelism(input),
+                Math.min(parallelism(input), mostFiles),
                 url -> scratch.withFile(file -> {
                             Source source = Source.of(file).watched(position -> stopIfCancelled(job));
                             return downloads
@@ -88,14 +91,7 @@ class ReportHandler implements JobHandler<ReportInput, RawJson> {
                         })
                         .invoke(() -> report.tellSources(done -> job.progress(done, urls.size())))
                         .onFailure(JobFailure.class)
-                        .transform(failure -> naming(url, failure)));
-    }
-
-    private static JobFailure naming(String url, JobFailure failure) {
-        String message = Masks.url(url) + ": " + failure.getMessage();
-        return failure.isPermanent()
-                ? JobFailure.permanent(message)
-                : JobFailure.retryable(message).withRetryAfter(failure.retryAfter());
+                        .transform(failure -> failure.at(Masks.urls(url))));
     }
 
     /** An upload or inline text. Progress counts its bytes. */

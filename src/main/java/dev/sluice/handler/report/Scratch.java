@@ -40,8 +40,8 @@ record Scratch(Path folder) {
                     Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE),
                     asFileAttribute(fromString("rw-------")));
         } catch (IOException unwritable) {
-            throw JobFailure.retryable("no scratch file can be made; sluice.data-dir must be a writable folder: "
-                    + unwritable.getMessage());
+            String advice = JobFailure.isShortage(unwritable) ? "" : "; sluice.data-dir must be a writable folder";
+            throw JobFailure.of("no scratch file can be made" + advice + ": " + unwritable.getMessage(), unwritable);
         }
     }
 

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** How to start the service. Services started from one set-up on PostgreSQL are replicas: they share a database. */
 public final class Setup {
@@ -16,6 +18,7 @@ public final class Setup {
     private final List<String> runtimeOptions = new ArrayList<>();
     private List<String> launcher = List.of();
     private List<String> arguments = List.of();
+    private boolean jarsOpen;
 
     Setup(Store store) {
         // SQLite is left unsaid, so that the suite also shows it to be the default.
@@ -47,6 +50,12 @@ public final class Setup {
     /** A program that sets something up and then execs the service, such as {@code prlimit}. */
     public Setup through(String... command) {
         launcher = List.of(command);
+        return this;
+    }
+
+    /** Runs the jar from a plain class path. Quarkus's own loader reopens jars, and hangs if it has no descriptor. */
+    public Setup withJarsKeptOpen() {
+        jarsOpen = true;
         return this;
     }
 
@@ -103,9 +112,26 @@ public final class Setup {
         all.putIfAbsent("quarkus.http.port", Integer.toString(port));
         all.forEach((name, value) -> command.add("-D" + name + "=" + value));
         if (jar) {
-            command.addAll(List.of("-jar", program));
+            command.addAll(jarsOpen ? fromClassPath(Path.of(program)) : List.of("-jar", program));
         }
         command.addAll(arguments);
         return command;
+    }
+
+    private static List<String> fromClassPath(Path jar) {
+        String classPath = Stream.of(
+                        "quarkus/transformed-bytecode.jar",
+                        "quarkus/generated-bytecode.jar",
+                        "app/*",
+                        "lib/boot/*",
+                        "lib/main/*")
+                .map(part -> jar.resolveSibling(part).toString())
+                .collect(Collectors.joining(":"));
+        return List.of(
+                "-Xshare:off",
+                "-Djava.util.logging.manager=org.jboss.logmanager.LogManager",
+                "-cp",
+                classPath,
+                "dev.sluice.Main");
     }
 }

@@ -12,6 +12,7 @@ import dev.sluice.store.JobStore;
 import dev.sluice.store.Locks;
 import dev.sluice.store.News;
 import dev.sluice.store.QueuePool;
+import dev.sluice.store.StoreFullException;
 import dev.sluice.store.StoreUnavailableException;
 import dev.sluice.store.TooMuch;
 import dev.sluice.store.Transaction;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>A command that refuses fails alone, and changes nothing.
  *   <li>A store that is away fails the whole group.
+ *   <li>A {@linkplain FullStore full one} fails only what does not fit.
  *   <li>A group whose rows are {@link TooMuch} for the heap is done in smaller parts.
  *   <li>Any other fault is narrowed down to one command or one queue's deal, and the rest of the group goes on.
  * </ul>
@@ -40,6 +42,7 @@ final class Committer {
     private static final int TRIES_AGAINST_CONFLICTS = 8;
 
     private static final int MOST_AT_ONCE = 1 << 15;
+    private static final int AT_ONCE_WHEN_FULL = 16;
 
     /** Who hears how each part of a group ended. */
     interface Ends {
@@ -68,7 +71,11 @@ final class Committer {
     private final Availability availability;
     private final Timers timers;
     private final Ends ends;
+    private final FullStore full;
     private @Nullable StoreUnavailableException outage;
+
+    /** Whether a part of this group has found no room, so that only callers' commands are still worth a try. */
+    private boolean cramped;
 
     /** See {@link Commit#atOnce}. It grows again with each group. */
     private int atOnce = MOST_AT_ONCE;
@@ -81,17 +88,23 @@ final class Committer {
         waiting = parts.waiting();
         availability = parts.availability();
         timers = parts.timers();
+        full = new FullStore(parts);
     }
 
     void commit(Group group) {
         outage = null;
         atOnce = Math.min(MOST_AT_ONCE, 2 * atOnce);
-        run(group);
+        cramped = false;
+        run(store.isFull() ? full.withoutNewJobs(group) : group);
     }
 
     private void run(Group group) {
         if (outage != null) {
             ends.storeAway(group.commands(), outage);
+            return;
+        }
+        if (cramped && group.commands().stream().allMatch(pending -> pending.insistent)) {
+            full.putOff(group);
             return;
         }
         if (group.commands().size() > atOnce) {
@@ -164,6 +177,8 @@ final class Committer {
                 && !(away.isTooSlow() && isOneLargeCommand(commands))) {
             outage = away;
             ends.storeAway(commands, away);
+        } else if (failure instanceof StoreFullException && isIndivisible(group)) {
+            foundNoRoom(group);
         } else if (group.deals() && commands.isEmpty() && group.queues().size() == 1) {
             ends.faulted(group.queues().iterator().next(), failure);
         } else if (group.deals()) {
@@ -176,9 +191,28 @@ final class Committer {
         } else if (commands.size() == 1) {
             ends.faulted(commands.get(0), failure);
         } else {
-            LOG.error("An empty commit failed", failure);
+            if (!(failure instanceof StoreFullException)) {
+                LOG.error("An empty commit failed", failure);
+            }
             outage = new StoreUnavailableException(failure);
             ends.storeAway(commands, outage);
+        }
+    }
+
+    private static boolean isIndivisible(Group group) {
+        return group.deals()
+                ? group.commands().isEmpty() && group.queues().size() == 1
+                : group.commands().size() == 1;
+    }
+
+    /** A delete needs room too, for as many jobs as it takes at once. */
+    private void foundNoRoom(Group group) {
+        if (atOnce > AT_ONCE_WHEN_FULL) {
+            atOnce = AT_ONCE_WHEN_FULL;
+            run(group);
+        } else {
+            cramped = true;
+            full.putOff(group);
         }
     }
 

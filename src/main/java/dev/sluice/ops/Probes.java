@@ -4,6 +4,7 @@ import dev.sluice.engine.Engine;
 import dev.sluice.engine.EngineThread;
 import dev.sluice.queue.Upkeep;
 import dev.sluice.queue.WorkQueue;
+import dev.sluice.store.JobStore;
 import dev.sluice.worker.QueueWorker;
 import io.smallrye.health.api.AsyncHealthCheck;
 import io.smallrye.mutiny.Uni;
@@ -38,8 +39,8 @@ class Probes {
     @Produces
     @Singleton
     @Readiness
-    AsyncHealthCheck store(Engine engine, Upkeep upkeep) {
-        return check("store", () -> engine.isStoreUp() && upkeep.isServed());
+    AsyncHealthCheck store(Engine engine, JobStore store, Upkeep upkeep) {
+        return check("store", () -> engine.isStoreUp() && !store.isFull() && upkeep.isServed());
     }
 
     private static AsyncHealthCheck check(String name, BooleanSupplier up) {

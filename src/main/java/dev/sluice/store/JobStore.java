@@ -18,6 +18,11 @@ public interface JobStore extends AutoCloseable {
     /** Whether jobs outlive the process. */
     boolean isDurable();
 
+    /** Whether its disk has no room for new jobs. It can still delete, and may take a small change. */
+    default boolean isFull() {
+        return false;
+    }
+
     /** The way to the other replicas, if this store can have any. */
     Optional<Replicas> replicas();
 

@@ -54,6 +54,10 @@ final class DataFolder implements AutoCloseable {
         return path.resolve(DATABASE).toFile().length() > 0;
     }
 
+    Path database() {
+        return path.resolve(DATABASE);
+    }
+
     Path log() {
         return path.resolve(DATABASE + "-wal");
     }

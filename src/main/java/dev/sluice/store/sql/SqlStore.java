@@ -51,6 +51,7 @@ public final class SqlStore implements JobStore {
         Session session = writer != null ? writer : database.connect();
         writer = null;
         try {
+            database.prepare(session);
             T answer = work.apply(new SqlTransaction(session, session.beginWrite(locks)));
             session.commit();
             writer = session;
@@ -103,6 +104,11 @@ public final class SqlStore implements JobStore {
     @Override
     public boolean isDurable() {
         return true;
+    }
+
+    @Override
+    public boolean isFull() {
+        return database.isFull();
     }
 
     @Override

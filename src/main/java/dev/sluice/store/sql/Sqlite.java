@@ -14,11 +14,13 @@ final class Sqlite implements Database {
     private final DataSource pool;
     private final DataFolder folder;
     private final SqliteLog log;
+    private final SqliteDisk disk;
 
     private Sqlite(DataSource pool, DataFolder folder) {
         this.pool = pool;
         this.folder = folder;
         log = new SqliteLog(folder.log().toFile());
+        disk = new SqliteDisk(folder.database(), log);
         // The driver unpacks its C library, and the data folder is the one place known to be writable.
         if (System.getProperty("org.sqlite.tmpdir") == null) {
             System.setProperty("org.sqlite.tmpdir", folder.emptied("lib").toString());
@@ -41,6 +43,21 @@ final class Sqlite implements Database {
     public Session connect() {
         Session kept = idle.poll();
         return kept != null ? kept : new SqliteSession(pool, log, idle);
+    }
+
+    @Override
+    public void prepare(Session writer) {
+        disk.prepare(writer);
+    }
+
+    @Override
+    public RuntimeException failed(RuntimeException failure) {
+        return disk.failed(failure);
+    }
+
+    @Override
+    public boolean isFull() {
+        return disk.isFull();
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.sluice.store.sql;
 
 import dev.sluice.job.Limits;
-import dev.sluice.store.StoreUnavailableException;
 import java.io.File;
 import java.time.Duration;
 
@@ -45,14 +44,17 @@ final class SqliteLog {
             return;
         }
         triedAt = now;
-        try {
-            if (((holdsDeleted && now - emptiedAt >= ERASE_EVERY_NANOS) || file.length() > LONGEST) && empty(writer)) {
-                emptiedAt = now;
-                holdsDeleted = false;
-                copiedPages = -1;
-            }
-        } catch (StoreUnavailableException fullDisk) {
-            // The commit that follows may still fit, and reports the outage if not.
+        if ((holdsDeleted && now - emptiedAt >= ERASE_EVERY_NANOS) || file.length() > LONGEST) {
+            emptyNow(writer);
+        }
+    }
+
+    /** A failure is not to be passed over: SQLite ends the open transaction with it. */
+    void emptyNow(Session writer) {
+        if (file.length() == 0 || empty(writer)) {
+            emptiedAt = System.nanoTime();
+            holdsDeleted = false;
+            copiedPages = -1;
         }
     }
 
@@ -84,7 +86,7 @@ final class SqliteLog {
                 .get(0);
     }
 
-    private static long pragma(Session writer, String sql) {
+    static long pragma(Session writer, String sql) {
         return writer.query(sql, Row::number).get(0);
     }
 }

@@ -67,7 +67,7 @@ final class SqliteSession extends Session {
             query(SqliteLog.CHECKPOINTS_ON, Row::integer);
             run(() -> pooled().setAutoCommit(false));
         }
-        log.tend(this);
+
         return new SoleWriting();
     }
 

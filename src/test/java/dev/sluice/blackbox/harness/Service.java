@@ -114,11 +114,16 @@ public final class Service extends Client implements AutoCloseable {
 
     /** Starts again on the same port and data, and waits until it is ready. A running service is stopped first. */
     public Service restart() {
+        return relaunch().awaitReady();
+    }
+
+    /** As {@link #restart}, and does not wait. */
+    public Service relaunch() {
         if (isAlive()) {
             stop();
         }
         process = unchecked(builder::start);
-        return awaitReady();
+        return this;
     }
 
     @Override

@@ -26,7 +26,7 @@ public record Standing(
                 .orElse(LOST);
     }
 
-    /** @param earlier finds an attempt that has left the job's row */
+    /** With {@code earlier} to find an attempt that has left the job's row. */
     public static Standing of(Token token, Job job, Function<AttemptTable.Id, @Nullable Attempt> earlier) {
         boolean latest = job.token().equals(token);
         return AttemptTable.claimedAs(token, job, earlier)

@@ -91,7 +91,7 @@ class ReportHandler implements JobHandler<ReportInput, RawJson> {
                         })
                         .invoke(() -> report.tellSources(done -> job.progress(done, urls.size())))
                         .onFailure(JobFailure.class)
-                        .transform(failure -> failure.at(Masks.urls(url))));
+                        .transform(failure -> failure.at(Masks.url(url))));
     }
 
     /** An upload or inline text. Progress counts its bytes. */

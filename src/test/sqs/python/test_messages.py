@@ -1,6 +1,19 @@
 import hashlib
 
-from support import SqsTest, attributes_of, bodies, fifo_queue, new_queue, put_queue, receive, send, sqs
+from support import (
+    ENDPOINT,
+    SqsTest,
+    api,
+    attributes_of,
+    bodies,
+    fifo_queue,
+    name_of,
+    new_queue,
+    put_queue,
+    receive,
+    send,
+    sqs,
+)
 
 
 def text(value, kind="String"):
@@ -173,6 +186,16 @@ class Fifo(SqsTest):
         self.assertEqual(bodies(first), ["hello"])
         self.assertEqual(receive(url, ReceiveRequestAttemptId="one"), first)
         self.assertEqual(receive(url, ReceiveRequestAttemptId="two"), [])
+
+    def test_a_repeated_receive_searches_more_in_flight_than_one_read_holds(self):
+        url = fifo_queue(VisibilityTimeout="3600")
+        send(url, MessageGroupId="g")
+        first = receive(url, ReceiveRequestAttemptId="one")
+        large = {"type": "sqs", "queue": name_of(url), "input": {}, "callback": ENDPOINT + "/" + "x" * 900_000}
+        for _ in range(8):
+            api("POST", "/v1/jobs", large)
+            self.assertEqual(len(receive(url)), 1)
+        self.assertEqual(receive(url, ReceiveRequestAttemptId="one"), first)
 
     def test_wrong_sends_are_refused(self):
         url = fifo_queue()

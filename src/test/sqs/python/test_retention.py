@@ -14,7 +14,8 @@ def life(job_id, since="createdAt"):
 
 class Retention(SqsTest):
     def test_a_new_period_holds_for_stored_messages_in_every_state(self):
-        url = new_queue(MessageRetentionPeriod="600")
+        url = new_queue()
+        keep(url, 600)
         ids = [send(url)["MessageId"]]
         receive(url, VisibilityTimeout=600)
         ids += [send(url, DelaySeconds=500)["MessageId"], send(url)["MessageId"]]

@@ -56,6 +56,12 @@ public record QueueProfile(
                 : stored;
     }
 
+    /** The one that outlasts a change of these settings. Format 2 marked a queue that SQS made only by its limits. */
+    public static @Nullable QueueProfile keptFrom(QueueSettings old) {
+        QueueProfile stored = old.options().profile();
+        return stored != null && old.limits().concurrency() == IN_FLIGHT ? stored.ofSqsQueue(stored.ordered) : stored;
+    }
+
     public static Duration lifetimeOf(@Nullable QueueProfile profile) {
         return profile == null || profile.lifetime == null ? USUAL_LIFETIME : profile.lifetime;
     }

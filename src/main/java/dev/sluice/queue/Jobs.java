@@ -5,6 +5,7 @@ import dev.sluice.engine.command.Delete;
 import dev.sluice.engine.command.Retry;
 import dev.sluice.engine.state.Unknown;
 import dev.sluice.job.Errors;
+import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Names;
@@ -49,7 +50,8 @@ public class Jobs {
 
     /** The job as soon as it is final, or as it stands after {@code wait}. */
     public Uni<JobView> get(String id, Duration wait) {
-        return watchers.await(id, wait, tables -> WholeJob.read(tables, id).view());
+        return watchers.await(
+                Ids.plain(id), wait, tables -> WholeJob.read(tables, id).view());
     }
 
     /** Refuses a job outside the scope. One that is not there is left to the call that follows. */

@@ -9,9 +9,11 @@ import dev.sluice.engine.command.PauseQueue;
 import dev.sluice.engine.state.Environment;
 import dev.sluice.engine.state.Unknown;
 import dev.sluice.job.Counts;
+import dev.sluice.job.Messages;
 import dev.sluice.job.Names;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueOptions;
+import dev.sluice.job.QueueProfile;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.QueueSettings;
 import dev.sluice.job.Refusal;
@@ -20,6 +22,7 @@ import dev.sluice.queue.request.Paging;
 import dev.sluice.queue.request.QueueRequest;
 import dev.sluice.queue.view.Page;
 import dev.sluice.queue.view.QueueView;
+import dev.sluice.settings.Settings;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.Kind;
 import dev.sluice.store.StoredQueue;
@@ -27,13 +30,17 @@ import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** The named queues: their settings, their counts, and what can be done with one as a whole. */
 @Singleton
@@ -42,12 +49,14 @@ public class Queues {
     private final Commands commands;
     private final BulkActions bulk;
     private final QueueLimits defaults;
+    private final boolean speaksSqs;
 
-    Queues(Reader reader, Commands commands, BulkActions bulk, Environment environment) {
+    Queues(Reader reader, Commands commands, BulkActions bulk, Environment environment, Settings settings) {
         this.reader = reader;
         this.commands = commands;
         this.bulk = bulk;
         defaults = environment.defaults();
+        speaksSqs = settings.sqs().account().isPresent();
     }
 
     /** The name of a queue that should exist. One that was made over SQS may have a name that a new one here may not. */
@@ -65,11 +74,24 @@ public class Queues {
         return find(tables, name).orElseThrow(() -> Unknown.queue(tables, name, otherwise));
     }
 
-    /** Every queue of the scope, by name, in a fixed number of queries. */
+    /** The queues to which others send their dead letters. Messages wait there for a person, and so are never late. */
+    public static Set<String> ofDeadLetters(Collection<StoredQueue> rows) {
+        return rows.stream()
+                .flatMap(row -> Optional.ofNullable(row.options().profile()).map(QueueProfile::deadLetter).stream())
+                .map(QueueProfile.DeadLetter::queue)
+                .collect(Collectors.toSet());
+    }
+
+    /** Every queue of the scope, by name, in a fixed number of queries. One in which only dead letters wait has no oldest job. */
     public Uni<List<QueueView>> all(QueueScope scope) {
-        return reader.answer(
-                scope,
-                tables -> views(tables, rows(tables, scope), tables.counts().all()));
+        return reader.answer(scope, tables -> {
+            List<StoredQueue> rows = rows(tables, QueueScope.ALL);
+            return views(
+                    tables,
+                    rows.stream().filter(row -> scope.allows(row.name())).toList(),
+                    tables.counts().all(),
+                    ofDeadLetters(rows));
+        });
     }
 
     /** How many jobs wait for another attempt, in each queue that has any. */
@@ -96,21 +118,19 @@ public class Queues {
     /** Creates a queue or replaces its settings. */
     public Uni<QueueView> put(String name, QueueRequest request) {
         return Uni.createFrom().deferred(() -> {
-            QueueSettings asked = request.over(defaults, false);
-            UnaryOperator<QueueSettings> replace = old ->
-                    request.paused() == null ? new QueueSettings(asked.limits(), asked.options(), old.paused()) : asked;
+            request.over(defaults, false); // A wrong request is refused without a commit.
             if (Names.isUsual(name)) {
-                return edit(name, true, replace);
+                return edit(name, true, old -> request);
             }
             // Only SQS makes a queue with such a name.
             return reader.read(tables -> find(tables, name).isPresent() ? name : Names.name("a queue's name", name))
-                    .chain(() -> edit(name, false, replace));
+                    .chain(() -> edit(name, false, old -> request));
         });
     }
 
     /** Changes the settings as they are at the commit, so that no other change is undone. The queue must exist. */
     public Uni<QueueView> update(String name, UnaryOperator<QueueRequest> change) {
-        return edit(name, false, old -> change.apply(QueueRequest.of(old)).over(defaults, old.paused()));
+        return edit(name, false, old -> change.apply(QueueRequest.of(old)));
     }
 
     /** A paused queue accepts jobs and starts none. */
@@ -132,10 +152,22 @@ public class Queues {
                 .chain(() -> get(name));
     }
 
-    private Uni<QueueView> edit(String name, boolean creates, UnaryOperator<QueueSettings> edit) {
-        return commands.run(new EditQueue(
-                        name, creates, old -> edit.apply(old).with(old.options().profile())))
+    private Uni<QueueView> edit(String name, boolean creates, Function<QueueSettings, QueueRequest> request) {
+        Instant now = Instant.now();
+        return commands.run(new EditQueue(name, creates, old -> {
+                    QueueProfile kept = QueueProfile.keptFrom(old);
+                    QueueProfile profile = speaksSqs ? QueueProfile.byName(name, kept, now) : kept;
+                    return request.apply(old)
+                            .over(profile == null ? defaults : profile.defaults(defaults), old.paused())
+                            .with(profile);
+                }))
                 .chain(() -> get(name));
+    }
+
+    private static boolean hasQueued(Map<Kind, Counts> kinds, boolean messagesCount) {
+        return kinds.entrySet().stream()
+                .anyMatch(kind -> kind.getValue().queued() > 0
+                        && (messagesCount || !kind.getKey().type().equals(Messages.TYPE)));
     }
 
     private static List<StoredQueue> rows(Tables tables, QueueScope scope) {
@@ -150,15 +182,17 @@ public class Queues {
                 rows,
                 tables.counts()
                         .find(rows.stream().map(StoredQueue::name).toList())
-                        .get());
+                        .get(),
+                Set.of());
     }
 
-    private List<QueueView> views(Tables tables, List<StoredQueue> rows, Map<String, Map<Kind, Counts>> kinds) {
+    private List<QueueView> views(
+            Tables tables, List<StoredQueue> rows, Map<String, Map<Kind, Counts>> kinds, Set<String> ofDeadLetters) {
         Map<String, Counts> counts = new HashMap<>();
         kinds.forEach((queue, ofQueue) -> counts.put(queue, Counts.sum(ofQueue.values())));
         Map<String, Instant> oldest = tables.backlog()
-                .waitingSince(counts.entrySet().stream()
-                        .filter(queue -> queue.getValue().queued() > 0)
+                .waitingSince(kinds.entrySet().stream()
+                        .filter(queue -> hasQueued(queue.getValue(), !ofDeadLetters.contains(queue.getKey())))
                         .map(Map.Entry::getKey)
                         .toList());
         return rows.stream()

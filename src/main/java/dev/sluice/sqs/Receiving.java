@@ -102,7 +102,8 @@ class Receiving {
 
     private static List<Claimed> held(Tables tables, SqsQueue queue, String worker) {
         JobFilter inFlight = new JobFilter(queue.name(), State.RUNNING, Message.TYPE, null, null);
-        return tables.jobs().list(inFlight, Long.MAX_VALUE, SEARCHED).stream()
+        return tables.jobs()
+                .scan(inFlight, Long.MAX_VALUE, SEARCHED)
                 .filter(job -> worker.equals(job.lastAttempt().worker())
                         && job.lastAttempt().startedAt().plus(REPEATABLE).isAfter(tables.now()))
                 .sorted(Comparator.comparingLong(Job::seq))

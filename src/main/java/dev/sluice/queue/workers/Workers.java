@@ -5,9 +5,11 @@ import dev.sluice.engine.command.RecordWorkers;
 import dev.sluice.engine.command.RecordWorkers.Sighting;
 import dev.sluice.engine.command.Standing;
 import dev.sluice.job.JobSpec;
+import dev.sluice.job.Messages;
 import dev.sluice.job.QueueScope;
 import dev.sluice.queue.Chore;
 import dev.sluice.queue.Commands;
+import dev.sluice.queue.Queues;
 import dev.sluice.queue.Reader;
 import dev.sluice.queue.request.Paging;
 import dev.sluice.queue.view.Page;
@@ -79,7 +81,7 @@ public class Workers implements Chore {
                 }));
     }
 
-    /** For each declared type that has jobs, how many are queued where no worker asks for them. */
+    /** For each declared type that has jobs, how many are queued where no worker asks for them. Dead letters need none. */
     public Uni<Map<String, Long>> unserved(QueueScope scope) {
         return reader.read(tables -> {
             Map<String, Long> unserved = new TreeMap<>();
@@ -90,7 +92,11 @@ public class Workers implements Chore {
                         if (JobSpec.isWorkers(kind.pool()) && scope.allows(queue)) {
                             unserved.merge(
                                     kind.type(),
-                                    jobs.queued() == 0 || serving.serves(kind.type(), queue) ? 0 : jobs.queued(),
+                                    jobs.queued() == 0
+                                                    || serving.serves(kind.type(), queue)
+                                                    || serving.areDeadLetters(kind.type(), queue)
+                                            ? 0
+                                            : jobs.queued(),
                                     Long::sum);
                         }
                     }));
@@ -121,9 +127,20 @@ public class Workers implements Chore {
     static final class Serving {
         private final Tables tables;
         private @Nullable Map<String, Set<QueueScope>> scopes;
+        private @Nullable Set<String> ofDeadLetters;
 
         Serving(Tables tables) {
             this.tables = tables;
+        }
+
+        private boolean areDeadLetters(String type, String queue) {
+            if (!type.equals(Messages.TYPE)) {
+                return false;
+            }
+            if (ofDeadLetters == null) {
+                ofDeadLetters = Queues.ofDeadLetters(tables.queues().all().values());
+            }
+            return ofDeadLetters.contains(queue);
         }
 
         boolean serves(String type, String queue) {

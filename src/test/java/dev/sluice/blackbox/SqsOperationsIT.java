@@ -15,12 +15,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.Message;
+import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
 
 /** SQS's queues and messages, as Sluice's own API, configuration file and metrics have them. */
 class SqsOperationsIT {
@@ -96,10 +98,13 @@ class SqsOperationsIT {
             eventually().until(() -> receive(sqs, url, 0).isEmpty() && service.count("dead", "queued") == 1);
 
             String unread = sqs.createQueue(queue -> queue.queueName("unread")).queueUrl();
-            sqs.sendMessageBatch(batch -> batch.queueUrl(unread)
-                    .entries(
-                            one -> one.id("a").messageBody("a"),
-                            two -> two.id("b").messageBody("b")));
+            var two = Stream.of("a", "b")
+                    .map(id -> SendMessageBatchRequestEntry.builder()
+                            .id(id)
+                            .messageBody(id)
+                            .build())
+                    .toList();
+            sqs.sendMessageBatch(batch -> batch.queueUrl(unread).entries(two));
 
             eventually()
                     .untilAsserted(() -> assertThat(service.get("/q/metrics").body())

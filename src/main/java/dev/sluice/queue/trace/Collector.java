@@ -65,9 +65,9 @@ class Collector implements AutoConfiguredOpenTelemetrySdkBuilderCustomizer {
     }
 
     @Produces
-@Singleton
-@SuppressWarnings("unchecked") // Quarkus's sender for gRPC implements a raw type.
-SpanExporter exporter(Vertx vertx) {
+    @Singleton
+    @SuppressWarnings("unchecked") // Quarkus's sender for gRPC implements a raw type.
+    SpanExporter exporter(Vertx vertx) {
         String name = variables.ofExporter("endpoint");
         String given = variables.text(name).orElse("");
         boolean grpc = variables

@@ -195,13 +195,8 @@ public record Job(
 
     /** A retry by hand: a failed or cancelled job gets all its attempts again, and a scheduled one runs now. */
     public Job retried(Instant now) {
-        if (upstream != null
-                && upstream.deleted() != null
-                && Conclusion.of(this).isSetback()) {
-            throw Refusal.wrongState("the job cannot run again: " + Errors.partialInputs(upstream.deleted()));
-        }
-        if (upstream != null && state.isFinal() && attempts.isEmpty() && upstream.verdict() == Upstream.Verdict.SKIP) {
-            throw Refusal.wrongState("the steps that this job comes after rule it out; retry the one at fault");
+        if (upstream != null && (state == State.FAILED || state == State.CANCELLED)) {
+            upstream.checkReopen(!attempts.isEmpty());
         }
         Job unexpired = hasExpired(now) ? with(spec.options().withExpiry(null)) : this;
         return switch (state) {
@@ -267,39 +262,11 @@ public record Job(
     }
 
     public Job withAttempts(List<Attempt> all) {
-        return new Job(
-                seq,
-                id,
-                spec,
-                batch,
-                createdAt,
-                state,
-                runAt,
-                finishedAt,
-                spent,
-                all,
-                owner,
-                progress,
-                error,
-                upstream);
+        return with(spec, batch, all, upstream);
     }
 
     public Job inBatch(String other) {
-        return new Job(
-                seq,
-                id,
-                spec,
-                other,
-                createdAt,
-                state,
-                runAt,
-                finishedAt,
-                spent,
-                attempts,
-                owner,
-                progress,
-                error,
-                upstream);
+        return with(spec, other, attempts, upstream);
     }
 
     private Job running(@Nullable Lease lease, @Nullable Progress latest) {
@@ -331,9 +298,12 @@ public record Job(
         return new Job(seq, id, spec, batch, createdAt, to, due, end, counted, history, null, latest, why, upstream);
     }
 
-    private Job with(JobSpec to, @Nullable Upstream deps) {
-        return new Job(
-                seq, id, to, batch, createdAt, state, runAt, finishedAt, spent, attempts, owner, progress, error, deps);
+    private Job with(JobSpec to, @Nullable Upstream steps) {
+        return with(to, batch, attempts, steps);
+    }
+
+    private Job with(JobSpec to, @Nullable String in, List<Attempt> all, @Nullable Upstream steps) {
+        return new Job(seq, id, to, in, createdAt, state, runAt, finishedAt, spent, all, owner, progress, error, steps);
     }
 
     private List<Attempt> closed(Instant now, @Nullable String why, ClaimStatus claim) {

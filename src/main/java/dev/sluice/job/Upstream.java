@@ -66,6 +66,16 @@ public record Upstream(
         return when == When.FAILED && failed == 0 ? Verdict.SKIP : Verdict.RUN;
     }
 
+    /** Refuses to reopen a job that these steps rule out. Only a deleted one binds a job that has started. */
+    void checkReopen(boolean started) {
+        if (deleted != null) {
+            throw Refusal.wrongState("the job cannot run again: " + Errors.partialInputs(deleted));
+        }
+        if (!started && verdict() == Verdict.SKIP) {
+            throw Refusal.wrongState("the steps that this job comes after rule it out; retry the one at fault");
+        }
+    }
+
     public Upstream plus(Conclusion step, int steps) {
         return new Upstream(
                 when,

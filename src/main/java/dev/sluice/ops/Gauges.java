@@ -9,9 +9,11 @@ import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.queue.Chore;
 import dev.sluice.queue.Queues;
+import dev.sluice.queue.Reader;
 import dev.sluice.queue.lane.Slots;
 import dev.sluice.queue.lane.Tasks;
 import dev.sluice.queue.view.QueueView;
+import dev.sluice.store.Tables;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.StartupEvent;
@@ -23,6 +25,7 @@ import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,19 +41,23 @@ import org.jspecify.annotations.Nullable;
 class Gauges implements Chore, Family.Source {
     private record Depth(
             Counts counts, int capacity, @Nullable Instant oldest) {
-        double oldestSeconds() {
+        double oldestSeconds(Instant now) {
             return oldest == null
                     ? 0
-                    : Math.max(0, Duration.between(oldest, Instant.now()).toMillis() / 1000.0);
+                    : Math.max(0, Duration.between(oldest, now).toMillis() / 1000.0);
         }
     }
 
     private final UnservedJobs unserved;
     private final MeterRegistry registry;
     private final Queues queues;
+    private final Reader reader;
     private final Tasks tasks;
     private final JobMeters meters;
     private final int lambdaCapacity;
+
+    /** The store's clock as it was last read, and running on. This machine's need not agree with it. */
+    private volatile InstantSource clock = InstantSource.system();
 
     /** Changed in place, so that no slow scrape keeps an old copy alive. */
     private final Map<String, Depth> depths = new ConcurrentHashMap<>();
@@ -58,6 +65,7 @@ class Gauges implements Chore, Family.Source {
     Gauges(
             MeterRegistry registry,
             Queues queues,
+            Reader reader,
             Tasks tasks,
             JobMeters meters,
             UnservedJobs unserved,
@@ -65,6 +73,7 @@ class Gauges implements Chore, Family.Source {
         this.unserved = unserved;
         this.registry = registry;
         this.queues = queues;
+        this.reader = reader;
         this.tasks = tasks;
         this.meters = meters;
         lambdaCapacity = environment.defaults().capacity();
@@ -108,11 +117,21 @@ class Gauges implements Chore, Family.Source {
                 perQueue(
                         "sluice_queue_oldest_waiting_seconds",
                         "How long the oldest queued job has waited",
-                        (row, out) -> out.add("", row.getValue().oldestSeconds(), "queue", row.getKey())));
+                        (row, out) ->
+                                out.add("", row.getValue().oldestSeconds(clock.instant()), "queue", row.getKey())));
     }
 
     private Uni<Void> refresh() {
-        return queues.all(QueueScope.ALL).invoke(this::show).chain(unserved::refresh);
+        return reader.read(Tables::now)
+                .invoke(this::setClock)
+                .chain(() -> queues.all(QueueScope.ALL))
+                .invoke(this::show)
+                .chain(unserved::refresh);
+    }
+
+    private void setClock(Instant now) {
+        long readAt = System.nanoTime();
+        clock = () -> now.plusNanos(System.nanoTime() - readAt);
     }
 
     private void show(List<QueueView> all) {

@@ -110,7 +110,8 @@ class Lifecycle {
         return queues.of(call)
                 .chain(queue -> {
                     long last = Long.parseLong(queue.profile().attributes().getOrDefault(AttributeChange.PURGED, "0"));
-                    if (queue.now().getEpochSecond() - last < SECONDS_BETWEEN_PURGES) {
+                    // It lies ahead if the clock has gone back.
+                    if (Math.abs(queue.now().getEpochSecond() - last) < SECONDS_BETWEEN_PURGES) {
                         throw Code.PURGE_QUEUE_IN_PROGRESS.error(
                                 "Only one PurgeQueue operation on " + queue.name() + " is allowed every 60 seconds.");
                     }

@@ -71,6 +71,22 @@ class ClockIT {
     }
 
     @Test
+    void everythingGoesOnWhenTheClockOfOneReplicaGoesBack() {
+        setup = Service.on(Store.POSTGRES).with("sluice.lease", "3s");
+        try (Service other = setup.start()) {
+            clock.environment().forEach(setup::env);
+            service = setup.start();
+            Runnable allGoesOn = beginWaits();
+
+            clock.set(DAY.negated());
+
+            // The other would do the work for both.
+            other.stop();
+            allGoesOn.run();
+        }
+    }
+
+    @Test
     void replicasLeaseOutlastsALeapForwardAndStillRunsOutAfterASetback() {
         start(Store.POSTGRES);
         var gate = target.hold("/running");

@@ -109,6 +109,11 @@ public final class Engine {
         return parts.availability().isUp();
     }
 
+    /** False while the store keeps turning timers down, which it can do although it takes other writes. */
+    public boolean isServed() {
+        return parts.service().isGood();
+    }
+
     /** Makes at most one group's commit. Says in how many nanoseconds the next step is due, unless it is woken sooner. */
     public long step() {
         parts.availability().stepped();

@@ -116,7 +116,7 @@ final class FollowUp implements Committer.Ends {
             parts.waiting().leave(pending);
             pending.answer.completeExceptionally(
                     fault instanceof OutOfMemoryError
-                            ? Refusal.unavailable("the service is short of memory; try again")
+                            ? Refusal.shortOfMemory(fault)
                             : new IllegalStateException(fault));
             return;
         }
@@ -141,8 +141,14 @@ final class FollowUp implements Committer.Ends {
         pending.answer.whenComplete((value, failure) -> {
             if (failure == null) {
                 parts.health().succeeded(command.getClass());
-            } else if (!(failure instanceof Refusal)) {
-                parts.health().faulted(command.getClass());
+                parts.service().succeeded(command.getClass());
+                return;
+            }
+            boolean byTheStore = failure instanceof Refusal && failure.getCause() == null;
+            (byTheStore ? parts.service() : parts.health()).faulted(command.getClass());
+            if (command instanceof Expire) {
+                // Another replica may do what was due, and then nothing would show that this one can again.
+                parts.timers().by(parts.timers().now() + AFTER_FAULT.toNanos(), Expire.class, this::expire);
             }
         });
         parts.agenda().add(pending, parts.timers().now());

@@ -3,7 +3,7 @@ package dev.sluice.engine;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Whether some work keeps failing for no reason that the engine knows. That takes the liveness probe down. */
+/** Whether some work keeps failing. That takes a probe down. */
 final class Health {
     private static final int FAULTS_IN_A_ROW = 6;
 

@@ -28,7 +28,11 @@ public final class Refusal extends RuntimeException {
     private final Reason reason;
 
     public Refusal(Reason reason, String message) {
-        super(message, null, false, false);
+        this(reason, message, null);
+    }
+
+    private Refusal(Reason reason, String message, @Nullable Throwable cause) {
+        super(message, cause, false, false);
         this.reason = reason;
     }
 
@@ -54,6 +58,11 @@ public final class Refusal extends RuntimeException {
 
     public static Refusal unavailable(String message) {
         return new Refusal(Reason.UNAVAILABLE, message);
+    }
+
+    /** The only one with a cause, since it alone is a fault of this process. */
+    public static Refusal shortOfMemory(Throwable cause) {
+        return new Refusal(Reason.UNAVAILABLE, "the service is short of memory; try again", cause);
     }
 
     public static Refusal draining() {

@@ -13,6 +13,7 @@ import dev.sluice.queue.Reader;
 import dev.sluice.queue.lane.Slots;
 import dev.sluice.queue.lane.Tasks;
 import dev.sluice.queue.view.QueueView;
+import dev.sluice.store.JobStore;
 import dev.sluice.store.Tables;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -79,7 +80,11 @@ class Gauges implements Chore, Family.Source {
         lambdaCapacity = environment.defaults().capacity();
     }
 
-    void start(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) StartupEvent boot, Slots slots, Engine engine) {
+    void start(
+            @Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) StartupEvent boot,
+            Slots slots,
+            Engine engine,
+            JobStore store) {
         for (Lane lane : Lane.values()) {
             Gauge.builder("sluice.lane.busy", () -> slots.busy(lane))
                     .description("Slots in use")
@@ -90,8 +95,8 @@ class Gauges implements Chore, Family.Source {
                     .tag("lane", lane.label())
                     .register(registry);
         }
-        Gauge.builder("sluice.store.up", () -> engine.isStoreUp() ? 1 : 0)
-                .description("Whether the store took the last write")
+        Gauge.builder("sluice.store.up", () -> engine.isStoreUp() && !store.isFull() ? 1 : 0)
+                .description("Whether the store takes new jobs")
                 .register(registry);
         refresh().onFailure(Refusal.class).recoverWithNull().await().indefinitely();
     }

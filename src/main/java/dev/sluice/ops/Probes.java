@@ -40,7 +40,7 @@ class Probes {
     @Singleton
     @Readiness
     AsyncHealthCheck store(Engine engine, JobStore store, Upkeep upkeep) {
-        return check("store", () -> engine.isStoreUp() && !store.isFull() && upkeep.isServed());
+        return check("store", () -> engine.isStoreUp() && !store.isFull() && engine.isServed() && upkeep.isServed());
     }
 
     private static AsyncHealthCheck check(String name, BooleanSupplier up) {

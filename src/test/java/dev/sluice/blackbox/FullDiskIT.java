@@ -99,6 +99,7 @@ class FullDiskIT {
         assertThat(accepted).isNotEmpty();
         service.get("/q/health/ready").expect(503);
         service.get("/q/health/live").expect(200);
+        assertThat(service.get("/q/metrics").body()).containsPattern("(?m)^sluice_store_up 0");
         return accepted;
     }
 

@@ -1,6 +1,7 @@
 package dev.sluice.engine.command;
 
 import dev.sluice.engine.state.Commit;
+import dev.sluice.engine.state.Lifetimes;
 import dev.sluice.job.Job;
 import dev.sluice.job.Setback;
 import dev.sluice.job.State;
@@ -35,7 +36,8 @@ public record RewindJobs(Setback setback, State state, long before) implements C
         for (Job found : ahead) {
             commit.job(found.seq())
                     .filter(job -> isAhead(job, commit))
-                    .ifPresent(job -> commit.moves().change(job, setback.rewind(job, commit.now())));
+                    .map(job -> commit.moves().change(job, setback.rewind(job, commit.now())))
+                    .ifPresent(job -> Lifetimes.apply(commit, job));
         }
         return page.size() < most ? Optional.empty() : Optional.of(new RewindJobs(setback, state, page.get(most - 1)));
     }

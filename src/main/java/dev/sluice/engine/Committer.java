@@ -205,10 +205,10 @@ final class Committer {
                 : group.commands().size() == 1;
     }
 
-    /** A delete needs room too, for as many jobs as it takes at once. */
+    /** A delete overwrites its jobs, and so needs room for as many as it takes at once. */
     private void foundNoRoom(Group group) {
-        if (atOnce > AT_ONCE_WHEN_FULL) {
-            atOnce = AT_ONCE_WHEN_FULL;
+        if (atOnce > 1) {
+            atOnce = atOnce > AT_ONCE_WHEN_FULL ? AT_ONCE_WHEN_FULL : 1;
             run(group);
         } else {
             cramped = true;

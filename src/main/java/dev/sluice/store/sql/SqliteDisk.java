@@ -118,10 +118,6 @@ final class SqliteDisk {
             release();
             pragma(writer, "max_page_count = " + NO_BOUND);
         }
-        if (tight || wasTight) {
-            // To overwrite what is deleted takes as much room in the log as it took in the database.
-            pragma(writer, "secure_delete = " + (tight && retrying ? "FAST" : "ON"));
-        }
     }
 
     /** Some file systems do not tell their size. */

@@ -16,7 +16,7 @@ public class Descriptors {
 
     private final int eighth;
 
-    Descriptors() {
+    public Descriptors() {
         long free = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
                 ? system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount()
                 : UNLIMITED;

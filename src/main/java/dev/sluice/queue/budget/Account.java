@@ -120,6 +120,7 @@ public final class Account implements Poll.Allowance {
             return closed
                     || bytes <= TINY_BYTES
                     || (bytes <= SMALL_ANSWER && takeSmall(bytes))
+                    || takeMoreOfItsAnswer(bytes)
                     || (budget.isLineEmpty() && take(ANSWERS, bytes));
         }
     }
@@ -170,6 +171,15 @@ public final class Account implements Poll.Allowance {
                 budget.add(use, -last[use.ordinal()]);
             }
         }
+    }
+
+    /** A page is made of several reads. If it waited for one while it held the others, those ahead would wait for it. */
+    boolean takeMoreOfItsAnswer(long bytes) {
+        boolean begun = held(ANSWERS) > 0;
+        if (begun) {
+            charge(ANSWERS, bytes);
+        }
+        return begun;
     }
 
     long held(Use use) {

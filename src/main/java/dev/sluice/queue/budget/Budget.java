@@ -108,6 +108,9 @@ public class Budget {
     /** Completes once the bytes are in the account. Completing it otherwise gives up the place. */
     @SuppressWarnings("FutureReturnValueIgnored") // It only tidies up.
     synchronized CompletableFuture<Boolean> line(Account account, Object subject, long bytes) {
+        if (account.takeMoreOfItsAnswer(bytes)) {
+            return CompletableFuture.completedFuture(true);
+        }
         CompletableFuture<Boolean> turn = new CompletableFuture<>();
         line.put(turn, new Wish(account, subject, bytes));
         sizesInLine.put(subject, bytes);
@@ -135,16 +138,23 @@ public class Budget {
         }
     }
 
+    /** A request that waits with several reads gets the room for all, so that it never waits while it holds some. */
     private void serveLine() {
         while (!line.isEmpty()) {
-            Map.Entry<CompletableFuture<Boolean>, Wish> first =
-                    line.entrySet().iterator().next();
-            Wish wish = first.getValue();
-            if (!wish.account().take(ANSWERS, wish.bytes())) {
+            Account first = line.values().iterator().next().account();
+            List<CompletableFuture<Boolean>> turns = new ArrayList<>();
+            long bytes = 0;
+            for (Map.Entry<CompletableFuture<Boolean>, Wish> place : line.entrySet()) {
+                if (place.getValue().account() == first) {
+                    turns.add(place.getKey());
+                    bytes += place.getValue().bytes();
+                }
+            }
+            if (!first.take(ANSWERS, bytes)) {
                 return;
             }
-            leaveLine(first.getKey());
-            first.getKey().complete(true);
+            turns.forEach(this::leaveLine);
+            turns.forEach(turn -> turn.complete(true));
         }
     }
 

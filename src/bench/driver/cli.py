@@ -29,6 +29,7 @@ from .scenarios import (
     reports,
     scale,
     sqs,
+    stated,
     stress,
 )
 
@@ -58,6 +59,7 @@ SCENARIOS: dict[str, Callable[[Bench, Nginx], None]] = {
     "rate": limits.rate,
     "batch": limits.batch,
     "reports": reports.reports,
+    "limits": stated.limits,
     "stress": stress.stress,
     "faults": faults.faults,
 }

@@ -13,13 +13,11 @@ import org.junit.jupiter.api.Test;
 class FailuresTest {
 
     @Test
-    void socketThatCannotBeOpenedNamesTheLimitInTheJarAndInTheBinary() {
-        Destination destination = Destination.parse("url", "http://localhost/");
+    void socketThatCannotBeOpenedIsAShortageInTheJarAndInTheBinary() {
         Throwable inTheJar = new ChannelException(new SocketException("Too many open files"));
         Throwable inTheBinary = catchThrowable(() -> new DefaultChannelPromise(null, GlobalEventExecutor.INSTANCE));
 
-        assertThat(List.of(inTheJar, inTheBinary))
-                .allSatisfy(failure ->
-                        assertThat(Failures.ofCall(destination, 0, failure)).hasMessageContaining("ulimit -n"));
+        assertThat(List.of(inTheJar, inTheBinary)).allMatch(Failures::isShortage);
+        assertThat(Failures.isShortage(new SocketException("Connection reset"))).isFalse();
     }
 }

@@ -18,6 +18,8 @@ import java.time.Clock;
 import java.util.List;
 import java.util.function.Consumer;
 import org.flywaydb.core.Flyway;
+import org.postgresql.Driver;
+import org.sqlite.JDBC;
 
 /** A real store, with the pool and the folder that are given up with it. */
 public record OpenStore(JobStore store, Runnable release) implements AutoCloseable {
@@ -61,12 +63,15 @@ public record OpenStore(JobStore store, Runnable release) implements AutoCloseab
         release.run();
     }
 
+    /** It names the driver, since one that a Quarkus test has found first belongs to that test's class loader. */
     private static AgroalDataSource pool(String url) {
+        Class<?> driver = url.startsWith("jdbc:sqlite:") ? JDBC.class : Driver.class;
         return unchecked(() -> AgroalDataSource.from(new AgroalDataSourceConfigurationSupplier()
                 .connectionPoolConfiguration(pool -> pool.maxSize(8)
                         .connectionValidator(ConnectionValidator.defaultValidator())
                         .validateOnBorrow(true)
-                        .connectionFactoryConfiguration(factory -> factory.jdbcUrl(url)))));
+                        .connectionFactoryConfiguration(
+                                factory -> factory.jdbcUrl(url).connectionProviderClass(driver)))));
     }
 
     private static Flyway migrations(AgroalDataSource pool, String location) {

@@ -46,7 +46,7 @@ UPDATE jobs SET replaced_by = (
         AND seq > jobs.seq ORDER BY seq DESC LIMIT 1)
 WHERE unique_name IS NOT NULL AND finished_at IS NULL AND spent > 0;
 CREATE INDEX jobs_to_reopen ON jobs (queue, unique_name, seq)
-    WHERE unique_name IS NOT NULL AND state IN ('failed', 'cancelled') AND replaced_by IS NULL;
+    WHERE unique_name IS NOT NULL AND state IN ('failed', 'cancelled');
 
 ALTER TABLE batches ADD COLUMN schedule TEXT;
 ALTER TABLE batches ADD COLUMN setbacks INTEGER NOT NULL DEFAULT 0;

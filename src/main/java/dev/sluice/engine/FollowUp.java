@@ -10,6 +10,7 @@ import dev.sluice.engine.state.NoRoom;
 import dev.sluice.job.Job;
 import dev.sluice.job.Refusal;
 import dev.sluice.store.StoreUnavailableException;
+import dev.sluice.store.TooMuch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -114,10 +115,7 @@ final class FollowUp implements Committer.Ends {
         } else if (pending.faults > FAULTS_BEFORE_REPLACING
                 || pending.command.instead(fault).isEmpty()) {
             parts.waiting().leave(pending);
-            pending.answer.completeExceptionally(
-                    fault instanceof OutOfMemoryError
-                            ? Refusal.shortOfMemory(fault)
-                            : new IllegalStateException(fault));
+            pending.answer.completeExceptionally(forCaller(fault));
             return;
         }
         parts.timers().after(AFTER_FAULT, () -> parts.agenda().again(pending));
@@ -200,5 +198,13 @@ final class FollowUp implements Committer.Ends {
         } catch (RuntimeException | Error fault) {
             LOG.error("A step after a commit failed", fault);
         }
+    }
+
+    private static RuntimeException forCaller(Throwable fault) {
+        if (fault instanceof TooMuch) {
+            return Refusal.tooLarge(
+                    "the stored jobs that this request meets are too large to be read together; send fewer jobs at once");
+        }
+        return fault instanceof OutOfMemoryError ? Refusal.shortOfMemory(fault) : new IllegalStateException(fault);
     }
 }

@@ -75,11 +75,6 @@ public record Job(
         return upstream != null && upstream.skipped();
     }
 
-    public boolean isReopenable() {
-        return (state == State.FAILED || state == State.CANCELLED)
-                && spec.options().replacedBy() == null;
-    }
-
     public boolean hasExpired(Instant now) {
         Instant expiry = spec.options().expiresAt();
         return expiry != null && !expiry.isAfter(now);
@@ -195,7 +190,7 @@ public record Job(
 
     /** A retry by hand: a failed or cancelled job gets all its attempts again, and a scheduled one runs now. */
     public Job retried(Instant now) {
-        if (upstream != null && (state == State.FAILED || state == State.CANCELLED)) {
+        if (upstream != null && state.isUnsuccessful()) {
             upstream.checkReopen(!attempts.isEmpty());
         }
         Job unexpired = hasExpired(now) ? with(spec.options().withExpiry(null)) : this;

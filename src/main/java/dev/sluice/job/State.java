@@ -36,6 +36,11 @@ public enum State {
         return label;
     }
 
+    /** Such a job can be reopened. */
+    public boolean isUnsuccessful() {
+        return this == FAILED || this == CANCELLED;
+    }
+
     public boolean isFinal() {
         return this == SUCCEEDED || this == FAILED || this == CANCELLED;
     }

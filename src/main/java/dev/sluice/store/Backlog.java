@@ -16,7 +16,7 @@ import java.util.function.Supplier;
  * that may start nothing. As with {@link Table#find}, questions travel together. A map asks for so many of each.
  */
 public interface Backlog {
-    int REOPENABLE = 16;
+    int UNSUCCESSFUL = 16;
 
     record ReadyLine(LineId id, long turn) {
         /** The order in which lines are served. */
@@ -45,8 +45,8 @@ public interface Backlog {
     /** The unfinished jobs that have these names. */
     Supplier<List<Job>> named(Collection<Unique> names);
 
-    /** For each name, the newest {@link #REOPENABLE} jobs that have failed or were cancelled, and have not been replaced. */
-    Supplier<List<Job>> reopenable(Collection<Unique> names);
+    /** For each name, the newest {@link #UNSUCCESSFUL} jobs that have failed or were cancelled. */
+    Supplier<List<Job>> unsuccessful(Collection<Unique> names);
 
     /** Every queue that is not paused and has a ready line, with that line's pool. */
     Supplier<List<QueuePool>> startable();

@@ -15,8 +15,8 @@ public interface Transaction extends Tables {
     /** How many more bytes the store will hold; negative when it is over its bound. */
     long spareBytes();
 
-    /** Lets its queries read what they ask for, without {@link TooMuch}: for work that cannot be divided. */
-    void liftReadBound();
+    /** Lets its queries read as much as the heap bears before {@link TooMuch}: for work that cannot be divided. */
+    void raiseReadBound();
 
     /** Tells the other replicas, if this transaction commits. */
     void announce(News news);

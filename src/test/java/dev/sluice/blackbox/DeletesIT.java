@@ -34,6 +34,29 @@ class DeletesIT extends WithWorkers {
     }
 
     @Test
+    void stepDoesNotRunAfterOneThatWasDeletedWhileItWaited() {
+        List<String> ids = submitAll(List.of(step("part"), step("tidy", "part").put("when", "finished")));
+
+        replica.delete("/v1/jobs/" + ids.get(0)).expect(204);
+
+        assertThat(service.awaitState(ids.get(1), "cancelled").path("error").asText())
+                .contains("\"part\"", "deleted");
+    }
+
+    @Test
+    void strictRetryReopensNoStepInADeletedQueue() {
+        configure(Map.of("order", "strict"));
+        String gone = service.newQueue(Map.of());
+        List<String> ids = submitAll(
+                List.of(step("first").put("key", "k"), step("then", "first").put("queue", gone)));
+        worker.settle(failed(worker.next(), "broken").put("permanent", true));
+        service.delete("/v1/queues/" + gone).expect(204);
+
+        assertThat(replica.post("/v1/jobs/" + ids.get(0) + "/retry").problem(400))
+                .contains(gone);
+    }
+
+    @Test
     void runningStepIsToldThatAnOutcomeWasDeletedAndIsNotTriedAgain() {
         List<String> ids = submitAll(List.of(step("part"), step("merge", "part")));
         workOff(1);

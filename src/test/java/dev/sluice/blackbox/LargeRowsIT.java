@@ -13,6 +13,7 @@ import dev.sluice.blackbox.harness.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -63,6 +64,18 @@ class LargeRowsIT {
         service.post("/v1/batches/" + batch + "/cancel").expect(200);
         assertThat(service.count("default", "cancelled", "queued")).isEqualTo(2000);
         assertThat(service.log()).doesNotContain("OutOfMemoryError");
+    }
+
+    @Test
+    void batchThatMeetsMoreLargeRowsThanFitIsRefused() {
+        Map<String, ?> callback = Map.of("url", service.url("/"), "headers", Map.of("X-Long", "x".repeat(900_000)));
+        List<ObjectNode> jobs = IntStream.range(0, 40)
+                .mapToObj(i -> Json.job("flaky", i).put("unique", "name" + i))
+                .toList();
+        jobs.forEach(job -> service.submit(job.deepCopy().putPOJO("callback", callback)));
+
+        assertThat(service.post("/v1/batches", Json.batch(jobs)).problem(413)).contains("fewer");
+        service.post("/v1/batches", Json.batch(jobs.subList(0, 20))).expect(202);
     }
 
     @Test

@@ -4,6 +4,7 @@ import static dev.sluice.blackbox.harness.Claimer.failed;
 import static dev.sluice.blackbox.harness.Claimer.succeeded;
 import static dev.sluice.blackbox.harness.Json.ids;
 import static dev.sluice.blackbox.harness.Json.retrying;
+import static dev.sluice.blackbox.harness.Waits.eventually;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -107,6 +108,36 @@ class SpawnsIT extends WithWorkers {
 
         assertThat(workOff(2)).containsExactly(newer, ids.get(1));
         assertThat(ids(service.list("/v1/jobs/" + ids.get(1) + "/results"))).containsExactly(ids.get(0), newer);
+    }
+
+    @Test
+    void stepWaitsOnlyForTheLastOfASpawnsInputsOfOneName() {
+        service.submit(work().put("unique", "part"));
+        worker.settle(failed(worker.next(), "busy").put("retryAfter", "1h"));
+        List<String> ids = submitAll(List.of(step("split"), step("merge", "split")));
+
+        spawn(
+                worker.next(),
+                work().put("unique", "part"),
+                work().put("unique", "part").put("onDuplicate", "replace"));
+
+        assertThat(workOff(2)).endsWith(ids.get(1));
+    }
+
+    @Test
+    void retentionSparesWhatAStandInHasSpawnedWhileAStepNeedsIt() {
+        configure(Map.of("retention", Map.of("succeeded", "0s")));
+        service.submit(work().put("unique", "part"));
+        JsonNode standIn = worker.next();
+        List<String> ids =
+                submitAll(List.of(step("split"), step("slow").put("delay", "1h"), step("merge", "split", "slow")));
+        spawn(worker.next(), work().put("unique", "part"));
+        spawn(standIn, work());
+        String child = workOff(1).get(0);
+
+        eventually().until(() -> !service.job(child).path("batch").isNull());
+
+        assertThat(ids(service.list("/v1/jobs/" + ids.get(2) + "/results"))).contains(child);
     }
 
     @ParameterizedTest

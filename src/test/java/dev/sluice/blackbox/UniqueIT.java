@@ -175,6 +175,53 @@ class UniqueIT extends WithWorkers {
     }
 
     @Test
+    void noneOfManyFailedInputsIsRetriedOnceReplaced() {
+        IntStream.range(0, 18).forEach(input -> failedForGood(unique(input)));
+        replica.submit(replacing(18));
+        workOff(1);
+
+        service.post("/v1/queues/" + queue + "/retry").expect(200);
+
+        assertThat(service.count(queue, "failed")).isEqualTo(18);
+    }
+
+    @Test
+    void replacementTakesThePlaceOfAJobThatWaitsForItsRetry() {
+        configure(Map.of("capacity", 1, "keyCapacity", 1, "whenFull", "reject"));
+        service.submit(replacing(1).put("key", "k"));
+        worker.settle(failed(worker.next(), "busy").put("retryAfter", "1h"));
+
+        String second = replica.submit(replacing(2).put("key", "k"));
+
+        assertThat(workOff(1)).containsExactly(second);
+    }
+
+    @Test
+    void replacedJobDoesNotStopAStrictKey() {
+        configure(Map.of("order", "strict"));
+        failedForGood(replacing(1).put("key", "k"));
+        replica.submit(replacing(2).put("key", "k"));
+        JsonNode second = worker.next();
+        String third = replica.submit(replacing(3).put("key", "k"));
+
+        worker.settle(failed(second, "hopeless").put("permanent", true));
+
+        assertThat(workOff(1)).containsExactly(third);
+    }
+
+    @Test
+    void replacedJobStandsInForNoSubmit() {
+        service.submit(replacing(1));
+        JsonNode running = worker.next();
+        service.post("/v1/jobs/" + service.submit(replacing(2)) + "/cancel").expect(200);
+
+        String third = replica.submit(unique(3));
+        worker.settle(outcome(running, "released"));
+
+        assertThat(workOff(1)).containsExactly(third);
+    }
+
+    @Test
     void jobSpawnsItsNextRunUnderItsOwnName() {
         service.submit(unique(1));
 

@@ -97,16 +97,18 @@ public record KeyRules(QueueSettings queue, String key, Control control) {
         return answered && control.failures() > 0 ? control.withFailures(0, null) : control;
     }
 
-    /** Strict order: a job that fails for good pauses its key, until that job is retried. A callback does not. */
+    /** Strict order: a job that fails for good pauses its key, until that job is retried or replaced. A callback does not. */
     public Control afterMove(Job job) {
+        boolean replaced = job.spec().options().replacedBy() != null;
         if (job.state() == State.FAILED
+                && !replaced
                 && queue.options().order() == Order.STRICT
                 && isOrdered()
                 && !job.spec().options().labels().containsKey(Callback.LABEL)
                 && control.failedJob() == null) {
             return control.withPause(control.paused(), job.id());
         }
-        return !job.state().isFinal() && job.id().equals(control.failedJob())
+        return (replaced || !job.state().isFinal()) && job.id().equals(control.failedJob())
                 ? control.withPause(control.paused(), null)
                 : control;
     }

@@ -39,7 +39,7 @@ public final class AllRows {
     final Rows<String, Map<Kind, Counts>> counts;
     final Rows<StoredKey.Id, StoredKey> keys;
     final Rows<Unique, List<Job>> named;
-    final Rows<Unique, List<Job>> reopenable;
+    final Rows<Unique, List<Job>> unsuccessful;
 
     public final Rows<AttemptTable.Id, Attempt> attempts;
 
@@ -83,7 +83,7 @@ public final class AllRows {
         marks = of(transaction.marks());
         attempts = of(transaction.attempts());
         named = byName(names -> transaction.backlog().named(names));
-        reopenable = byName(names -> transaction.backlog().reopenable(names));
+        unsuccessful = byName(names -> transaction.backlog().unsuccessful(names));
     }
 
     /** Rises with every change, so that a command which refuses can be seen to have made none. */

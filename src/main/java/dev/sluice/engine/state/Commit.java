@@ -48,7 +48,7 @@ public final class Commit {
         this.environment = environment;
         rows = new AllRows(transaction);
         if (!isDivisible()) {
-            transaction.liftReadBound();
+            transaction.raiseReadBound();
         }
     }
 

@@ -36,9 +36,7 @@ public final class History {
         Job ended = job.state().isFinal()
                 ? job
                 : commit.moves().change(job, job.withoutCallback().cancelled(commit.now()));
-        if (ended.state() != State.CANCELLED) {
-            commit.moves().workflows().lose(ended);
-        }
+        commit.moves().workflows().lose(ended);
         delete(commit, ended);
         if (job.spec().callback() != null) {
             JobFilter callbacks = JobFilter.labelled(List.of(Map.entry(Callback.LABEL, job.id())));
@@ -84,7 +82,7 @@ public final class History {
         return true;
     }
 
-    /** A job that stood in for a spawned duplicate can be needed by a workflow that it is no member of. It then joins that. */
+    /** A job that stood in for a spawned duplicate, and what it spawned, can be needed by another workflow. It then joins that. */
     private static void forget(Commit commit, Job job) {
         Batch needing = commit.moves().workflows().needing(job).orElse(null);
         if (needing == null) {

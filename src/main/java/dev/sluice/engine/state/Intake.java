@@ -92,7 +92,12 @@ public final class Intake {
         Backlog.Unique name = new Backlog.Unique(spec.queue(), unique);
         JobSpec holder = taken.containsKey(name)
                 ? taken.get(name)
-                : commit.moves().names().standIn(job, parent).map(Job::spec).orElse(null);
+                : commit.moves()
+                        .names()
+                        .standIn(job, parent)
+                        .or(() -> commit.moves().names().displaced(job))
+                        .map(Job::spec)
+                        .orElse(null);
         if (holder == null) {
             demand.add(spec, job.bytes());
         } else if (job.replaces() && !holder.keyOrNone().equals(spec.keyOrNone())) {

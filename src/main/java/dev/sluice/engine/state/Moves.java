@@ -117,8 +117,11 @@ public final class Moves {
             QueueState queue = commit.queue(job.spec().queue());
             queue.require(Refusal.Reason.WRONG_STATE);
             names.checkReopen(job, retriedToo);
-            if (!queue.key(job.spec().keyOrNone()).rules().isStoppedBy(job)) {
-                commit.room().require(workflows.demandToReopen(job));
+            Demand demand = workflows.demandToReopen(job);
+            if (queue.key(job.spec().keyOrNone()).rules().isStoppedBy(job)) {
+                demand.byQueue().keySet().forEach(name -> commit.queue(name).require(Refusal.Reason.INVALID));
+            } else {
+                commit.room().require(demand);
             }
         }
         return change(job, retried);

@@ -1,5 +1,6 @@
 package dev.sluice.engine.state;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.job.Conclusion;
@@ -10,6 +11,7 @@ import dev.sluice.job.Names;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
+import dev.sluice.store.Backlog;
 import dev.sluice.store.Backlog.Unique;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,7 +44,7 @@ final class UniqueNames {
         Unique.of(job).filter(name -> Names.isName(name.queue())).ifPresent(name -> {
             commit.rows().named.want(name);
             if (withEnded) {
-                commit.rows().reopenable.want(name);
+                commit.rows().unsuccessful.want(name);
             }
         });
     }
@@ -60,9 +62,18 @@ final class UniqueNames {
      */
     Optional<Job> standIn(NewJob job, @Nullable Job parent) {
         return unfinished(job.spec())
-                .filter(holder -> !isSame(holder, parent))
+                .filter(holder -> !isSame(holder, parent) && replacement(holder) == null)
                 .findFirst()
                 .filter(holder -> !job.replaces() || holder.attempts().isEmpty());
+    }
+
+    /** The job that a newer input would cancel at once, and so take the place of. A callback would take that place first. */
+    Optional<Job> displaced(NewJob job) {
+        return unfinished(job.spec())
+                .findFirst()
+                .filter(old -> job.replaces()
+                        && old.state() != State.RUNNING
+                        && old.spec().callback() == null);
     }
 
     /** A job that is new, or has a new input, as it may be stored. */
@@ -72,18 +83,22 @@ final class UniqueNames {
 
     /** Makes every other job of its name give way to it, but for a parent that is about to succeed. */
     void replaceOthers(Job newest, @Nullable Job parent) {
-        Stream.concat(unfinished(newest.spec()), reopenable(newest.spec()))
+        Stream.concat(unfinished(newest.spec()), unsuccessful(newest.spec()).filter(old -> replacement(old) == null))
                 .filter(old -> old.seq() != newest.seq() && !isSame(old, parent))
                 .toList()
                 .forEach(found -> {
                     Job old = commit.job(found.seq()).orElseThrow();
-                    commit.moves().change(old, old.with(old.spec().options().withReplacement(newest.id())));
+                    Job marked = commit.moves()
+                            .change(old, old.with(old.spec().options().withReplacement(newest.id())));
+                    KeyState key =
+                            commit.queue(old.spec().queue()).key(old.spec().keyOrNone());
+                    key.control(key.rules().afterMove(marked));
                 });
     }
 
     /** What a change comes to. The steps that wait for a job which gives way wait for the newer one instead. */
     Job decide(Job before, Job after) {
-        if (after.spec().options().replacedBy() == null) {
+        if (replacement(after) == null) {
             return after;
         }
         Job job = after.cancelledIfReplaced(commit.now());
@@ -111,20 +126,31 @@ final class UniqueNames {
      * @param reopenedToo the jobs that are retried together with it, of which only the newest can have the name
      */
     void checkReopen(Job job, Predicate<Job> reopenedToo) {
-        String newer = job.spec().options().replacedBy();
-        if (newer != null) {
-            throw Refusal.wrongState("the job cannot run again: " + Errors.replaced(newer));
-        }
+        List<Job> later = unsuccessful(job.spec())
+                .filter(other -> other.seq() > job.seq())
+                .toList();
+        // Only the latest few are marked. What has replaced one of those has replaced all before it.
+        Stream.concat(Stream.of(job), later.stream())
+                .map(UniqueNames::replacement)
+                .filter(newer -> newer != null && !newer.equals(job.id()))
+                .findFirst()
+                .ifPresent(newer -> {
+                    throw Refusal.wrongState("the job cannot run again: " + Errors.replaced(requireNonNull(newer)));
+                });
         unfinished(job.spec()).findFirst().ifPresent(holder -> {
             throw taken(holder, "is unfinished; wait for it, or cancel it");
         });
-        reopenable(job.spec())
-                .filter(other -> other.seq() > job.seq())
-                .filter(reopenedToo)
+        boolean moreUnseen = reopenedToo.test(job) && later.size() >= Backlog.UNSUCCESSFUL;
+        later.stream()
+                .filter(other -> moreUnseen || reopenedToo.test(other))
                 .findFirst()
                 .ifPresent(other -> {
                     throw taken(other, "is newer; only the newest job of a name is reopened");
                 });
+    }
+
+    private static @Nullable String replacement(Job job) {
+        return job.spec().options().replacedBy();
     }
 
     private static boolean isSame(Job job, @Nullable Job other) {
@@ -140,8 +166,9 @@ final class UniqueNames {
         return newestFirst(like, commit.rows().named).filter(job -> !job.state().isFinal());
     }
 
-    private Stream<Job> reopenable(JobSpec like) {
-        return newestFirst(like, commit.rows().reopenable).filter(Job::isReopenable);
+    private Stream<Job> unsuccessful(JobSpec like) {
+        return newestFirst(like, commit.rows().unsuccessful)
+                .filter(job -> job.state().isUnsuccessful());
     }
 
     private Stream<Job> newestFirst(JobSpec like, Rows<Unique, List<Job>> query) {

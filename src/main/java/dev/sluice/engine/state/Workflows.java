@@ -66,6 +66,10 @@ final class Workflows {
         Map<Long, Integer> more = new HashMap<>();
         others.forEach((place, found) -> {
             Job other = commit.job(found.seq()).orElseThrow();
+            if (other.state().isFinal()) {
+                // A later job of the same spawn has replaced it.
+                return;
+            }
             JobOptions options = other.spec().options();
             Set<Long> next = new LinkedHashSet<>(options.next());
             for (long step : steps) {
@@ -107,7 +111,7 @@ final class Workflows {
     /** A batch, other than the job's own, with a step that may yet need the job's outcome. */
     Optional<Batch> needing(Job job) {
         List<Job> steps = new ArrayList<>();
-        if (job.spec().options().unique() != null) {
+        if (!isGivenStep(job)) {
             forEachStep(job.spec().options().next(), (step, upstream) -> steps.add(step));
         }
         return steps.stream()
@@ -137,9 +141,20 @@ final class Workflows {
         return demand;
     }
 
+    /** One that was sent with its batch has no steps outside that, and may have thousands within. */
+    private boolean isGivenStep(Job job) {
+        JobOptions options = job.spec().options();
+        return options.unique() == null
+                && options.name() != null
+                && commit.moves()
+                        .batchOf(job)
+                        .filter(batch -> batch.createdAt().equals(job.createdAt()))
+                        .isPresent();
+    }
+
     private void expectNext(List<Job> level, int depth) {
         String batch = level.get(0).batch();
-        if (depth == DEEP && batch != null) {
+        if (depth == DEEP && batch != null && commit.isDivisible()) {
             commit.adopt(commit.stored().jobs().list(JobFilter.membersOf(batch, null), Long.MAX_VALUE, MOST_LOADED))
                     .forEach(commit::expectMove);
         }

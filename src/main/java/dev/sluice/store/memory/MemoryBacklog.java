@@ -59,11 +59,11 @@ record MemoryBacklog(MemoryJobs jobs, MemoryKeys keys, Tables tables) implements
     }
 
     @Override
-    public Supplier<List<Job>> reopenable(Collection<Unique> names) {
+    public Supplier<List<Job>> unsuccessful(Collection<Unique> names) {
         return answer(names.stream()
                 .flatMap(unique -> jobs.byUnique
                         .downFrom(Long.MAX_VALUE, unique.queue(), unique.name(), true)
-                        .limit(REOPENABLE))
+                        .limit(UNSUCCESSFUL))
                 .toList());
     }
 

@@ -40,7 +40,7 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
             job -> job.spec().key() != null && !job.state().isFinal(),
             job -> List.of(job.spec().queue(), job.spec().keyOrNone(), job.state(), job.seq())));
     final Index<Job> byUnique = add(Index.of(
-            job -> job.spec().options().unique() != null && (!job.state().isFinal() || job.isReopenable()),
+            job -> job.spec().options().unique() != null && job.state() != State.SUCCEEDED,
             job -> List.of(
                     job.spec().queue(),
                     requireNonNull(job.spec().options().unique()),

@@ -97,7 +97,7 @@ final class MemoryTables implements Transaction {
     }
 
     @Override
-    public void liftReadBound() {}
+    public void raiseReadBound() {}
 
     @Override
     public void announce(News news) {}

@@ -30,7 +30,7 @@ abstract class Session {
     /** The driver's own connection: the pool's wrapper tracks every result set until the connection is given back. */
     private final Connection connection;
 
-    private boolean bounded;
+    private long readBound = TooMuch.BYTES;
 
     Session(DataSource pool) {
         try {
@@ -87,11 +87,11 @@ abstract class Session {
 
     /** For a query of a table that has long columns. */
     final <T> Supplier<List<T>> askSized(String sql, Row.Reader<T> reader, List<@Nullable Object[]> parameters) {
-        return askWithin(sql, new ReadBound<>(reader, bounded ? TooMuch.BYTES : Long.MAX_VALUE), parameters);
+        return askWithin(sql, new ReadBound<>(reader, readBound), parameters);
     }
 
-    final void boundReads(boolean on) {
-        bounded = on;
+    final void boundReads(long bytes) {
+        readBound = bytes;
     }
 
     final <T> List<T> query(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {

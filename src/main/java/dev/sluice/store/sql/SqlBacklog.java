@@ -59,12 +59,12 @@ record SqlBacklog(Session session) implements Backlog {
     }
 
     @Override
-    public Supplier<List<Job>> reopenable(Collection<Unique> names) {
+    public Supplier<List<Job>> unsuccessful(Collection<Unique> names) {
         String sql = jobs("jobs_to_reopen") + """
-                WHERE unique_name IS NOT NULL AND state IN ('failed', 'cancelled') AND replaced_by IS NULL
+                WHERE unique_name IS NOT NULL AND state IN ('failed', 'cancelled')
                     AND queue = ? AND unique_name = ? ORDER BY seq DESC LIMIT ?""";
         return session.askSized(
-                sql, JobRows::job, each(names, unique -> values(unique.queue(), unique.name(), REOPENABLE)));
+                sql, JobRows::job, each(names, unique -> values(unique.queue(), unique.name(), UNSUCCESSFUL)));
     }
 
     @Override

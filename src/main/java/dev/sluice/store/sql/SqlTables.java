@@ -18,6 +18,7 @@ import dev.sluice.store.StoredType;
 import dev.sluice.store.StoredWorker;
 import dev.sluice.store.Table;
 import dev.sluice.store.Tables;
+import dev.sluice.store.TooMuch;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +32,7 @@ class SqlTables implements Tables {
     SqlTables(Session session, Supplier<Instant> now) {
         this.session = session;
         this.now = now;
-        session.boundReads(true);
+        session.boundReads(TooMuch.BYTES);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.store.sql;
 
+import dev.sluice.job.Limits;
 import dev.sluice.store.News;
 import dev.sluice.store.Transaction;
 
@@ -33,8 +34,10 @@ final class SqlTransaction extends SqlTables implements Transaction {
     }
 
     @Override
-    public void liftReadBound() {
-        session.boundReads(false);
+    public void raiseReadBound() {
+        // The steps of the largest workflow always fit.
+        session.boundReads(
+                Math.max(Limits.UPLOAD_BYTES * 3L / 2, Runtime.getRuntime().maxMemory() / 5));
     }
 
     @Override

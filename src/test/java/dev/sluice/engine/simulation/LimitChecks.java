@@ -126,13 +126,16 @@ final class LimitChecks {
                     failures.merge(
                             key, new Failures(1, change.now()), (old, one) -> new Failures(old.inARow + 1, one.last));
                 }
-                if (job.state() == State.FAILED && change.after().order(key) == Order.STRICT && !isCallback(job)) {
+                if (job.state() == State.FAILED
+                        && change.after().order(key) == Order.STRICT
+                        && !isCallback(job)
+                        && job.spec().options().replacedBy() == null) {
                     stoppedByFailure.add(key);
                 }
             });
         }
         for (Job was : change.before().jobs().values()) {
-            if (change.mayRetry(was)) {
+            if (change.mayRetry(was) || isReplacedNow(change, was)) {
                 stoppedByFailure.remove(StoredKey.Id.of(was.spec()));
             }
             if (was.state() == State.RUNNING && !change.after().jobs().containsKey(was.seq())) {
@@ -230,7 +233,11 @@ final class LimitChecks {
     private void checkRoom(Change change, Job job) {
         String mark = Draft.markOf(job.spec());
         StoredKey.Id key = StoredKey.Id.of(job.spec());
-        if (isCallback(job) || change.mayEdit(key.queue()) || mayRetryWithoutRoom(change)) {
+        boolean displaces = workload.jobs.containsKey(mark)
+                && workload.jobs.get(mark).replaces()
+                && change.before().jobs().values().stream()
+                        .anyMatch(was -> !was.state().isFinal() && isReplacedNow(change, was));
+        if (isCallback(job) || displaces || change.mayEdit(key.queue()) || mayRetryWithoutRoom(change)) {
             return;
         }
         // Callbacks need no room, and neither does a job that takes another's place.
@@ -257,6 +264,13 @@ final class LimitChecks {
                     .count();
             require(inKey <= (spawned ? 2L : 1L) * capacity, "a key keeps its capacity", job);
         }
+    }
+
+    private static boolean isReplacedNow(Change change, Job was) {
+        Job job = change.after().jobs().get(was.seq());
+        return was.spec().options().unique() != null
+                && was.spec().options().replacedBy() == null
+                && (job == null || job.spec().options().replacedBy() != null);
     }
 
     private static boolean mayRetryWithoutRoom(Change change) {

@@ -31,7 +31,10 @@ final class WorkflowChecks {
     void check(Change change) {
         for (Job gone : change.deleted()) {
             afterDeleted.addAll(gone.spec().options().next());
-            if (gone.state() == State.SUCCEEDED || (gone.state() == State.FAILED && !change.mayRetry(gone))) {
+            // A unique job may have handed its steps to a newer one first.
+            if (gone.state() == State.SUCCEEDED
+                    || gone.spec().options().unique() == null
+                    || (gone.state() == State.FAILED && !change.mayRetry(gone))) {
                 afterLostOutcome.addAll(gone.spec().options().next());
             }
         }

@@ -7,6 +7,7 @@ import dev.sluice.queue.budget.Budget;
 import dev.sluice.queue.budget.Use;
 import io.netty.channel.Channel;
 import io.netty.util.concurrent.Future;
+import io.quarkus.runtime.ImageMode;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
@@ -28,10 +29,10 @@ class Admission {
     /** After the gate. */
     private static final int REFUSES = 900;
 
-    /** Measured: the objects of Vert.x, JAX-RS and the engine for a request that waits. */
-    private static final int BYTES_EACH = 5500;
+    /** Measured: the objects of Vert.x, JAX-RS and the engine for a request that waits. The binary's references are twice as wide. */
+    private static final int BYTES_EACH = ImageMode.current().isNativeImage() ? 11_600 : 5500;
 
-    private static final int BYTES_A_HEADER = 150;
+    private static final int BYTES_A_HEADER = 200;
 
     /** A form is held as it came, decoded, and as text. */
     private static final int COPIES_OF_A_FORM = 3;

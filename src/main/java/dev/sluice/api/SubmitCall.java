@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 record SubmitCall(HttpServerRequest request, Query query, Duration waitTime, QueueScope scope, Account account) {
     static final String IDEMPOTENCY_KEY = "Idempotency-Key";
 
+    /** Measured: what a submit keeps of its stored work while it waits for the end. */
+    private static final int BYTES_KEPT = 2500;
+
     static SubmitCall of(RoutingContext route) {
         HttpServerRequest request = route.request();
         Query query = Query.of(request);
@@ -78,7 +81,7 @@ record SubmitCall(HttpServerRequest request, Query query, Duration waitTime, Que
      * @param answerBytes about the size of the answer that is kept meanwhile
      */
     void checkMayWait(long answerBytes) {
-        if (!waitTime.isZero() && !account.mayWait(answerBytes)) {
+        if (!waitTime.isZero() && !account.mayWait(BYTES_KEPT + answerBytes)) {
             throw Account.tooManyWait();
         }
     }

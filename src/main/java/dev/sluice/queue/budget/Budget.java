@@ -9,6 +9,7 @@ import static dev.sluice.queue.budget.Use.REQUESTS;
 import dev.sluice.engine.Engine;
 import dev.sluice.job.Limits;
 import dev.sluice.settings.Descriptors;
+import io.quarkus.runtime.ImageMode;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -27,8 +28,8 @@ import java.util.concurrent.atomic.AtomicLongArray;
 @Singleton
 @SuppressWarnings("EnumOrdinal") // An index into arrays that never leave the process.
 public class Budget {
-    /** What Sluice needs for itself. */
-    private static final long OWN_BYTES = 32L * Limits.MIB;
+    /** What Sluice needs for itself. The binary has most of that in its image, outside the heap. */
+    private static final long OWN_BYTES = ImageMode.current().isNativeImage() ? 0 : 32L * Limits.MIB;
 
     private static final long SLOW_NANOS = Duration.ofSeconds(30).toNanos();
 

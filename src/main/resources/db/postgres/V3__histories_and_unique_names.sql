@@ -14,7 +14,7 @@ BEGIN
 END $$;
 
 -- It reads the counts before it changes a job, and renews its lease in replicas.until. So once these are renamed it changes
--- no job, aborts its attempts, and reports that it is not ready.
+-- no job, and aborts its attempts.
 ALTER TABLE counts RENAME TO job_counts;
 ALTER TABLE replicas RENAME COLUMN until TO lease_until;
 

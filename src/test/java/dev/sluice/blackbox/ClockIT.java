@@ -154,7 +154,9 @@ class ClockIT {
             assertThat(service.job(onTheWall).get("runAt")).isEqualTo(runAt);
             assertThat(service.get("/v1/schedules/daily").json().get("nextRunAt"))
                     .isEqualTo(nextDaily);
-            assertThat(service.log()).doesNotContain("ERROR");
+            // PostgreSQL's own time-outs follow its wall clock, so one can end a transaction as that is set.
+            assertThat(service.log().lines().filter(line -> !line.contains("idle-in-transaction timeout")))
+                    .noneMatch(line -> line.contains("ERROR"));
         };
     }
 

@@ -46,7 +46,8 @@ class Loops {
             if (!others.isEmpty()) {
                 loops = others;
             }
-            once.remove();
+            // The router does not always find a route to remove among others of the same order.
+            once.disable();
             request.next();
         });
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.job.JobContext;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.Pipe;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import java.util.UUID;
 final class Execution {
     private static final Set<String> INHERITED = Set.of("PATH", "HOME", "LANG", "LC_ALL", "TZ", "TMPDIR");
     private static final int NO_EXIT_CODE = -1;
+    private static final int PIPES_TO_START = 5;
     private static final String MARK = "JOB_RUN";
     /** The pipes close with the tree. Only a process that got away from it can hold one for this long. */
     private static final long PIPE_WAIT_MILLIS = 2_000;
@@ -41,6 +43,7 @@ final class Execution {
         environment.putAll(Map.of("JOB_ID", job.id(), "JOB_ATTEMPT", String.valueOf(job.attempt()), MARK, run));
         Optional.ofNullable(job.traceparent()).ifPresent(parent -> environment.put("TRACEPARENT", parent));
         Optional.ofNullable(job.tracestate()).ifPresent(state -> environment.put("TRACESTATE", state));
+        requirePipes(PIPES_TO_START);
         Process process = builder.start();
         return new Execution(process, new ProcessTree(process.toHandle(), MARK + "=" + run));
     }
@@ -73,6 +76,19 @@ final class Execution {
 
     void kill() {
         tree.kill();
+    }
+
+    /** If the binary's JDK cannot open a program's pipes, it closes descriptor 0, which may by then be a call's socket. */
+    private static void requirePipes(int count) throws IOException {
+        if (count > 0) {
+            Pipe pipe = Pipe.open();
+            try {
+                requirePipes(count - 1);
+            } finally {
+                pipe.source().close();
+                pipe.sink().close();
+            }
+        }
     }
 
     private void feed(String stdin) throws IOException {

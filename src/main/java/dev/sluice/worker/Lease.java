@@ -92,6 +92,10 @@ class Lease {
     private synchronized void renewed(long asked, Instant at) {
         // A process that was frozen can get here before the check does.
         check();
+        if (lapsed && System.nanoTime() - asked > length.toNanos() / 2) {
+            // It has waited out an outage, and would run out again before the next, with jobs just begun.
+            return;
+        }
         heldUntil = asked + length.toNanos() - length.toNanos() / CHECKS_PER_LEASE;
         lapsed = false;
         if (at.isAfter(renewedAt.plusNanos(System.nanoTime() - askedAt).plus(length.dividedBy(CHECKS_PER_LEASE)))) {

@@ -3,6 +3,7 @@ package dev.sluice.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.job.Json;
+import dev.sluice.queue.LogLimit;
 import dev.sluice.queue.budget.Budget;
 import dev.sluice.settings.Descriptors;
 import io.netty.buffer.ByteBuf;
@@ -28,7 +29,6 @@ import org.jboss.logging.Logger;
 @Singleton
 class Connections {
     private static final Logger LOG = Logger.getLogger(Connections.class);
-    private static final long WARN_EVERY = TimeUnit.MINUTES.toNanos(1);
 
     /** Long enough for a new connection to send its request. */
     private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -41,6 +41,7 @@ class Connections {
     /** Those that are being closed still take heap, so no more are accepted past this many. */
     private static final int MOST_CLOSING = 256;
 
+    private final LogLimit log = new LogLimit();
     private final HeadPace pace = new HeadPace();
     private final Listeners listeners = new Listeners();
     private final Budget budget;
@@ -54,7 +55,6 @@ class Connections {
     private long idleBytes;
     private boolean crowded;
     private boolean lookPlanned;
-    private long warnedAt = System.nanoTime() - WARN_EVERY;
 
     Connections(Budget budget, Descriptors descriptors) {
         this.budget = budget;
@@ -87,8 +87,7 @@ class Connections {
     private synchronized void makeRoom() {
         long now = System.nanoTime();
         while (isOverLimit() && closeOldestIdle(now)) {
-            if (now - warnedAt >= WARN_EVERY) {
-                warnedAt = now;
+            if (log.allows("idle connections")) {
                 LOG.warnf(
                         "%d connections are open, so idle ones are closed; for more, raise ulimit -n or the heap",
                         open);

@@ -77,12 +77,12 @@ public class BulkActions {
                 .iterable(confirmed.slices(SLICE, action == Action.RETRY))
                 .onItem()
                 .transformToUniAndConcatenate(slice -> change(action, filter, tables -> slice.stream()));
-        return toTheEnd(sum(confirmed.size(), tallies, progress));
+        return Replies.toTheEnd(sum(confirmed.size(), tallies, progress));
     }
 
     Uni<BulkResult> run(Action action, JobFilter filter, boolean oldestFirst, Consumer<BulkResult> progress) {
         // All are found first, so that those which come later, such as callbacks, are left alone.
-        return toTheEnd(matching(filter)
+        return Replies.toTheEnd(matching(filter)
                 .map(page -> new Slice(page.get(page.size() - 1), page.get(0) + 1, page.size()))
                 .collect()
                 .asList()
@@ -128,10 +128,6 @@ public class BulkActions {
                         .toList())
                 .within(filter.scope());
         return run(Action.CANCEL, callbacks, progress -> {}).chain(() -> run(Action.DELETE, callbacks, progress -> {}));
-    }
-
-    private static Uni<BulkResult> toTheEnd(Uni<BulkResult> work) {
-        return Replies.of(() -> work.subscribeAsCompletionStage().copy());
     }
 
     private static Uni<BulkResult> sum(long matched, Multi<ChangeMany.Tally> tallies, Consumer<BulkResult> progress) {

@@ -17,6 +17,6 @@ public class Commands {
 
     /** Answers after the commit. Cancelling the {@code Uni} while the command waits for room gives up its place. */
     public <T> Uni<T> run(Command<T> command) {
-        return Replies.of(() -> engine.submit(command, !command.takesRoom() || Account.currentMayWait()));
+        return Replies.of(() -> engine.submit(command, !command.takesRoom() || Account.currentMayWait(0)));
     }
 }

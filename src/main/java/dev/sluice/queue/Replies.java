@@ -19,6 +19,11 @@ public final class Replies {
 
     private Replies() {}
 
+    /** For work that goes on to its end if its caller leaves. */
+    public static <T> Uni<T> toTheEnd(Uni<T> work) {
+        return of(() -> work.subscribeAsCompletionStage().copy());
+    }
+
     /** Cancelling the {@code Uni} cancels the future. */
     public static <T> Uni<T> of(Supplier<CompletableFuture<T>> ask) {
         return of(ask, unheard -> {});

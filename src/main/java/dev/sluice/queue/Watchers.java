@@ -94,7 +94,7 @@ public class Watchers implements Listener {
     }
 
     private static Duration held(Duration wait) {
-        if (!Account.currentMayWait()) {
+        if (!Account.currentMayWait(0)) {
             throw Account.tooManyWait();
         }
         return wait;

@@ -71,11 +71,9 @@ class Setbacks implements Chore {
 
     private Optional<Setback> look(Tables tables, long asked) {
         Instant now = tables.now();
-        Duration back = begun
-                ? clock.see(now, asked)
-                : Duration.between(now, tables.marks().get(MARK).orElse(now));
+        Duration back = clock.see(now, asked);
         if (!begun) {
-            clock.see(now, asked);
+            back = Duration.between(now, tables.marks().get(MARK).orElse(now));
             begun = true;
         }
         if (back.compareTo(ClockWatch.SLACK) > 0) {

@@ -25,16 +25,13 @@ class RetentionPeriod {
         this.commands = commands;
     }
 
-    /** It goes on to the end if its caller leaves. */
     Uni<?> apply(String queue) {
-        return Replies.of(() -> Multi.createFrom()
+        return Replies.toTheEnd(Multi.createFrom()
                 .iterable(Message.STATES)
                 .onItem()
                 .transformToMultiAndConcatenate(state -> slices(queue, state))
                 .collect()
-                .last()
-                .subscribeAsCompletionStage()
-                .copy());
+                .last());
     }
 
     private Multi<List<Long>> slices(String queue, State state) {

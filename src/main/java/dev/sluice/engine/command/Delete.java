@@ -7,7 +7,7 @@ import dev.sluice.job.QueueScope;
 import java.util.Collection;
 import java.util.List;
 
-/** Deletes a job that is not running.   */
+/** Deletes a job that is not running. */
 public record Delete(String id, QueueScope scope) implements Command<Job> {
 
     @Override

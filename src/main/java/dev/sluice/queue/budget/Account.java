@@ -51,8 +51,8 @@ public final class Account implements Poll.Allowance {
     }
 
     /** Whether the current request {@linkplain #mayWait may wait}. Sluice's own work always may. */
-    public static boolean currentMayWait() {
-        return current().map(account -> account.mayWait(0)).orElse(true);
+    public static boolean currentMayWait(long moreBytes) {
+        return current().map(account -> account.mayWait(moreBytes)).orElse(true);
     }
 
     public static Refusal tooManyWait() {

@@ -4,7 +4,6 @@ import dev.sluice.engine.claim.Claimed;
 import dev.sluice.engine.claim.Poll;
 import dev.sluice.queue.budget.Account;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * A poll within its request's budget. One that cannot be held still takes what is ready, or submits that wait for room
@@ -13,12 +12,11 @@ import java.util.Optional;
 public record Asking(Poll poll, boolean cutShort) {
 
     public static Asking of(Poll.Request request, boolean renewable) {
-        Optional<Account> account = Account.current();
-        boolean cutShort = !request.patience().isZero()
-                && request.max() > 0
-                && account.isPresent()
-                && !account.get().mayWait(request.bytes());
-        Poll.Allowance allowance = account.isPresent() ? account.get() : Poll.Allowance.ANY;
+
+        boolean cutShort =
+                !request.patience().isZero() && request.max() > 0 && !Account.currentMayWait(request.bytes());
+        Poll.Allowance allowance =
+                Account.current().<Poll.Allowance>map(account -> account).orElse(Poll.Allowance.ANY);
         return new Asking(new Poll(cutShort ? request.atOnce() : request, renewable, allowance), cutShort);
     }
 

@@ -177,9 +177,7 @@ public class Claims {
 
     /** The leases are renewed either way, so a heartbeat that cannot be held is answered and not refused. */
     private static boolean mayWait(List<Token> watched) {
-        return Account.current()
-                .map(account -> account.mayWait(BYTES_A_WATCH * watched.size()))
-                .orElse(true);
+        return Account.currentMayWait(BYTES_A_WATCH * watched.size());
     }
 
     private static Duration patience(Collection<Standing> standings, Duration asked) {

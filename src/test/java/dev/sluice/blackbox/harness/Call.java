@@ -10,6 +10,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 
 /** One request that a {@link Target} received in full, and the means to answer it. */
 public final class Call {
@@ -81,14 +82,28 @@ public final class Call {
         reply(status, "");
     }
 
-    /** Does nothing if the caller has hung up. */
     public void reply(int status, String text) {
+        reply(status, Map.of(), text);
+    }
+
+    /** Does nothing if the caller has hung up. */
+    public void reply(int status, Map<String, String> headers, String text) {
         // On the server's own thread, so that this call is over before the one that its answer sets off is counted.
         eventLoop.runOnContext(now -> {
             if (!response().closed()) {
+                response().headers().addAll(headers);
                 response().setStatusCode(status).end(text);
             }
         });
+    }
+
+    /** Answers as the service does. Like some proxies, it does not pass on that the caller has hung up. */
+    public void forward(Client service) {
+        String key = header("Idempotency-Key");
+        var unused = (key == null ? service : service.withHeader("Idempotency-Key", key))
+                .sendAsync(method(), request.uri(), body.length() == 0 ? null : bytes())
+                .thenAccept(reply ->
+                        reply(reply.status(), Map.of("Content-Type", reply.header("Content-Type")), reply.body()));
     }
 
     public void replyAfter(Duration delay, int status) {

@@ -8,10 +8,11 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A client in {@code src/clients}. On first use it is packed and installed outside the checkout as its users would,
- * beside the worker and the producer that its folder holds for the tests.
+ * beside the programs that its folder holds for the tests.
  */
 public enum Language {
     PYTHON {
@@ -64,7 +65,12 @@ public enum Language {
 
         @Override
         public List<String> program(String name) {
-            return java(name.equals("worker") ? "programs.TestWorker" : "programs.TestProducer");
+            return java("programs."
+                    + switch (name) {
+                        case "worker" -> "TestWorker";
+                        case "producer" -> "TestProducer";
+                        default -> Character.toUpperCase(name.charAt(0)) + name.substring(1);
+                    });
         }
 
         @Override
@@ -83,15 +89,23 @@ public enum Language {
     // Guarded by itself.
     private static final Map<Language, Path> APPS = new EnumMap<>(Language.class);
 
-    /** The command that runs the test's "worker" or "producer". */
+    /** The command that runs one of the programs for the tests, such as "worker" or "producer". */
     public abstract List<String> program(String name);
 
     /** The command that runs this source code. */
     public abstract List<String> script(String code);
 
+    /** The command that runs Python's installed {@code sluice} script, which can import the programs for the tests. */
+    public static List<String> sluice(String... arguments) {
+        Path app = PYTHON.app();
+        return Stream.concat(Stream.of("env", "PYTHONPATH=" + app, app + "/bin/sluice"), Stream.of(arguments))
+                .toList();
+    }
+
     abstract void install(Path source, Path app);
 
-    Path app() {
+    /** The folder in which the client is installed. */
+    public Path app() {
         synchronized (APPS) {
             return APPS.computeIfAbsent(this, Language::installAnew);
         }

@@ -23,11 +23,20 @@ public final class Programs {
 
     /** The python3 on the PATH, if it has all these modules. */
     public static Path python(String... modules) {
-        Path python = need("python3", "see .ci/environment.yml");
+        return pythonWith("python3", ".ci/environment.yml", modules);
+    }
+
+    /** The newer Python that has Django and FastAPI, if it has all these modules. */
+    public static Path webPython(String... modules) {
+        return pythonWith("python3.12", ".ci/environment-web.yml", modules);
+    }
+
+    private static Path pythonWith(String name, String environment, String... modules) {
+        Path python = need(name, "see " + environment);
         String script =
                 "import sys, importlib.util as u; print(*(m for m in sys.argv[1].split() if not u.find_spec(m)))";
         String missing = Host.run(List.of(python.toString(), "-c", script, String.join(" ", modules)));
-        return missing.isBlank() ? python : skip("python3 lacks " + missing.strip() + " (see .ci/environment.yml)");
+        return missing.isBlank() ? python : skip(name + " lacks " + missing.strip() + " (see " + environment + ")");
     }
 
     @SuppressWarnings("TypeParameterUnusedInFormals") // It never returns.

@@ -32,6 +32,7 @@ public final class Target implements AutoCloseable {
 
     private final Map<String, Consumer<Call>> routes = new ConcurrentHashMap<>();
     private final AtomicInteger connections = new AtomicInteger();
+    private volatile Consumer<Call> otherwise = call -> call.reply(200, "ok");
     private final HttpServer server;
     private final String origin;
 
@@ -71,6 +72,11 @@ public final class Target implements AutoCloseable {
     public String on(String path, Consumer<Call> route) {
         routes.put(path, route);
         return url(path);
+    }
+
+    /** Sets how calls to the paths with no route are answered. */
+    public void otherwise(Consumer<Call> route) {
+        otherwise = route;
     }
 
     /** Keeps calls to this path waiting until the gate is opened. */
@@ -116,7 +122,7 @@ public final class Target implements AutoCloseable {
         if (request.response().closed()) {
             settle(call);
         }
-        routes.getOrDefault(call.path(), any -> any.reply(200, "ok")).accept(call);
+        routes.getOrDefault(call.path(), otherwise).accept(call);
     }
 
     private synchronized Call record(HttpServerRequest request, Buffer body) {

@@ -9,6 +9,7 @@ import dev.sluice.queue.workers.ClaimRequest;
 import dev.sluice.queue.workers.Claims;
 import dev.sluice.queue.workers.HeartbeatRequest;
 import dev.sluice.queue.workers.SettleRequest;
+import dev.sluice.queue.workers.StopRequest;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.POST;
@@ -75,5 +76,18 @@ public class ClaimsResource {
         return bodies.prompt(
                 route.request(),
                 body -> claims.settle(Json.read(body, SettleRequest.class), AccessToken.queuesOf(route)));
+    }
+
+    @POST
+    @Path("stop")
+    @Needs(Scope.WORK)
+    @Operation(operationId = "stopClaims", summary = "End the claims of a worker that still wait")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = StopRequest.class)))
+    public Uni<Answers.Stopped> stop(RoutingContext route) {
+        return bodies.prompt(route.request(), body -> claims.stop(Json.read(body, StopRequest.class)));
     }
 }

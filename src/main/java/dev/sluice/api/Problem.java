@@ -11,16 +11,20 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.util.Map;
 
-/** An error as RFC 9457 spells it. */
+/**
+ * An error as RFC 9457 spells it.
+ *
+ * @param server lets a client tell Sluice's refusal from a gateway's
+ */
 @RegisterForReflection
-record Problem(String type, String title, int status, String detail) {
+record Problem(String type, String title, int status, String detail, String server) {
     static final String MEDIA_TYPE = "application/problem+json";
 
     private static final String RETRY_AFTER_SECONDS = "1";
 
     static Problem of(int status, String detail) {
         return new Problem(
-                "about:blank", HttpResponseStatus.valueOf(status).reasonPhrase(), status, Masks.urls(detail));
+                "about:blank", HttpResponseStatus.valueOf(status).reasonPhrase(), status, Masks.urls(detail), "sluice");
     }
 
     static Problem of(Refusal refusal) {

@@ -155,11 +155,13 @@ final class Committer {
         if (store.replicas().isPresent()) {
             Set<String> changed = commit.aftermath().changedQueues();
             Set<QueuePool> startable = dispatcher.news(round, changed);
-            if (!changed.isEmpty() || !startable.isEmpty()) {
+            Set<String> stopped = commit.aftermath().stoppedWorkers();
+            if (!changed.isEmpty() || !startable.isEmpty() || !stopped.isEmpty()) {
                 transaction.announce(new News(
                         changed,
                         startable,
                         commit.aftermath().freed(),
+                        stopped,
                         commit.aftermath().isRevoked()));
             }
         }

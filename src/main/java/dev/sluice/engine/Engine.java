@@ -83,6 +83,7 @@ public final class Engine {
             news.startable().forEach(parts.dispatcher()::hint);
             parts.waiting().stir(news.changed());
             parts.waiting().stirKeys(news.freed());
+            news.stoppedWorkers().forEach(parts.polls()::answerAllOf);
         });
     }
 

@@ -52,6 +52,7 @@ final class FollowUp implements Committer.Ends {
                     .filter(queue -> queue.counts().queued() == 0)
                     .forEach(queue -> parts.health().succeeded(queue.name()));
         }
+        aftermath.stoppedWorkers().forEach(parts.polls()::answerAllOf);
         parts.waiting().stirKeys(aftermath.freed());
         aftermath.resized().forEach(parts.waiting()::stirAll);
         // Producers that wait for a queue which the commit met only on its way have not been tried.

@@ -50,6 +50,12 @@ final class Polls {
         waiting.keySet().forEach(poll -> poll.answer().complete(List.of()));
     }
 
+    void answerAllOf(String worker) {
+        waiting.keySet().stream()
+                .filter(poll -> poll.request().worker().equals(worker))
+                .forEach(poll -> poll.answer().complete(List.of()));
+    }
+
     void turnAway(Refusal refusal) {
         waiting.keySet().forEach(poll -> poll.answer().completeExceptionally(refusal));
     }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** The words of a job's {@code error}. */
 public final class Errors {
     private static final String HOW_LOST = " was lost: its process died, or its lease ran out";
+    private static final String CRASHED = "its process was lost: ";
 
     private Errors() {}
 
@@ -35,6 +36,15 @@ public final class Errors {
                 .limit(Limits.ERROR_CHARS)
                 .forEach(each -> line.appendCodePoint(Names.isPrintable(each) ? each : ' '));
         return line.toString();
+    }
+
+    public static String crashed(String how) {
+        return CRASHED + how;
+    }
+
+    /** Whether an attempt ended with its process, which any job in that process may have caused. */
+    static boolean isLoss(@Nullable String error) {
+        return error != null && (error.startsWith(CRASHED) || error.endsWith(HOW_LOST));
     }
 
     static String lost(@Nullable String worker) {

@@ -25,6 +25,9 @@ import java.util.stream.IntStream;
 final class KnownSettings {
     private static final String WHOLE_NUMBER = "a whole number";
 
+    /** The clients read it, so it is often set where Sluice starts too. */
+    private static final String CLIENTS_URL = "SLUICE_URL";
+
     /** What each setting takes. Static, so that a native build reflects on Settings while it still can. */
     private static final Map<String, String> FORMS = forms();
 
@@ -47,6 +50,7 @@ final class KnownSettings {
     static boolean isStray(String variable, String value) {
         String name = variable(variable);
         return name.startsWith("SLUICE_")
+                && !name.equals(CLIENTS_URL)
                 && !VARIABLES.matcher(name).matches()
                 && !SERVICE_LINK.matcher(name + "=" + value).matches();
     }

@@ -8,6 +8,12 @@ import java.util.Set;
  * @param changed the queues in which there may be new room, or a finished job
  * @param startable where jobs could start that the sender has nobody for
  * @param freed the keys with a capacity that have gained room
+ * @param stoppedWorkers those whose polls are to wait no longer
  * @param revoked whether a running job was taken from whoever runs it
  */
-public record News(Set<String> changed, Set<QueuePool> startable, Set<StoredKey.Id> freed, boolean revoked) {}
+public record News(
+        Set<String> changed,
+        Set<QueuePool> startable,
+        Set<StoredKey.Id> freed,
+        Set<String> stoppedWorkers,
+        boolean revoked) {}

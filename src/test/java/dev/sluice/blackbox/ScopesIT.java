@@ -73,6 +73,7 @@ class ScopesIT {
             POST   /v1/claims                        work
             POST   /v1/claims/heartbeat              work
             POST   /v1/claims/settle                 work
+            POST   /v1/claims/stop                   work
             GET    /v1/workers                       read
 
             GET    /                                 read

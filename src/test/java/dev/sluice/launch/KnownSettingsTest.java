@@ -46,6 +46,7 @@ class KnownSettingsTest {
         "SLUICE_SERVICE_PORT_HTTP, 8080",
         "SLUICE_POSTGRES_PORT, tcp://[fd00::7]:5432",
         "SLUICE_POSTGRES_RW_SERVICE_PORT, 5432",
+        "SLUICE_URL, http://localhost:8080",
         "SLUICEGATE, open",
         "PATH, /bin"
     })

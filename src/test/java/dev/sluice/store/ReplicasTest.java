@@ -116,6 +116,7 @@ class ReplicasTest {
                 Set.of("a", "b.c"),
                 Set.of(new QueuePool("a", "@resize")),
                 Set.of(new StoredKey.Id("a", "host:80/é +")),
+                Set.of("host:7/é +"),
                 false);
         List<News> heard = new CopyOnWriteArrayList<>();
         there.store().replicas().orElseThrow().listen(heard::add);

@@ -33,6 +33,11 @@ public interface Claimant {
         return true;
     }
 
+    /** Whether it takes this job only with no other. */
+    default boolean takesAlone(Job job) {
+        return false;
+    }
+
     /** Sets room aside for one job, unless it has been taken meanwhile. */
     default boolean reserve() {
         return true;

@@ -1,5 +1,6 @@
 package dev.sluice.engine.claim;
 
+import dev.sluice.job.Job;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,12 +22,13 @@ final class Hand {
     }
 
     /** Sets room aside for a job that was planned for it, unless that has run out. */
-    boolean take(long bytes) {
-        if (spareBytes <= 0 || !claimant.fits(bytes) || !claimant.reserve()) {
+    boolean take(Job job, long bytes) {
+        boolean alone = claimant.takesAlone(job);
+        if (spareBytes <= 0 || (alone && reserved > 0) || !claimant.fits(bytes) || !claimant.reserve()) {
             spareBytes = 0;
             return false;
         }
-        spareBytes -= bytes;
+        spareBytes = alone ? 0 : spareBytes - bytes;
         reserved++;
         return true;
     }

@@ -6,6 +6,7 @@ import dev.sluice.job.Lease;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Owner;
 import dev.sluice.job.QueueScope;
+import dev.sluice.job.Suspicion;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -116,6 +117,12 @@ public final class Poll implements Claimant {
             needs = bytes;
         }
         return fits;
+    }
+
+    /** A fixed lease that runs out is a message that became visible again, and no crash. */
+    @Override
+    public boolean takesAlone(Job job) {
+        return renewable && Suspicion.runsAlone(job);
     }
 
     @Override

@@ -147,7 +147,7 @@ public final class Round {
         for (Deal.Pick pick : picks) {
             Deque<Job> line = requireNonNull(heads.get(pick.line()));
             Job job = line.peek();
-            if (job != null && spareBytes > 0 && pick.hand().take(bytes(job))) {
+            if (job != null && spareBytes > 0 && pick.hand().take(job, bytes(job))) {
                 spareBytes -= bytes(job);
                 taken.add(new Taken(line.remove(), pick.hand()));
                 commit.expectMove(job);

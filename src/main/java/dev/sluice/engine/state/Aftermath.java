@@ -23,6 +23,7 @@ public final class Aftermath {
     private final Set<String> resized = new HashSet<>();
     private final Set<StoredKey.Id> freed = new LinkedHashSet<>();
     private final Map<NoRoom.Place, NoRoom> full = new LinkedHashMap<>();
+    private final Set<String> stoppedWorkers = new HashSet<>();
     private boolean revoked;
     private boolean lookAhead;
     private boolean survey;
@@ -56,6 +57,11 @@ public final class Aftermath {
     /** The places that had no room for a command, each with the first such command's lack. */
     public Map<NoRoom.Place, NoRoom> full() {
         return full;
+    }
+
+    /** The workers whose polls are to wait no longer. */
+    public Set<String> stoppedWorkers() {
+        return stoppedWorkers;
     }
 
     /** Whether a running job was taken from whoever runs it. */

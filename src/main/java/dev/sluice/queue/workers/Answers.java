@@ -10,6 +10,7 @@ import dev.sluice.job.Job;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.Lease;
 import dev.sluice.job.RawJson;
+import dev.sluice.job.Suspicion;
 import dev.sluice.job.Times;
 import dev.sluice.job.Token;
 import dev.sluice.job.Trace;
@@ -26,7 +27,11 @@ public final class Answers {
 
     private Answers() {}
 
-    /** A job with its claim. Its input is not masked. */
+    /**
+     * A job with its claim. Its input is not masked.
+     *
+     * @param alone whether it is to run with no other job in its process
+     */
     public record ClaimedJob(
             String id,
             String claim,
@@ -47,7 +52,9 @@ public final class Answers {
             @Nullable String batch,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String name) {
+            String name,
+
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean alone) {
 
         static ClaimedJob of(Claimed claimed, @Nullable Trace trace) {
             Job job = claimed.job();
@@ -68,7 +75,8 @@ public final class Answers {
                     requireNonNull(job.lease()).until(),
                     Times.text(spec.timeout()),
                     job.batch(),
-                    spec.options().name());
+                    spec.options().name(),
+                    Suspicion.runsAlone(job));
         }
     }
 
@@ -106,4 +114,6 @@ public final class Answers {
     }
 
     public record Beats(List<Beat> items) {}
+
+    public record Stopped(String worker) {}
 }

@@ -8,9 +8,11 @@ import dev.sluice.engine.claim.Poll;
 import dev.sluice.engine.command.Finish;
 import dev.sluice.engine.command.Heartbeat;
 import dev.sluice.engine.command.Standing;
+import dev.sluice.engine.command.StopPolls;
 import dev.sluice.job.ClaimStatus;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Limits;
+import dev.sluice.job.Names;
 import dev.sluice.job.Progress;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
@@ -36,7 +38,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The three calls of a worker. A claim belongs to the store, so any replica takes any of them. */
+/** The calls of a worker. A claim belongs to the store, so any replica takes any of them. */
 @Singleton
 public class Claims {
     private static final long BYTES_A_WATCH = 1000;
@@ -124,6 +126,11 @@ public class Claims {
                 .map(claim ->
                         Beat.of(claim, Token.parse(claim).map(standings::get).orElse(Standing.LOST)))
                 .toList()));
+    }
+
+    public Uni<Answers.Stopped> stop(StopRequest request) {
+        String worker = Names.key("worker", Refusal.required("worker", request.worker()));
+        return Replies.of(() -> engine.submit(new StopPolls(worker))).map(Answers.Stopped::new);
     }
 
     static void checkProgress(@Nullable Progress progress) {

@@ -42,6 +42,7 @@ public record SettleItem(
         @Nullable String error,
         @Nullable String stack,
         @Nullable Boolean permanent,
+        @Nullable Boolean crashed,
         @Nullable String retryAfter,
         @Nullable String delay,
         @Nullable Progress progress) {
@@ -67,7 +68,7 @@ public record SettleItem(
                     case "succeeded" -> new Outcome.Succeeded(result);
                     case "failed" ->
                         new Outcome.Failed(
-                                requireNonNullElse(error, "the worker reported a failure, and no error"),
+                                why(),
                                 requireNonNullElse(permanent, false),
                                 Times.durationOrNull("retryAfter", retryAfter, Duration.ZERO),
                                 result,
@@ -83,10 +84,16 @@ public record SettleItem(
                 };
         onlyWith("succeeded", "spawn", spawn == null || spawn.isEmpty() ? null : spawn);
         onlyWith("failed", "retryAfter", retryAfter);
+        onlyWith("failed", "crashed", crashed);
         onlyWith("released", "delay", delay);
         return checked.bytes() > Limits.RESULT_BYTES
                 ? Outcome.Failed.forGood(Errors.resultTooLarge(checked.bytes()))
                 : checked;
+    }
+
+    private String why() {
+        String why = requireNonNullElse(error, "the worker reported a failure, and no error");
+        return requireNonNullElse(crashed, false) ? Errors.crashed(why) : why;
     }
 
     private void onlyWith(String kind, String field, @Nullable Object value) {

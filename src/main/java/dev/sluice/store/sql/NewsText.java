@@ -13,11 +13,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * News as the text of a notification: a word for each queue that changed, {@code queue:pool} for each that is startable, and
- * {@code queue/key}, encoded as in a URL, for each key that has gained room.
+ * News as the text of a notification: a word for each queue that changed, {@code queue:pool} for each that is startable,
+ * {@code queue/key} for each key that has gained room, and {@code ~worker} for each that stops. Keys and workers are encoded as
+ * in a URL.
  */
 final class NewsText {
     private static final String REVOKED = "!";
+    private static final String STOPPED = "~";
 
     /** A notification holds 8,000 bytes. The look that each replica takes every second finds what is left out. */
     private static final int MOST_CHARS = 7_900;
@@ -27,6 +29,7 @@ final class NewsText {
     static String write(News news) {
         StringBuilder text = new StringBuilder(news.revoked() ? REVOKED : "");
         Stream.of(
+                        news.stoppedWorkers().stream().map(worker -> STOPPED + URLEncoder.encode(worker, UTF_8)),
                         news.startable().stream().map(pool -> pool.queue() + ':' + pool.pool()),
                         news.changed().stream(),
                         news.freed().stream().map(key -> key.queue() + '/' + URLEncoder.encode(key.key(), UTF_8)))
@@ -40,10 +43,13 @@ final class NewsText {
         Set<String> changed = new HashSet<>();
         Set<QueuePool> startable = new HashSet<>();
         Set<StoredKey.Id> freed = new HashSet<>();
+        Set<String> stopped = new HashSet<>();
         for (String word : text.split(" ", -1)) {
             int colon = word.indexOf(':');
             int slash = word.indexOf('/');
-            if (slash > 0) {
+            if (word.startsWith(STOPPED)) {
+                stopped.add(URLDecoder.decode(word.substring(1), UTF_8));
+            } else if (slash > 0) {
                 freed.add(new StoredKey.Id(
                         word.substring(0, slash), URLDecoder.decode(word.substring(slash + 1), UTF_8)));
             } else if (colon > 0) {
@@ -52,6 +58,6 @@ final class NewsText {
                 changed.add(word);
             }
         }
-        return new News(changed, startable, freed, text.startsWith(REVOKED));
+        return new News(changed, startable, freed, stopped, text.startsWith(REVOKED));
     }
 }

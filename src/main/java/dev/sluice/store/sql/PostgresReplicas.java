@@ -21,7 +21,7 @@ final class PostgresReplicas implements Replicas {
     private static final Logger LOG = Logger.getLogger(PostgresReplicas.class);
     private static final int POLL_MILLIS = 1000;
     private static final int SENDER_CHARS = 36;
-    private static final News ANYTHING = new News(Set.of(), Set.of(), Set.of(), true);
+    private static final News ANYTHING = new News(Set.of(), Set.of(), Set.of(), Set.of(), true);
 
     private static final String RENEW = """
             WITH clock AS (SELECT %s AS now),

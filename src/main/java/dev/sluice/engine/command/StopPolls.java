@@ -1,0 +1,20 @@
+package dev.sluice.engine.command;
+
+import dev.sluice.engine.state.Commit;
+import java.util.Collection;
+import java.util.List;
+
+/** Ends a worker's waiting polls on every replica. To hang up is not enough, since a proxy may not pass that on. */
+public record StopPolls(String worker) implements Command<String> {
+
+    @Override
+    public Collection<String> locks() {
+        return List.of();
+    }
+
+    @Override
+    public String apply(Commit commit) {
+        commit.aftermath().stoppedWorkers().add(worker);
+        return worker;
+    }
+}

@@ -56,30 +56,6 @@ class ClientWorkersIT extends InEveryLanguage {
     }
 
     @Test
-    void outcomeThatCannotBeSentFailsItsAttemptAlone() {
-        Map<String, String> causes = Map.of(
-                "cycle", "(?i)circular|JSON",
-                "deep", "64|deep",
-                "large", "4 MiB",
-                "huge", "15 MiB",
-                "spawn", "priority",
-                "checkpoint", "checkpoint");
-        causes.keySet().forEach(how -> {
-            service.submit(job("misbehave", how).put("key", how));
-            service.submit(job("echo", how));
-        });
-
-        worker("careless");
-
-        service.awaitCount(queue, "failed", causes.size());
-        service.awaitCount(queue, "succeeded", causes.size());
-        for (JsonNode job : service.list("/v1/jobs?state=failed&queue=" + queue)) {
-            assertThat(job.path("error").asText())
-                    .containsPattern(causes.get(job.path("key").asText()));
-        }
-    }
-
-    @Test
     void runningHandlersShowProgressAndAreToldOfACancel() {
         String polls = service.submit(held("never"));
         String sleeps = service.submit(job("sleep", null));

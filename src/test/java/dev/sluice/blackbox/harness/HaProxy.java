@@ -30,6 +30,7 @@ public final class HaProxy extends Client implements AutoCloseable {
     public HaProxy(List<? extends Client> replicas) {
         super(Host.freePort(), Map.of());
         String servers = replicas.stream()
+                .distinct()
                 .map(replica -> "  server replica%1$d 127.0.0.1:%1$d\n".formatted(replica.port()))
                 .collect(joining());
         Path file = unchecked(

@@ -5,6 +5,7 @@ dependencies:
   # To check and pack the Python client
   - mypy=2.3
   - pip
+  - pydantic=2
   - ruff=0.16
   - setuptools
   # To call the SQS dialect as its users do

@@ -1,18 +1,16 @@
 /** @import * as Api from "./index.js" */
-/** @import { Claimed, Outcome, ToAgent } from "./messages.js" */
-import { once } from "node:events";
-import { MessageChannel } from "node:worker_threads";
-import { Postponed, SluiceError } from "./errors.js";
-import { describe, released, succeeded, thrown } from "./outcomes.js";
+/** @import { JobFields } from "./messages.js" */
+import { stringify } from "./json.js";
+import { succeeded } from "./outcomes.js";
 
 /**
- * What an attempt needs of its worker.
+ * All that an attempt needs of its worker, or of a test that stands in for one.
  *
  * @typedef {object} Host
- * @property {Pick<Api.Client, "results">} client
- * @property {(message: ToAgent, transfer?: import("node:worker_threads").MessagePort[]) => void} tell
- * @property {() => void} readDropped
- * @property {(message: string) => void} log
+ * @property {(claim: string, doneAndTotal: Float64Array) => void} follow is given the memory that holds the progress
+ * @property {(claim: string, checkpoint: string) => Promise<Error | undefined>} save gives the refusal, if any
+ * @property {Api.Client["results"]} results
+ * @property {() => void} poll cancels the attempts that should give up, without yielding
  */
 
 /**
@@ -21,7 +19,7 @@ import { describe, released, succeeded, thrown } from "./outcomes.js";
  * @implements {Api.Job}
  */
 export class Attempt {
-  #claim;
+  #item;
   #host;
   #cancelled = false;
   /** @type {AbortController | undefined} */
@@ -32,13 +30,17 @@ export class Attempt {
   #lastSave;
   /** @type {Api.NewJob[] | undefined} */
   #spawn;
+  /** @type {unknown} */
+  input;
+  /** @type {unknown} */
+  checkpoint;
 
   /**
-   * @param {Claimed} item
+   * @param {JobFields & { claim: string }} item
    * @param {Host} host
    */
   constructor(item, host) {
-    this.#claim = item.claim;
+    this.#item = item;
     this.#host = host;
     this.id = item.id;
     this.type = item.type;
@@ -47,9 +49,7 @@ export class Attempt {
     this.labels = item.labels ?? {};
     this.batch = item.batch ?? null;
     this.name = item.name ?? null;
-    this.input = item.input;
     this.attempt = item.attempt;
-    this.checkpoint = item.checkpoint ?? null;
     this.traceparent = item.traceparent ?? null;
     this.tracestate = item.tracestate ?? null;
   }
@@ -61,7 +61,7 @@ export class Attempt {
   }
 
   get cancelled() {
-    this.#host.readDropped();
+    this.#host.poll();
     return this.#cancelled;
   }
 
@@ -75,19 +75,15 @@ export class Attempt {
     this.#progress ??= new Float64Array(new SharedArrayBuffer(16));
     this.#progress[1] = total;
     this.#progress[0] = done;
-    if (first) this.#host.tell({ kind: "progress", claim: this.#claim, doneAndTotal: this.#progress });
+    if (first) this.#host.follow(this.#item.claim, this.#progress);
   }
 
   /** @type {Api.Job["save"]} */
   async save(checkpoint) {
-    const json = JSON.stringify(checkpoint) ?? "null";
-    const { port1, port2 } = new MessageChannel();
-    this.#host.tell({ kind: "save", claim: this.#claim, checkpoint: json, reply: port2 }, [port2]);
-    const reply = once(port1, "message");
-    this.#lastSave = reply;
-    const [refusal] = await reply;
-    port1.close();
-    if (refusal) throw new SluiceError(refusal.status, refusal.message);
+    const saving = this.#host.save(this.#item.claim, stringify(checkpoint));
+    this.#lastSave = saving;
+    const refusal = await saving;
+    if (refusal) throw refusal;
   }
 
   /** @type {Api.Job["spawn"]} */
@@ -98,7 +94,7 @@ export class Attempt {
 
   /** @type {Api.Job["results"]} */
   results() {
-    return this.#host.client.results(this.id);
+    return this.#host.results(this.id);
   }
 
   cancel() {
@@ -107,28 +103,20 @@ export class Attempt {
   }
 
   /**
-   * Never rejects. A handler that was told to give up may have returned half a result, so its job is released.
+   * Gives the outcome of a success, or rejects.
    *
    * @param {Api.Handler} handler
-   * @returns {Promise<Outcome>}
    */
   async run(handler) {
-    let outcome;
+    // Not in the constructor, as either may be a number that throws when it is read.
+    this.input = this.#item.input;
+    this.checkpoint = this.#item.checkpoint ?? null;
     try {
       const result = await handler(this);
-      outcome = this.#cancelled ? released(this.#claim) : succeeded(this.#claim, result, this.#spawn, this.#progress);
-    } catch (error) {
-      outcome = this.#cancelled ? released(this.#claim) : this.#threw(error);
+      const progress = this.#progress && { done: this.#progress[0], total: this.#progress[1] };
+      return succeeded(this.#item.claim, { result, spawn: this.#spawn, progress });
+    } finally {
+      if (this.#lastSave) await this.#lastSave;
     }
-    if (this.#lastSave) await this.#lastSave;
-    return outcome;
-  }
-
-  /** @param {unknown} error */
-  #threw(error) {
-    if (!(error instanceof Postponed)) {
-      this.#host.log(`attempt ${this.attempt} of ${this.type} job ${this.id} failed: ${describe(error)}`);
-    }
-    return thrown(this.#claim, error);
   }
 }

@@ -1,9 +1,29 @@
 /** @import * as Api from "./index.js" */
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Connection } from "./connection.js";
+import { Connection, withAddress } from "./connection.js";
 import { SluiceError } from "./errors.js";
+import { stringify } from "./json.js";
 import { backoff, millis } from "./time.js";
+
+/** Proxies commonly give up on an answer after 30 or 60 s. */
+const SLICE_MS = 25_000;
+
+/**
+ * What can be submitted, read and waited for.
+ *
+ * @typedef {{ path: string, fits: (answer: any) => unknown, ended: (answer: any) => boolean }} Kind
+ */
+
+/** @type {Kind} */
+const JOB = {
+  path: "/v1/jobs",
+  fits: (job) => job.id && job.state,
+  ended: (job) => ["succeeded", "failed", "cancelled"].includes(job.state),
+};
+
+/** @type {Kind} */
+const BATCH = { path: "/v1/batches", fits: (batch) => batch.id && batch.counts, ended: (batch) => batch.finished };
 
 /** @implements {Api.Client} */
 export class Client {
@@ -11,75 +31,112 @@ export class Client {
   #retryForMs;
 
   /**
-   * @param {string | URL} url
+   * @param {string | URL | Api.ClientOptions} [urlOrOptions]
    * @param {Api.ClientOptions} [options]
    */
-  constructor(url, { token, retryFor = "60s" } = {}) {
+  constructor(urlOrOptions, options) {
+    const { url, token, retryFor = "60s" } = withAddress(urlOrOptions, options);
     this.#connection = new Connection(url, token);
     this.#retryForMs = millis("retryFor", retryFor);
   }
 
-  /** @type {Api.Client["submit"]} */
-  submit(job, { wait, idempotencyKey = randomUUID() } = {}) {
-    return this.#call("POST", "/v1/jobs", { value: job, wait, idempotencyKey });
+  /**
+   * @param {Api.NewJob} job
+   * @param {Api.SubmitOptions} [options]
+   */
+  submit(job, options = {}) {
+    return this.#create(JOB, job, options);
   }
 
   /** @type {Api.Client["batch"]} */
-  batch(jobs, { callback, wait, idempotencyKey = randomUUID() } = {}) {
-    return this.#call("POST", "/v1/batches", { value: { jobs, callback }, wait, idempotencyKey });
+  batch(jobs, options = {}) {
+    return this.#create(BATCH, { jobs, callback: options.callback }, options);
   }
 
   /** @type {Api.Client["get"]} */
-  get(id, { wait } = {}) {
-    return this.#call("GET", `/v1/jobs/${encodeURIComponent(id)}`, { wait });
+  async get(id, { wait } = {}) {
+    return this.#read(JOB, id, endOf(wait));
   }
 
   /** @type {Api.Client["getBatch"]} */
-  getBatch(id, { wait } = {}) {
-    return this.#call("GET", `/v1/batches/${encodeURIComponent(id)}`, { wait });
+  async getBatch(id, { wait } = {}) {
+    return this.#read(BATCH, id, endOf(wait));
   }
 
   /** @type {Api.Client["cancel"]} */
   cancel(id) {
-    return this.#call("POST", `/v1/jobs/${encodeURIComponent(id)}/cancel`, {});
+    return this.#call("POST", `/v1/jobs/${encodeURIComponent(id)}/cancel`, { fits: JOB.fits });
   }
 
   /** @type {Api.Client["results"]} */
   async results(id) {
     const path = `/v1/jobs/${encodeURIComponent(id)}/results`;
-    let page = await this.#call("GET", path, {});
-    const items = page.items;
-    while (page.next) {
-      page = await this.#call("GET", `${path}?cursor=${encodeURIComponent(page.next)}`, {});
+    const items = [];
+    for (let query = ""; ; ) {
+      const page = await this.#call("GET", path + query, { fits: (page) => Array.isArray(page.items) });
       items.push(...page.items);
+      if (!page.next) return items;
+      query = `?cursor=${encodeURIComponent(page.next)}`;
     }
-    return items;
   }
 
   /** @type {Api.Client["declare"]} */
   async declare(type, defaults = {}) {
-    await this.#call("PUT", `/v1/types/${encodeURIComponent(type)}`, { value: defaults });
+    const path = `/v1/types/${encodeURIComponent(type)}`;
+    await this.#call("PUT", path, { body: stringify(defaults), fits: (declared) => declared.name === type });
   }
 
   /**
+   * @param {Kind} kind
+   * @param {unknown} value
+   * @param {Api.SubmitOptions} options
+   */
+  async #create(kind, value, { wait, idempotencyKey = randomUUID() }) {
+    const end = endOf(wait);
+    const first = await this.#call("POST", kind.path, { body: stringify(value), idempotencyKey, fits: kind.fits }, end);
+    if (kind.ended(first) || performance.now() >= end) return first;
+    const last = await this.#read(kind, first.id, end);
+    // Only the answer to the submit lists a batch's jobs.
+    return kind === BATCH ? { ...last, jobs: first.jobs } : last;
+  }
+
+  /**
+   * @param {Kind} kind
+   * @param {string} id
+   * @param {number} end of the wait
+   */
+  async #read(kind, id, end) {
+    for (;;) {
+      const answer = await this.#call("GET", `${kind.path}/${encodeURIComponent(id)}`, { fits: kind.fits }, end);
+      if (kind.ended(answer) || performance.now() >= end) return answer;
+    }
+  }
+
+  /**
+   * Resends until it is answered. The last try never waits, so that no proxy's time-out can be the call's end.
+   *
    * @param {string} method
    * @param {string} path
-   * @param {{ value?: unknown, wait?: Api.Duration, idempotencyKey?: string }} options
+   * @param {import("./connection.js").Call} call
+   * @param {number} end of the wait
    */
-  async #call(method, path, { value, wait, idempotencyKey }) {
-    const waitMs = millis("wait", wait ?? 0);
-    const query = waitMs ? `?wait=${waitMs}ms` : "";
-    const call = { body: JSON.stringify(value), idempotencyKey, timeoutMs: waitMs + 30_000 };
-    const deadline = performance.now() + waitMs + this.#retryForMs;
+  async #call(method, path, call, end = performance.now()) {
     for (let failures = 0; ; failures++) {
+      const waitMs = Math.ceil(Math.min(Math.max(end - performance.now(), 0), SLICE_MS));
+      const query = waitMs ? `?wait=${waitMs}ms` : "";
       try {
-        return JSON.parse(await this.#connection.send(method, path + query, call));
+        return (await this.#connection.send(method, path + query, { ...call, timeoutMs: waitMs + 30_000 })).value;
       } catch (error) {
         if (!(error instanceof SluiceError && error.passing)) throw error;
         const pause = backoff(failures, error);
-        if (performance.now() + pause > deadline) throw error;
+        if (!waitMs && performance.now() + pause > end + this.#retryForMs) throw error;
         await sleep(pause);
       }
     }
   }
+}
+
+/** @param {Api.Duration | undefined} wait */
+function endOf(wait) {
+  return performance.now() + millis("wait", wait ?? 0);
 }

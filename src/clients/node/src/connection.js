@@ -1,16 +1,34 @@
 import http from "node:http";
 import https from "node:https";
 import { SluiceError } from "./errors.js";
+import { parse } from "./json.js";
 
 const MOST_BYTES = 16 * 1024 * 1024;
 
 /**
  * @typedef {object} Call
+ * @property {(answer: any) => unknown} fits whether a success has the shape that Sluice gives it
  * @property {string} [body] JSON
  * @property {number} [timeoutMs] the longest silence
  * @property {string} [idempotencyKey]
- * @property {AbortSignal} [hangUp] ends a long poll
+ * @property {AbortSignal} [signal]
  */
+
+/**
+ * Sorts out the arguments of a constructor whose URL may be left out, and fills in what the environment gives.
+ *
+ * @template {{ token?: string }} Options
+ * @param {string | URL | Options | undefined} first
+ * @param {Options | undefined} second
+ * @returns {Partial<Options> & { url: string }}
+ */
+export function withAddress(first, second) {
+  const isUrl = typeof first === "string" || first instanceof URL;
+  const options = /** @type {Options} */ ({ ...(isUrl ? {} : first), ...second });
+  const url = isUrl ? String(first) : process.env.SLUICE_URL || "http://localhost:8080";
+  if ("url" in options) throw new TypeError("Sluice's URL is not an option, but the first argument or SLUICE_URL");
+  return { ...options, url, token: options.token ?? process.env.SLUICE_TOKEN };
+}
 
 /** Single calls to Sluice, over sockets that are kept open. It uses node:http, which costs far less than fetch. */
 export class Connection {
@@ -21,11 +39,11 @@ export class Connection {
   #headers = {};
 
   /**
-   * @param {string | URL} url
-   * @param {string} [token]
+   * @param {string} url
+   * @param {string | undefined} token
    */
-  constructor(url, token = process.env.SLUICE_TOKEN) {
-    this.#base = String(url).replace(/\/+$/, "");
+  constructor(url, token) {
+    this.#base = url.replace(/\/+$/, "");
     if (!/^https?:\/\//.test(this.#base) || !URL.canParse(this.#base)) {
       throw new TypeError(`Sluice's URL must be like http://localhost:8080, not ${url}`);
     }
@@ -38,14 +56,34 @@ export class Connection {
   }
 
   /**
-   * Gives the answer's text, or rejects with a SluiceError.
+   * Gives the answer, parsed and as text, or rejects with a SluiceError.
    *
    * @param {string} method
    * @param {string} path
    * @param {Call} call
-   * @returns {Promise<string>}
    */
-  send(method, path, { body, timeoutMs = 30_000, idempotencyKey, hangUp }) {
+  async send(method, path, call) {
+    const { response, text } = await this.#exchange(method, path, call);
+    const { statusCode: status = 0, statusMessage, headers } = response;
+    const value = parseOrNull(text);
+    if (status < 300 && value && call.fits(value)) return { value, text };
+    const fromSluice = status >= 400 && value?.server === "sluice";
+    const start = JSON.stringify(text.replace(/\s+/g, " ").slice(0, 100));
+    const message = fromSluice
+      ? value.detail
+      : `the answer from ${this.#base} was not Sluice's: ${status} ${statusMessage} ${start}`;
+    // A maintenance page may ask for an hour, which no lease outlasts.
+    const retryAfterMs = (fromSluice && 1000 * Number(headers["retry-after"])) || 0;
+    throw new SluiceError(status, message, { fromSluice, retryAfterMs });
+  }
+
+  /**
+   * @param {string} method
+   * @param {string} path
+   * @param {Call} call
+   * @returns {Promise<{ response: http.IncomingMessage, text: string }>}
+   */
+  #exchange(method, path, { body, timeoutMs = 30_000, idempotencyKey, signal }) {
     return new Promise((resolve, reject) => {
       const bytes = Buffer.from(body ?? "");
       // Sluice would cut such a call short, which looks like a lost answer.
@@ -59,6 +97,7 @@ export class Connection {
         headers,
         agent: this.#agent,
         timeout: timeoutMs,
+        signal,
       });
       /** @param {NodeJS.ErrnoException} cause */
       const lost = (cause) =>
@@ -70,29 +109,18 @@ export class Connection {
         const chunks = [];
         response.on("data", (chunk) => chunks.push(chunk));
         response.on("error", lost);
-        response.on("end", () => {
-          const text = Buffer.concat(chunks).toString();
-          if (Number(response.statusCode) < 300) resolve(text);
-          else reject(problem(response, text));
-        });
+        response.on("end", () => resolve({ response, text: Buffer.concat(chunks).toString() }));
       });
-      if (hangUp) {
-        // Closes only the sending half, so that jobs which are already on their way still arrive.
-        const end = () => (request.socket?.connecting === false ? request.socket.end() : request.destroy());
-        hangUp.addEventListener("abort", end);
-        request.on("close", () => hangUp.removeEventListener("abort", end));
-      }
       request.end(bytes);
     });
   }
 }
 
-/**
- * @param {http.IncomingMessage} response
- * @param {string} text
- */
-function problem({ statusCode = 0, statusMessage, headers }, text) {
-  const fromSluice = headers["content-type"]?.startsWith("application/problem+json");
-  const detail = fromSluice ? JSON.parse(text).detail : `${statusCode} ${statusMessage}`;
-  return new SluiceError(statusCode, detail, { retryAfterMs: 1000 * Number(headers["retry-after"]) || 0 });
+/** @param {string} text */
+function parseOrNull(text) {
+  try {
+    return parse(text);
+  } catch {
+    return null;
+  }
 }

@@ -1,7 +1,7 @@
 /** @import * as Api from "./index.js" */
 
-/** No answer, a full queue, a restart, or a proxy that finds nobody behind it. */
-const PASSING = new Set([0, 408, 429, 502, 503, 504]);
+/** A slow upload, a full queue, or a restart. */
+const PASSING = new Set([408, 429, 503]);
 
 /** @implements {Api.SluiceError} */
 export class SluiceError extends Error {
@@ -10,17 +10,18 @@ export class SluiceError extends Error {
   /**
    * @param {number} status
    * @param {string} message
-   * @param {{ cause?: unknown, retryAfterMs?: number }} [options]
+   * @param {{ cause?: unknown, retryAfterMs?: number, fromSluice?: boolean }} [options]
    */
   constructor(status, message, options = {}) {
     super(message, options);
     this.status = status;
     this.retryAfterMs = options.retryAfterMs ?? 0;
+    this.fromSluice = options.fromSluice ?? false;
   }
 
-  /** Whether the same call may yet succeed. */
+  /** Whether the same call may yet succeed. A proxy can answer anything while Sluice is away, but knows its own limit. */
   get passing() {
-    return PASSING.has(this.status);
+    return this.fromSluice ? PASSING.has(this.status) : this.status !== 413;
   }
 
   /** Whether the call itself is at fault. */

@@ -1,83 +1,8 @@
-/** Such as `250ms`, `30s`, `5m`, `2h` or `7d`. */
-export type Duration = `${number}${"ms" | "s" | "m" | "h" | "d"}`;
+import type { Accepting, InputOf, JobOf, Parsed, ResultOf, Schema, TypeOf, Untyped } from "./typed.js";
+import type { Batch, Duration, NewJob, Retry, Step, StepResult, StoredJob } from "./values.js";
 
-export type State = "blocked" | "scheduled" | "queued" | "running" | "succeeded" | "failed" | "cancelled";
-
-export interface Retry {
-  /** The most attempts, the first included. */
-  attempts?: number;
-  backoff?: Duration;
-  maxBackoff?: Duration;
-}
-
-/** A job to submit, to put in a batch, or to spawn. */
-export interface NewJob {
-  type: string;
-  input: unknown;
-  queue?: string;
-  /** Whose job it is, for limits, turns and order. */
-  key?: string;
-  delay?: Duration;
-  runAt?: Date | string;
-  timeout?: Duration;
-  retry?: Retry;
-  /** A URL to tell of the end, or the input of an `http` job. */
-  callback?: string | object;
-  /** From -10 to 10. Higher starts first. */
-  priority?: number;
-  /** While an unfinished job of the queue has this name, a submit answers with that job. */
-  unique?: string;
-  onDuplicate?: "keep" | "replace";
-  /** No attempt starts later than this. */
-  expires?: Duration;
-  expiresAt?: Date | string;
-  labels?: Record<string, string>;
-}
-
-/** A member of a batch, which makes a workflow if it waits for others. */
-export interface Step extends NewJob {
-  name?: string;
-  after?: string[];
-  when?: "succeeded" | "failed" | "finished";
-}
-
-/** A job as Sluice shows it. */
-export interface StoredJob<Result = unknown> {
-  id: string;
-  type: string;
-  queue: string;
-  key: string | null;
-  batch: string | null;
-  state: State;
-  input: unknown;
-  result: Result | null;
-  error: string | null;
-  progress: { done: number; total: number } | null;
-  attempts: { number: number; worker?: string; startedAt: string; endedAt: string | null; error: string | null }[];
-  createdAt: string;
-  runAt: string;
-  finishedAt: string | null;
-  [field: string]: unknown;
-}
-
-export interface Batch {
-  id: string;
-  /** The jobs' ids, in the order sent. Only in the answer to the submit. */
-  jobs?: string[];
-  counts: Record<State, number>;
-  total: number;
-  finished: boolean;
-  createdAt: string;
-  finishedAt: string | null;
-}
-
-/** How a job ended that another ran after. */
-export interface StepResult<Result = unknown> {
-  id: string;
-  name: string | null;
-  state: State;
-  result: Result | null;
-}
+export type { InputOf, JobOf, Parsed, ResultOf, Schema } from "./typed.js";
+export type * from "./values.js";
 
 export interface ClientOptions {
   /** `SLUICE_TOKEN` by default. */
@@ -87,7 +12,7 @@ export interface ClientOptions {
 }
 
 export interface ReadOptions {
-  /** Holds the answer until the end, or for this long. At most `5m`. */
+  /** Holds the answer until the end, or for this long. */
   wait?: Duration;
 }
 
@@ -96,22 +21,32 @@ export interface SubmitOptions extends ReadOptions {
   idempotencyKey?: string;
 }
 
-export class Client {
-  constructor(url: string | URL, options?: ClientOptions);
-  submit<Result = unknown>(job: NewJob, options?: SubmitOptions): Promise<StoredJob<Result>>;
+/** `Jobs` gives each job type its input, or a function from its input to its result. */
+export class Client<Jobs = any> {
+  /** The URL is `SLUICE_URL` by default, or else `http://localhost:8080`. */
+  constructor(url?: string | URL, options?: ClientOptions);
+  constructor(options: ClientOptions);
+  submit<Result = unknown>(job: Untyped<Jobs, NewJob>, options?: SubmitOptions): Promise<StoredJob<Result>>;
+  submit<Type extends TypeOf<Jobs>>(
+    job: { type: Type } & JobOf<Jobs, Type>,
+    options?: SubmitOptions,
+  ): Promise<StoredJob<Parsed<ResultOf<Jobs, Type>>>>;
   /** Stores all the jobs or none. */
-  batch(jobs: Step[], options?: SubmitOptions & { callback?: string | object }): Promise<Batch>;
+  batch(
+    jobs: JobOf<Jobs, TypeOf<Jobs>, Step>[],
+    options?: SubmitOptions & { callback?: string | object },
+  ): Promise<Batch>;
   get<Result = unknown>(id: string, options?: ReadOptions): Promise<StoredJob<Result>>;
   getBatch(id: string, options?: ReadOptions): Promise<Batch>;
   cancel(id: string): Promise<StoredJob>;
   /** The results of the jobs that this one ran after. */
   results<Result = unknown>(id: string): Promise<StepResult<Result>[]>;
   /** Lets jobs of this type be submitted before any worker has asked for one, and replaces its defaults. */
-  declare(type: string, defaults?: { timeout?: Duration; retry?: Retry }): Promise<void>;
+  declare(type: TypeOf<Jobs>, defaults?: { timeout?: Duration; retry?: Retry }): Promise<void>;
 }
 
 /** One attempt at a job, as its handler sees it. */
-export interface Job<Input = unknown, Checkpoint = unknown> {
+export interface Job<Input = unknown, Checkpoint = unknown, Jobs = any> {
   readonly id: string;
   readonly type: string;
   readonly queue: string;
@@ -136,13 +71,24 @@ export interface Job<Input = unknown, Checkpoint = unknown> {
   /** Stores up to 64 KiB of JSON for the next attempt. */
   save(checkpoint: Checkpoint): Promise<void>;
   /** Adds jobs that are stored if this attempt succeeds, in the same commit. */
-  spawn(...jobs: NewJob[]): void;
+  spawn(...jobs: JobOf<Jobs>[]): void;
   /** The results of the jobs that this one ran after, spawned ones included. */
   results<Result = unknown>(): Promise<StepResult<Result>[]>;
 }
 
 /** Gives the job's result, or a promise of it. To throw fails the attempt. */
 export type Handler<Input = unknown, Checkpoint = unknown> = (job: Job<Input, Checkpoint>) => unknown;
+
+/** The handler of one of `Jobs`. */
+export type HandlerOf<Jobs, Type extends TypeOf<Jobs>, Checkpoint = unknown, Input = Parsed<InputOf<Jobs, Type>>> = (
+  job: Job<Input, Checkpoint, Jobs>,
+) => ResultOf<Jobs, Type> | PromiseLike<ResultOf<Jobs, Type>>;
+
+/** Runs around each attempt, and gives its result. `next` runs the rest. */
+export type Middleware = (job: Job, next: () => Promise<unknown>) => unknown;
+
+/** A failure comes with what was thrown. Other messages, such as of an outage, are warnings. */
+export type Log = (message: string, error?: unknown) => void;
 
 export interface WorkerOptions {
   /** `SLUICE_TOKEN` by default. */
@@ -157,19 +103,31 @@ export interface WorkerOptions {
   lease?: Duration | number;
   /** How long running jobs may go on after a stop, as text or in seconds. `8s` by default. */
   grace?: Duration | number;
-  /** Is told of failed attempts and outages. `console.warn` by default. */
-  log?: (message: string) => void;
+  /** The first is outermost. */
+  middleware?: Middleware[];
+  /** `console.error` and `console.warn` by default. */
+  log?: Log;
 }
 
-export class Worker {
-  constructor(url: string | URL, options?: WorkerOptions);
-  job<Input = unknown, Checkpoint = unknown>(type: string, handler: Handler<Input, Checkpoint>): this;
+/** `Jobs` is as for a Client. */
+export class Worker<Jobs = any> {
+  /** The URL is `SLUICE_URL` by default, or else `http://localhost:8080`. */
+  constructor(url?: string | URL, options?: WorkerOptions);
+  constructor(options: WorkerOptions);
+  job<Input = unknown, Checkpoint = unknown>(type: Untyped<Jobs, string>, handler: Handler<Input, Checkpoint>): this;
+  job<Type extends TypeOf<Jobs>, Checkpoint = unknown>(type: Type, handler: HandlerOf<Jobs, Type, Checkpoint>): this;
+  /** The handler's input is what the schema gives. An input that does not fit fails the job for good. */
+  job<Type extends TypeOf<Jobs>, Takes, Gives, Checkpoint = unknown>(
+    type: Type,
+    schema: Schema<Takes, Gives> & Accepting<Takes, Parsed<InputOf<Jobs, Type>>>,
+    handler: HandlerOf<Jobs, Type, Checkpoint, Gives>,
+  ): this;
   /**
    * Works until `stop()`, SIGTERM or SIGINT. After a signal that nothing else listens for, the process then ends.
-   * Rejects if Sluice refuses the worker, as for a wrong token.
+   * Rejects if Sluice refuses the worker, as for a wrong token, or if too many handlers hang.
    */
   run(): Promise<void>;
-  /** Takes no more jobs, finishes what it can within the grace, and releases the rest. */
+  /** Takes no more jobs, finishes what it can within the grace, and releases the rest as their handlers end. */
   stop(): Promise<void>;
 }
 

@@ -1,32 +1,65 @@
 // What the thread that runs the handlers and the agent's thread tell each other.
 import type { MessagePort } from "node:worker_threads";
-import type { Job } from "./index.js";
+import type { Duration, Job } from "./index.js";
 
 export interface Settings {
   url: string;
   token: string | undefined;
   name: string;
-  types: string[];
+  /** Each job type, and where its handler was added. */
+  sites: Map<string, string>;
   queues: string[] | undefined;
   concurrency: number;
   leaseMs: number;
+}
+
+export interface AgentData extends Settings {
   /** Carries each claim that is no longer held. A port of its own can be read without yielding. */
   dropped: MessagePort;
 }
 
-export type Claimed = { claim: string } & Omit<Job, "signal" | "cancelled" | "progress" | "save" | "spawn" | "results">;
+export type JobFields = Omit<Job, "signal" | "cancelled" | "progress" | "save" | "spawn" | "results">;
 
-/** A claim, and its item of a settle as JSON. */
-export type Outcome = [claim: string, json: string];
+export interface Claimed extends JobFields {
+  claim: string;
+  timeout: Duration;
+  alone?: boolean;
+}
+
+export interface Outcome {
+  claim: string;
+  /** `unplanned` is a failure by anything but a JobError. */
+  kind: "succeeded" | "failed" | "unplanned" | "released";
+  /** Its item of a settle. */
+  json: string;
+}
+
+export interface Refusal {
+  status: number;
+  message: string;
+}
+
+/** What the main thread runs, as the agent learns it through the inspector. */
+export interface Whereabouts {
+  /** Absent outside of a job's code. `over` means that its handler has ended or hangs. */
+  job?: { claim: string; title: string; over: boolean };
+  stack: string;
+}
 
 export type ToAgent =
-  | { kind: "finished"; outcomes: Outcome[] }
+  /** One place is free. There is no outcome if the agent has taken the job back. */
+  | { kind: "ended"; outcome?: Outcome }
+  /** No more will end in this turn of the event loop. */
+  | { kind: "turned" }
   | { kind: "progress"; claim: string; doneAndTotal: Float64Array }
   | { kind: "save"; claim: string; checkpoint: string; reply: MessagePort }
-  | { kind: "stop" };
+  | { kind: "pong" }
+  | { kind: "stop"; bySignal: boolean }
+  /** The agent sets `done` once no claim is under way and Sluice has every outcome. */
+  | { kind: "flush"; done: Int32Array };
 
 export type FromAgent =
-  | { kind: "claimed"; answer: string }
-  | { kind: "log"; message: string }
-  | { kind: "refused"; status: number; message: string }
-  | { kind: "stopped" };
+  | { kind: "claimed"; answer: string; gates: Int32Array }
+  | { kind: "log"; message: string; error?: Error }
+  | { kind: "ping" }
+  | ({ kind: "refused" } & Refusal);

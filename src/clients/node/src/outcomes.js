@@ -1,24 +1,26 @@
 /** @import { Outcome } from "./messages.js" */
 import { inspect } from "node:util";
 import { JobError, Postponed } from "./errors.js";
+import { stringify } from "./json.js";
 
 /** What the outcomes of one call may take, which leaves room for the rest of it. */
 export const MOST_BYTES = 15 * 1024 * 1024;
 
 /**
- * Throws if the result cannot be sent.
+ * Throws a permanent JobError if the result cannot be sent, because the work is done and must not be done again.
  *
  * @param {string} claim
- * @param {unknown} result
- * @param {unknown[] | undefined} spawn
- * @param {Float64Array | undefined} doneAndTotal
+ * @param {{ result: unknown, spawn?: unknown[], progress?: { done: number, total: number } }} fields
  * @returns {Outcome}
  */
-export function succeeded(claim, result, spawn, doneAndTotal) {
-  const progress = doneAndTotal && { done: doneAndTotal[0], total: doneAndTotal[1] };
-  const json = JSON.stringify({ claim, outcome: "succeeded", result, spawn, progress });
-  if (Buffer.byteLength(json) > MOST_BYTES) throw new RangeError("the result and the spawned jobs are over 15 MiB");
-  return [claim, json];
+export function succeeded(claim, { result, spawn, progress }) {
+  try {
+    const json = stringify({ claim, outcome: "succeeded", result, spawn, progress });
+    if (Buffer.byteLength(json) > MOST_BYTES) throw new RangeError("with the spawned jobs it is over 15 MiB");
+    return { claim, kind: "succeeded", json };
+  } catch (cause) {
+    throw new JobError(`the result cannot be written: ${describe(cause)}`, { permanent: true, cause });
+  }
 }
 
 /**
@@ -27,7 +29,19 @@ export function succeeded(claim, result, spawn, doneAndTotal) {
  * @returns {Outcome}
  */
 export function released(claim, delay) {
-  return [claim, JSON.stringify({ claim, outcome: "released", delay })];
+  return { claim, kind: "released", json: JSON.stringify({ claim, outcome: "released", delay }) };
+}
+
+/**
+ * @param {string} claim
+ * @param {unknown} error
+ * @param {{ permanent?: boolean, retryAfter?: string, crashed?: boolean }} [fields]
+ * @returns {Outcome}
+ */
+export function failed(claim, error, fields) {
+  const stack = typeof error === "string" ? undefined : abridge(trace(error), 16 * 1024);
+  const json = JSON.stringify({ claim, outcome: "failed", error: describe(error), stack, ...fields });
+  return { claim, kind: "failed", json };
 }
 
 /**
@@ -36,18 +50,42 @@ export function released(claim, delay) {
  * @returns {Outcome}
  */
 export function thrown(claim, error) {
-  if (error instanceof Postponed) return released(claim, error.delay);
-  const { permanent, retryAfter } = error instanceof JobError ? error : {};
-  // Unlike error.stack, this includes the causes.
-  const stack = error instanceof Error ? abridge(inspect(error), 16 * 1024) : undefined;
-  const failure = { claim, outcome: "failed", error: describe(error), stack, permanent, retryAfter };
-  return [claim, JSON.stringify(failure)];
+  const planned = unlessItThrows(() => {
+    if (error instanceof Postponed) return released(claim, error.delay);
+    if (error instanceof JobError) {
+      return failed(claim, error, { permanent: error.permanent, retryAfter: error.retryAfter });
+    }
+  });
+  return planned ?? { ...failed(claim, error), kind: "unplanned" };
 }
 
 /** @param {unknown} error */
 export function describe(error) {
-  const text = error instanceof Error || typeof error === "string" ? String(error) : inspect(error);
-  return abridge(text || "the handler threw an empty string", 2000);
+  const text = unlessItThrows(() => (error instanceof Error || typeof error === "string") && String(error));
+  return abridge(text || trace(error), 2000);
+}
+
+/**
+ * Unlike error.stack, this includes the causes.
+ *
+ * @param {unknown} error
+ */
+export function trace(error) {
+  return unlessItThrows(() => inspect(error)) ?? "an error that throws when it is read";
+}
+
+/**
+ * Even to look at what a handler threw runs code of its own: getters, toString, or the traps of a proxy.
+ *
+ * @template T
+ * @param {() => T} look
+ */
+function unlessItThrows(look) {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
 }
 
 /**

@@ -23,3 +23,18 @@ export function millis(option, duration) {
 export function backoff(failures, error) {
   return error.retryAfterMs + Math.min(25 * 2 ** failures, 1000) * (0.5 + Math.random() / 2);
 }
+
+/**
+ * Waits for a promise, but no longer than this, and leaves no timer behind.
+ *
+ * @template T
+ * @param {number} ms
+ * @param {Promise<T>} promise
+ * @returns {Promise<T | undefined>}
+ */
+export function within(ms, promise) {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, ms);
+    promise.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}

@@ -1,18 +1,21 @@
-/** @import { Connection } from "./connection.js" */
+/** @import { Claimed } from "../messages.js" */
+/** @import { Link } from "./link.js" */
 import { setTimeout as sleep } from "node:timers/promises";
-import { SluiceError } from "./errors.js";
-import { backoff } from "./time.js";
-
-const MOST_ITEMS = 1000;
+import { SluiceError } from "../errors.js";
+import { backoff } from "../time.js";
+import { isList, MOST_ITEMS } from "./link.js";
 
 /** A job that ends sooner than this never needs a heartbeat. */
 const TICK_MS = 200;
 
 /**
  * @typedef {object} Lease
- * @property {string} claim
+ * @property {Pick<Claimed, "claim" | "id" | "type" | "attempt" | "timeout">} item without its input, which may be large
  * @property {number} since
- * @property {boolean} [dropped] it is cancelled or lost
+ * @property {Int32Array} gates those of its answer
+ * @property {number} index its place in its answer
+ * @property {number} [droppedAt] when it was found to be cancelled or lost
+ * @property {boolean} [ended] it has an outcome
  * @property {boolean} [watched] a waiting heartbeat covers it
  * @property {boolean} [refused] Sluice has refused an outcome for it
  * @property {Float64Array} [progress] done and total, which the handler's thread writes
@@ -22,19 +25,19 @@ const TICK_MS = 200;
 
 /** Keeps each claim alive until it is settled, and tells when one is no longer held. */
 export class Leases {
-  #connection;
+  #link;
   #leaseMs;
   #onDropped;
   /** @type {Map<string, Lease>} */
   #leases = new Map();
 
   /**
-   * @param {Connection} connection
+   * @param {Link} link
    * @param {number} leaseMs
    * @param {(claim: string) => void} onDropped
    */
-  constructor(connection, leaseMs, onDropped) {
-    this.#connection = connection;
+  constructor(link, leaseMs, onDropped) {
+    this.#link = link;
     this.#leaseMs = leaseMs;
     this.#onDropped = onDropped;
   }
@@ -43,23 +46,31 @@ export class Leases {
     return this.#leases.size;
   }
 
-  /** @param {{ claim: string }[]} items */
-  add(items) {
+  all() {
+    return [...this.#leases.values()];
+  }
+
+  /** @param {string} claim */
+  get(claim) {
+    return this.#leases.get(claim);
+  }
+
+  /**
+   * @param {Claimed[]} items
+   * @param {Int32Array} gates
+   */
+  add(items, gates) {
     const since = performance.now();
-    for (const { claim } of items) this.#leases.set(claim, { claim, since });
+    const leases = items.map(({ claim, id, type, attempt, timeout }, index) => {
+      return { item: { claim, id, type, attempt, timeout }, since, gates, index };
+    });
+    for (const lease of leases) this.#leases.set(lease.item.claim, lease);
+    return leases;
   }
 
   /** @param {string} claim */
   remove(claim) {
     this.#leases.delete(claim);
-  }
-
-  /** @param {string} claim */
-  firstRefusal(claim) {
-    const lease = this.#leases.get(claim);
-    if (!lease || lease.refused) return false;
-    lease.refused = true;
-    return true;
   }
 
   /**
@@ -82,7 +93,7 @@ export class Leases {
     if (!lease) return undefined;
     const item = `{"claim":${JSON.stringify(claim)},"checkpoint":${checkpoint}}`;
     const saving = Promise.resolve(lease.saving).then(async () => {
-      for (let failures = 0; ; failures++) {
+      for (let failures = 0; !lease.droppedAt; failures++) {
         const error = await this.#heartbeat([item], 0);
         if (!error || error.refused) return error && { status: error.status, message: error.message };
         await sleep(backoff(failures, error));
@@ -98,7 +109,7 @@ export class Leases {
       const tick = sleep(TICK_MS);
       const leases = this.#due();
       for (const lease of leases) lease.watched = true;
-      const items = leases.map(({ claim }) => JSON.stringify({ claim }));
+      const items = leases.map(({ item }) => JSON.stringify({ claim: item.claim }));
       await this.#inGroups(items, Math.min(Math.round(this.#leaseMs / 3), 20_000));
       for (const lease of leases) lease.watched = false;
       await tick;
@@ -119,7 +130,7 @@ export class Leases {
 
   #due() {
     const latest = performance.now() - TICK_MS;
-    return [...this.#leases.values()].filter((lease) => !lease.dropped && lease.since <= latest);
+    return this.all().filter((lease) => !lease.droppedAt && lease.since <= latest);
   }
 
   /**
@@ -143,30 +154,27 @@ export class Leases {
    * @param {number} waitMs
    */
   async #heartbeat(items, waitMs) {
-    try {
-      const answer = await this.#connection.send("POST", "/v1/claims/heartbeat", {
-        body: `{"items":[${items.join()}],"wait":"${waitMs}ms"}`,
-        // A connection that has gone silent is given up while there is time to try another.
-        timeoutMs: waitMs + Math.max(Math.round(this.#leaseMs / 3), 2000),
-      });
-      for (const { claim, status } of JSON.parse(answer).items) if (status !== "held") this.#drop(claim);
-      return undefined;
-    } catch (error) {
-      if (error instanceof SluiceError) return error;
-      throw error;
-    }
+    const answer = await this.#link.post("renew leases", {
+      body: `{"items":[${items.join()}],"wait":"${waitMs}ms"}`,
+      fits: (answer) => isList(answer.items, items.length),
+      // A connection that has gone silent is given up while there is time to try another.
+      timeoutMs: waitMs + Math.max(Math.round(this.#leaseMs / 3), 2000),
+    });
+    if (answer instanceof SluiceError) return answer;
+    for (const { claim, status } of answer.value.items) if (status !== "held") this.#drop(claim);
+    return undefined;
   }
 
   /** @param {string} claim */
   #drop(claim) {
     const lease = this.#leases.get(claim);
     if (!lease) return;
-    lease.dropped = true;
+    lease.droppedAt ??= performance.now();
     this.#onDropped(claim);
   }
 }
 
 /** @param {Lease} lease */
-function withProgress({ claim, progress }) {
+function withProgress({ item: { claim }, progress }) {
   return JSON.stringify({ claim, progress: progress && { done: progress[0], total: progress[1] } });
 }

@@ -1,0 +1,197 @@
+/** @import { Claimed, FromAgent, Outcome, Settings } from "../messages.js" */
+/** @import { Lease, Leases } from "./leases.js" */
+/** @import { Link } from "./link.js" */
+import { setTimeout as sleep } from "node:timers/promises";
+import { SluiceError } from "../errors.js";
+import { pass, TAKEN_BACK } from "../gates.js";
+import { released } from "../outcomes.js";
+import { backoff } from "../time.js";
+import { isList, MOST_ITEMS } from "./link.js";
+import { list, Outbox } from "./outbox.js";
+import { Suspects } from "./suspects.js";
+
+const POLL_MS = 20_000;
+/** Fewer jobs are not worth a call and a commit of their own. */
+const SMALLEST_SHARE = 16;
+/** How long an outcome waits for the others of its turn of the event loop, which a handler may be blocking. */
+const LINGER_MS = 20;
+const STOP_RESEND_MS = 200;
+const HANG_UP_MS = 2000;
+
+/**
+ * Claims jobs while there is room. Two claims may be under way, each for half the room, so that Sluice commits one
+ * half while the other runs.
+ */
+export class Claims {
+  #link;
+  #leases;
+  #settings;
+  #tell;
+  #share;
+  #outbox;
+  #suspects = new Suspects(() => this.proceed());
+  #stop = new AbortController();
+  #hangUp = new AbortController();
+  /** The places that are taken. A job that was taken back keeps its own until the blocked thread gets to it. */
+  #taken = 0;
+  #underWay = 0;
+  /** The room that the claims under way ask for. */
+  #asked = 0;
+  #polling = false;
+  #failures = 0;
+  /** @type {NodeJS.Timeout | undefined} */
+  #linger;
+  /** @type {((value: undefined) => void)[]} */
+  #flushes = [];
+
+  /**
+   * @param {Link} link
+   * @param {Leases} leases
+   * @param {Settings} settings
+   * @param {(message: FromAgent) => void} tell
+   */
+  constructor(link, leases, settings, tell) {
+    this.#link = link;
+    this.#leases = leases;
+    this.#settings = settings;
+    this.#tell = tell;
+    this.#share = Math.min(Math.max(Math.ceil(settings.concurrency / 2), SMALLEST_SHARE), MOST_ITEMS);
+    const log = (/** @type {Error} */ error) => tell({ kind: "log", message: error.message, error });
+    this.#outbox = new Outbox(link, leases, this.#share, () => this.proceed(), log);
+  }
+
+  /** Makes the calls that are due. It follows every change. */
+  proceed() {
+    clearTimeout(this.#linger);
+    this.#linger = undefined;
+    const empty = this.#taken === 0 && this.#underWay === 0;
+    const claiming = !this.#stop.signal.aborted && this.#suspects.allowClaims(empty, this.#outbox.isEmpty);
+    // A replica that is shutting down refuses claims, but still takes settles.
+    if (!claiming || this.#failures > 0) this.#outbox.deliverAll();
+    while (claiming && this.#mayClaim()) this.#claim();
+    if (this.#underWay === 0 && this.#outbox.isEmpty) for (const done of this.#flushes.splice(0)) done(undefined);
+  }
+
+  /** @param {Outcome} [outcome] */
+  ended(outcome) {
+    this.#taken--;
+    if (outcome) this.#outbox.add(outcome);
+    this.#linger ??= setTimeout(() => this.proceed(), LINGER_MS);
+  }
+
+  /**
+   * Releases those of these jobs that have not started.
+   *
+   * @param {Lease[]} leases
+   * @param {string} [delay]
+   */
+  takeBack(leases, delay) {
+    for (const { item, gates, index } of leases) {
+      if (pass(gates, index, TAKEN_BACK)) this.#outbox.add(released(item.claim, delay));
+    }
+  }
+
+  /** @param {boolean} bySignal */
+  stop(bySignal) {
+    this.#outbox.signalled ||= bySignal;
+    if (this.#stop.signal.aborted) return;
+    this.#stop.abort();
+    this.takeBack(this.#leases.all());
+    this.#endPoll();
+    this.proceed();
+  }
+
+  /** Stops, and releases every job that has no outcome, for a process that is about to be killed. */
+  abandon() {
+    this.stop(false);
+    for (const { item } of this.#leases.all()) this.#outbox.add(released(item.claim));
+    return this.flush();
+  }
+
+  /** After a stop, resolves once no claim is under way and Sluice has every outcome. */
+  flush() {
+    return new Promise((resolve) => {
+      this.#flushes.push(resolve);
+      this.proceed();
+    });
+  }
+
+  #room() {
+    return this.#settings.concurrency - this.#taken - this.#asked;
+  }
+
+  #mayClaim() {
+    return this.#underWay < 2 && (this.#outbox.hasReady || (this.#underWay === 0 && this.#room() > 0));
+  }
+
+  async #claim() {
+    const { name: worker, sites, queues, leaseMs } = this.#settings;
+    const outcomes = this.#outbox.take();
+    // A claim that carries outcomes never waits, so that their fate is known at once.
+    const waitMs = outcomes.length > 0 || this.#failures > 0 ? 0 : POLL_MS;
+    const max = Math.min(this.#room(), this.#share);
+    const ask = { worker, types: [...sites.keys()], queues, max, lease: `${leaseMs}ms`, wait: `${waitMs}ms` };
+    this.#underWay++;
+    this.#asked += max;
+    if (waitMs) this.#polling = true;
+    const answer = await this.#link.post("claim jobs", {
+      body: `${JSON.stringify(ask).slice(0, -1)},"settle":${list(outcomes)}}`,
+      fits: ({ items, settled }) => isList(items) && isList(settled, outcomes.length),
+      timeoutMs: waitMs + 30_000,
+      signal: outcomes.length > 0 ? undefined : this.#hangUp.signal,
+    });
+    if (waitMs) this.#polling = false;
+    if (answer instanceof SluiceError) {
+      await this.#failed(answer, outcomes);
+    } else {
+      this.#failures = 0;
+      this.#outbox.settled(outcomes, answer.value.settled);
+      if (answer.value.items.length > 0) this.#received(answer.value.items, answer.text);
+    }
+    this.#underWay--;
+    this.#asked -= max;
+    this.proceed();
+  }
+
+  /**
+   * @param {Claimed[]} items
+   * @param {string} answer
+   */
+  #received(items, answer) {
+    const crowded = this.#leases.size > 0 || this.#underWay > 1;
+    const gates = new Int32Array(new SharedArrayBuffer(4 * items.length));
+    const leases = this.#leases.add(items, gates);
+    if (this.#stop.signal.aborted) return this.takeBack(leases);
+    if (items[0].alone && crowded) return this.takeBack(leases, this.#suspects.turnAway());
+    if (items[0].alone) this.#suspects.started();
+    this.#taken += items.length;
+    // Text crosses to the other thread faster than objects do.
+    this.#tell({ kind: "claimed", answer, gates });
+  }
+
+  /**
+   * @param {SluiceError} error
+   * @param {Outcome[]} outcomes
+   */
+  async #failed(error, outcomes) {
+    const pause = backoff(this.#failures++, error);
+    this.#outbox.deliver(outcomes);
+    // With outcomes, the fault may be theirs. The next claim has none, and will tell.
+    if (error.refused && error.fromSluice && outcomes.length === 0) {
+      this.#tell({ kind: "refused", status: error.status, message: error.message });
+      this.stop(false);
+    }
+    await sleep(pause, undefined, { signal: this.#stop.signal }).catch(() => {});
+  }
+
+  /** To hang up would not do: a proxy may keep the poll open, and the job that it then takes would be lost. */
+  async #endPoll() {
+    const body = JSON.stringify({ worker: this.#settings.name });
+    setTimeout(() => this.#hangUp.abort(), HANG_UP_MS);
+    // The stop may overtake the poll.
+    while (this.#polling) {
+      this.#link.post("end the wait for jobs", { body, fits: () => true });
+      await sleep(STOP_RESEND_MS);
+    }
+  }
+}

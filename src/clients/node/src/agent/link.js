@@ -1,0 +1,75 @@
+/** @import { Call } from "../connection.js" */
+/** @import { Settings } from "../messages.js" */
+import { Connection } from "../connection.js";
+import { SluiceError } from "../errors.js";
+
+/** The most items in one call. */
+export const MOST_ITEMS = 1000;
+
+const ROUTES = {
+  "claim jobs": "/v1/claims",
+  "renew leases": "/v1/claims/heartbeat",
+  "send outcomes": "/v1/claims/settle",
+  "end the wait for jobs": "/v1/claims/stop",
+};
+
+const REMINDER_MS = 60_000;
+
+/** The agent's calls to Sluice. It logs an outage when it begins, each minute, and when it ends. */
+export class Link {
+  #connection;
+  #log;
+  /** @type {Map<string, { loggedAt?: number }>} for each purpose whose last call failed */
+  #outages = new Map();
+
+  /**
+   * @param {Settings} settings
+   * @param {(message: string) => void} log
+   */
+  constructor({ url, token }, log) {
+    this.#connection = new Connection(url, token);
+    this.#log = log;
+  }
+
+  /**
+   * Gives the answer, or the error.
+   *
+   * @param {keyof typeof ROUTES} purpose
+   * @param {Call} call
+   */
+  async post(purpose, call) {
+    try {
+      const answer = await this.#connection.send("POST", ROUTES[purpose], call);
+      if (this.#outages.get(purpose)?.loggedAt) this.#log(`can ${purpose} again`);
+      this.#outages.delete(purpose);
+      return answer;
+    } catch (error) {
+      if (!(error instanceof SluiceError)) throw error;
+      this.#failed(purpose, error);
+      return error;
+    }
+  }
+
+  /**
+   * @param {string} purpose
+   * @param {SluiceError} error
+   */
+  #failed(purpose, error) {
+    const outage = this.#outages.get(purpose);
+    // A single failure is mostly a kept socket that the other end has closed.
+    if (!outage) return void this.#outages.set(purpose, {});
+    if (outage.loggedAt && performance.now() < outage.loggedAt + REMINDER_MS) return;
+    outage.loggedAt = performance.now();
+    this.#log(`cannot ${purpose} for now: ${error.message}`);
+  }
+}
+
+/**
+ * Whether this is a list of items about claims.
+ *
+ * @param {unknown} items
+ * @param {number} [length]
+ */
+export function isList(items, length) {
+  return Array.isArray(items) && items.length === (length ?? items.length) && items.every((item) => item?.claim);
+}

@@ -1,0 +1,141 @@
+/** @import { Whereabouts } from "../messages.js" */
+/** @import { Claims } from "./claims.js" */
+/** @import { Lease, Leases } from "./leases.js" */
+import { writeSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInThisContext } from "node:vm";
+import { BroadcastChannel } from "node:worker_threads";
+import { CALLED, WAITING } from "../gates.js";
+import { HANG_MS, titleOf, WHEREABOUTS } from "../hangs.js";
+import { kill, withDescendants } from "../processes.js";
+import { millis, within } from "../time.js";
+
+const TICK_MS = 100;
+const PING_MS = 500;
+/** How long a hung handler may block the event loop before the process is killed. */
+const BLOCKED_MS = 5000;
+const RELEASE_MS = 3000;
+
+/** Does for the jobs what their own thread cannot while it is blocked. */
+export class Watchdog {
+  #leases;
+  #claims;
+  #sites;
+  #ping;
+  /** Counted, not timed, so that a process which was frozen as a whole does not seem blocked. */
+  #unanswered = 0;
+  /** @type {Promise<Whereabouts | undefined> | undefined} */
+  #question;
+  /** Tells the agents of the process's other workers that it is about to be killed. */
+  #others = new BroadcastChannel("sluice.abandon");
+
+  /**
+   * @param {Leases} leases
+   * @param {Claims} claims
+   * @param {Map<string, string>} sites
+   * @param {() => void} ping
+   */
+  constructor(leases, claims, sites, ping) {
+    this.#leases = leases;
+    this.#claims = claims;
+    this.#sites = sites;
+    this.#ping = ping;
+    this.#others.onmessage = () => claims.abandon();
+  }
+
+  pong() {
+    this.#unanswered = 0;
+  }
+
+  /** A job's time-out runs from its claim, so one that has waited a tenth of it to start is released. */
+  async takeBackLateJobs() {
+    for (;;) {
+      await sleep(TICK_MS);
+      const now = performance.now();
+      const late = this.#leases
+        .all()
+        .filter((lease) => gate(lease) === WAITING)
+        .filter(({ item, since }) => now - since > Math.max(millis("timeout", item.timeout) / 10, TICK_MS));
+      if (late.length === 0) continue;
+      this.#claims.takeBack(late);
+      this.#claims.proceed();
+    }
+  }
+
+  async watchEventLoop() {
+    for (;;) {
+      if (this.#unanswered++ === 0) this.#ping();
+      await sleep(PING_MS);
+      if (!this.#blocked()) continue;
+      const hang = await this.#findHang();
+      if (hang && this.#blocked()) return this.#killProcess(hang);
+    }
+  }
+
+  #blocked() {
+    return this.#unanswered * PING_MS >= BLOCKED_MS;
+  }
+
+  /** Says who hangs and where, unless the thread is blocked by right: by a job that still has time, or by no job. */
+  async #findHang() {
+    // Native code, such as execSync, lets no question through, and they should not pile up behind it.
+    this.#question ??= askMainThread().finally(() => {
+      this.#question = undefined;
+    });
+    const seen = await within(PING_MS, this.#question);
+    const running = this.#leases.all().filter((lease) => !lease.ended && gate(lease) !== WAITING);
+    const calling = running.filter((lease) =>
+      seen?.job ? lease.item.claim === seen.job.claim : gate(lease) === CALLED,
+    );
+    const overdue = (seen?.job || calling.length > 0 ? calling : running).find(
+      ({ droppedAt }) => droppedAt && performance.now() > droppedAt + HANG_MS + BLOCKED_MS,
+    );
+    const title = overdue ? titleOf(overdue.item) : seen?.job?.over && seen.job.title;
+    if (!title) return undefined;
+    const where =
+      seen?.stack ?? `    in native code. Its handler was added\n${this.#sites.get(`${overdue?.item.type}`)}`;
+    return `${title} hangs and blocks the event loop, so the process is killed\n${where}`;
+  }
+
+  /** @param {string} why */
+  async #killProcess(why) {
+    try {
+      // The console and the worker's log function need the main thread.
+      writeSync(2, `sluice: ERROR ${why}\n`);
+    } catch {
+      // A full or closed pipe must not keep the process alive.
+    }
+    this.#others.postMessage(null);
+    for (const pid of withDescendants([process.pid])) if (pid !== process.pid) kill(pid);
+    await Promise.all([within(RELEASE_MS, this.#claims.abandon()), sleep(PING_MS)]);
+    kill(process.pid);
+    // Process 1 of a container ignores its own SIGKILL, and Node.js gives a thread no way to abort. V8 does.
+    setFlagsFromString("--allow-natives-syntax");
+    runInThisContext("%AbortJS('the event loop is blocked')");
+  }
+}
+
+/** @param {Lease} lease */
+function gate({ gates, index }) {
+  return Atomics.load(gates, index);
+}
+
+/**
+ * The inspector interrupts running JavaScript. No port is opened.
+ *
+ * @returns {Promise<Whereabouts | undefined>}
+ */
+async function askMainThread() {
+  try {
+    const session = new (await import("node:inspector/promises")).Session();
+    session.connectToMainThread();
+    const expression = `globalThis[Symbol.for("${WHEREABOUTS}")]?.()`;
+    const answer = await session.post("Runtime.evaluate", { expression, returnByValue: true });
+    session.disconnect();
+    return answer.result.value;
+  } catch {
+    // Node.js can be built or run without the inspector.
+    return undefined;
+  }
+}

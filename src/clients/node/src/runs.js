@@ -1,0 +1,178 @@
+/** @import * as Api from "./index.js" */
+/** @import { Host } from "./attempt.js" */
+/** @import { Claimed, Outcome } from "./messages.js" */
+import { Attempt } from "./attempt.js";
+import { Run } from "./context.js";
+import { CALLED, pass, RETURNED } from "./gates.js";
+import { HANG_MS } from "./hangs.js";
+import { parse } from "./json.js";
+import { describe, failed, released, thrown } from "./outcomes.js";
+
+/**
+ * @typedef {object} Owner
+ * @property {Map<string, Api.Handler>} handlers
+ * @property {Map<string, string>} sites where each handler was added
+ * @property {Host} host
+ * @property {(outcome?: Outcome) => void} ended frees a place
+ * @property {(count: number) => void} hung is told how many handlers hang, when one more does
+ * @property {(message: string, error: unknown) => void} log
+ */
+
+/** Starts the jobs that were claimed, and finds each an outcome, whatever its handler does. */
+export class Runs {
+  #owner;
+  /** @type {Map<string, Run>} by claim: those that have no outcome yet */
+  #runs = new Map();
+  #hung = 0;
+  #stopping = false;
+  #signalled = false;
+  #releaseAtExit = false;
+  #onEnd = () => {};
+
+  /** @param {Owner} owner */
+  constructor(owner) {
+    this.#owner = owner;
+  }
+
+  get size() {
+    return this.#runs.size;
+  }
+
+  /** Those whose handlers have not ended, but for the hung ones. */
+  get active() {
+    return [...this.#runs.values()].filter((run) => !run.ended);
+  }
+
+  async allEnded() {
+    while (this.active.length > 0) {
+      await new Promise((resolve) => {
+        this.#onEnd = () => resolve(undefined);
+      });
+    }
+  }
+
+  /**
+   * Each gets a callback of its own, so that a job which is done has been reported before the next one can block.
+   *
+   * @param {string} answer
+   * @param {Int32Array} gates
+   */
+  start(answer, gates) {
+    /** @type {Claimed[]} */
+    const items = parse(answer).items;
+    items.forEach((item, index) => void setImmediate(() => this.#start(item, gates, index)));
+  }
+
+  /** @param {boolean} bySignal */
+  stop(bySignal) {
+    this.#stopping = true;
+    this.#signalled ||= bySignal;
+  }
+
+  /** @param {string} claim one that is no longer held */
+  drop(claim) {
+    const run = this.#runs.get(claim);
+    if (!run || run.ended) return;
+    run.hangTimer ??= setTimeout(() => this.#hang(run), HANG_MS).unref();
+    run.giveUp();
+  }
+
+  /** @param {boolean} releaseAtExit only an exit is sure to end the timers and threads that a handler leaves behind */
+  giveUp(releaseAtExit) {
+    this.#releaseAtExit = releaseAtExit;
+    for (const run of this.active) run.giveUp();
+  }
+
+  /**
+   * The job whose code ends the process uses its attempt, and the others none. If that job is not known, all do,
+   * because else it could come back for ever.
+   *
+   * @param {unknown} cause
+   */
+  exit(cause) {
+    const culprit = Run.current();
+    for (const run of this.#runs.values()) {
+      run.killChildren();
+      const blamed = !this.#signalled && (culprit ? run === culprit : !this.#stopping);
+      if (blamed) this.#logFailure(run, cause);
+      this.#report(run, blamed ? failed(run.claim, cause, { crashed: true }) : released(run.claim));
+    }
+  }
+
+  /**
+   * @param {Claimed} item
+   * @param {Int32Array} gates
+   * @param {number} index
+   */
+  #start(item, gates, index) {
+    // At a stop the agent takes back all that have not started.
+    if (this.#stopping || !pass(gates, index, CALLED)) return this.#owner.ended();
+    const handler = /** @type {Api.Handler} */ (this.#owner.handlers.get(item.type));
+    const run = new Run(item.claim, new Attempt(item, this.#owner.host));
+    this.#runs.set(run.claim, run);
+    run
+      .enter(() => run.attempt.run(handler))
+      .then(
+        // A handler that was told to give up may have returned half a result.
+        (outcome) => this.#end(run, run.told ? released(run.claim) : outcome),
+        (error) => this.#end(run, run.told ? released(run.claim) : this.#threw(run, error)),
+      );
+    Atomics.store(gates, index, RETURNED);
+  }
+
+  /**
+   * @param {Run} run
+   * @param {unknown} error
+   */
+  #threw(run, error) {
+    const outcome = thrown(run.claim, error);
+    // A signal to the whole process group also reaches the handlers' children.
+    if (outcome.kind === "unplanned" && this.#signalled) return released(run.claim);
+    if (outcome.kind !== "released") this.#logFailure(run, error);
+    return outcome;
+  }
+
+  /**
+   * @param {Run} run
+   * @param {unknown} error
+   */
+  #logFailure(run, error) {
+    this.#owner.log(`${run.title} failed: ${describe(error)}`, error ?? new Error(`the handler threw ${error}`));
+  }
+
+  /**
+   * @param {Run} run
+   * @param {Outcome} outcome
+   */
+  #end(run, outcome) {
+    run.ended = true;
+    clearTimeout(run.hangTimer);
+    if (run.hung) return void this.#hung--;
+    if (this.#stopping && outcome.kind === "released") run.killChildren();
+    if (!this.#releaseAtExit) this.#report(run, outcome);
+    this.#onEnd();
+  }
+
+  /** @param {Run} run */
+  #hang(run) {
+    const error = new Error(`${run.title} hangs: it awaits something, and does not heed job.signal`);
+    // A pending promise has no stack.
+    error.stack = `${error}. Its handler was added\n${this.#owner.sites.get(run.attempt.type)}`;
+    this.#owner.log(error.message, error);
+    run.killChildren();
+    run.hung = true;
+    // First, so that a worker which now stops takes no job for this place.
+    this.#owner.hung(++this.#hung);
+    this.#report(run, released(run.claim));
+    this.#onEnd();
+  }
+
+  /**
+   * @param {Run} run
+   * @param {Outcome} outcome
+   */
+  #report(run, outcome) {
+    this.#runs.delete(run.claim);
+    this.#owner.ended(outcome);
+  }
+}

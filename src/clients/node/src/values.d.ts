@@ -1,0 +1,82 @@
+// The values that Sluice takes and gives.
+
+/** Such as `250ms`, `30s`, `5m`, `2h` or `7d`. */
+export type Duration = `${number}${"ms" | "s" | "m" | "h" | "d"}`;
+
+export type State = "blocked" | "scheduled" | "queued" | "running" | "succeeded" | "failed" | "cancelled";
+
+export interface Retry {
+  /** The most attempts, the first included. */
+  attempts?: number;
+  backoff?: Duration;
+  maxBackoff?: Duration;
+}
+
+/** A job to submit, to put in a batch, or to spawn. */
+export interface NewJob {
+  type: string;
+  input: unknown;
+  queue?: string;
+  /** Whose job it is, for limits, turns and order. */
+  key?: string;
+  delay?: Duration;
+  runAt?: Date | string;
+  timeout?: Duration;
+  retry?: Retry;
+  /** A URL to tell of the end, or the input of an `http` job. */
+  callback?: string | object;
+  /** From -10 to 10. Higher starts first. */
+  priority?: number;
+  /** While an unfinished job of the queue has this name, a submit answers with that job. */
+  unique?: string;
+  onDuplicate?: "keep" | "replace";
+  /** No attempt starts later than this. */
+  expires?: Duration;
+  expiresAt?: Date | string;
+  labels?: Record<string, string>;
+}
+
+/** A member of a batch, which makes a workflow if it waits for others. */
+export interface Step extends NewJob {
+  name?: string;
+  after?: string[];
+  when?: "succeeded" | "failed" | "finished";
+}
+
+/** A job as Sluice shows it. */
+export interface StoredJob<Result = unknown> {
+  id: string;
+  type: string;
+  queue: string;
+  key: string | null;
+  batch: string | null;
+  state: State;
+  input: unknown;
+  result: Result | null;
+  error: string | null;
+  progress: { done: number; total: number } | null;
+  attempts: { number: number; worker?: string; startedAt: string; endedAt: string | null; error: string | null }[];
+  createdAt: string;
+  runAt: string;
+  finishedAt: string | null;
+  [field: string]: unknown;
+}
+
+export interface Batch {
+  id: string;
+  /** The jobs' ids, in the order sent. Only in the answer to the submit. */
+  jobs?: string[];
+  counts: Record<State, number>;
+  total: number;
+  finished: boolean;
+  createdAt: string;
+  finishedAt: string | null;
+}
+
+/** How a job ended that another ran after. */
+export interface StepResult<Result = unknown> {
+  id: string;
+  name: string | null;
+  state: State;
+  result: Result | null;
+}

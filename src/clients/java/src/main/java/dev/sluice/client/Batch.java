@@ -12,7 +12,7 @@ public record Batch(String id, List<String> jobs, boolean finished, JsonNode jso
 
     static Batch of(JsonNode batch) {
         List<String> jobs =
-                batch.path("jobs").valueStream().map(JsonNode::asText).toList();
+                Json.stream(batch.path("jobs")).map(JsonNode::asText).toList();
         return new Batch(batch.path("id").asText(), jobs, batch.path("finished").asBoolean(), batch);
     }
 }

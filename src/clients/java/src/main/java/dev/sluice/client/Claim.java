@@ -2,6 +2,7 @@ package dev.sluice.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A job that this worker holds, from the claim until its outcome is settled. */
@@ -14,6 +15,9 @@ final class Claim {
         }
     }
 
+    /** The claim that a thread works for. The threads that a handler starts inherit it. */
+    private static final ThreadLocal<Claim> CURRENT = new InheritableThreadLocal<>();
+
     final String token;
     final JsonNode item;
     final long sinceNanos = System.nanoTime();
@@ -21,47 +25,100 @@ final class Claim {
     /** Written by the handler. */
     volatile @Nullable Progress progress;
 
-    /** The progress that Sluice has. This and the next two are for the heartbeats. */
+    /** The progress that Sluice has. This and the next are for the heartbeats. */
     volatile @Nullable Progress reported;
 
     /** A waiting heartbeat covers it. */
     volatile boolean watched;
 
-    /** Sluice has said that it is cancelled or lost. */
-    volatile boolean dropped;
+    /** Why its handler will give no outcome, such as that it exits the JVM. */
+    volatile @Nullable Throwable crash;
 
     // All guarded by this.
     private @Nullable Thread handler;
     private boolean cancelled;
-    private boolean finished;
+    private boolean dropped;
+    private long droppedNanos;
 
     Claim(JsonNode item) {
         this.token = item.path("claim").asText();
         this.item = item;
     }
 
+    /** The claim whose handler is, or has started, this thread. Null if that handler has ended. */
+    static @Nullable Claim current() {
+        Claim claim = CURRENT.get();
+        return claim != null && claim.running() ? claim : null;
+    }
+
+    String id() {
+        return item.path("id").asText();
+    }
+
+    String type() {
+        return item.path("type").asText();
+    }
+
     /** Gives whether the handler is still to be run, on this thread. */
     synchronized boolean begin() {
         handler = Thread.currentThread();
+        CURRENT.set(this);
         return !cancelled;
     }
 
-    /** True for the first caller alone: the handler's thread, or a worker that has stopped waiting for it. */
-    synchronized boolean finish() {
-        boolean first = !finished;
-        finished = true;
+    /** Lets go of the thread, so that no interrupt meant for this job reaches the next. */
+    synchronized void end() {
         handler = null;
-        return first;
+        CURRENT.remove();
     }
 
     synchronized void cancel() {
-        if (!cancelled && handler != null) {
+        if (!cancelled) {
+            cancelled = true;
+            interrupt();
+        }
+    }
+
+    synchronized void interrupt() {
+        if (handler != null) {
             handler.interrupt();
         }
-        cancelled = true;
     }
 
     synchronized boolean cancelled() {
         return cancelled;
+    }
+
+    /** Sluice has said that it is cancelled, timed out or lost. */
+    synchronized void drop() {
+        if (!dropped) {
+            dropped = true;
+            droppedNanos = System.nanoTime();
+            cancel();
+        }
+    }
+
+    synchronized boolean dropped() {
+        return dropped;
+    }
+
+    synchronized boolean droppedFor(Duration time) {
+        return dropped && System.nanoTime() - droppedNanos >= time.toNanos();
+    }
+
+    /** Where the handler is now, as an exception that a log can show. */
+    synchronized Throwable whereabouts(String message) {
+        var where = new Throwable(message);
+        where.setStackTrace(handler == null ? new StackTraceElement[0] : handler.getStackTrace());
+        return where;
+    }
+
+    @Override
+    public String toString() {
+        return type() + " job " + id();
+    }
+
+    private synchronized boolean running() {
+        return handler != null;
     }
 }

@@ -1,183 +1,220 @@
 package dev.sluice.client;
 
-import static java.lang.System.Logger.Level.INFO;
-import static java.lang.System.Logger.Level.WARNING;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.ByteArrayOutputStream;
+import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** Claims jobs while there is room, and settles them in groups. A job takes up room until it is settled. */
+/**
+ * Claims jobs while there is room. Outcomes ride on the next claim, and go to {@link Settlements} only while claims
+ * fail, pause or have stopped.
+ */
 final class Claims {
 
     static final int MOST_ITEMS = 1000;
 
-    /** Short, because a stop waits it out: to hang up would lose any jobs that were already on their way. */
-    private static final Duration POLL = Duration.ofSeconds(2);
+    /** Each asks for half the room, so that Sluice commits one half while the other runs. */
+    static final int MOST_CALLS = 2;
+
+    /** Fewer jobs are not worth a call and a commit of their own. */
+    private static final int SMALLEST_SHARE = 16;
+
+    private static final Duration POLL = Duration.ofSeconds(20);
+    private static final Duration TICK = Duration.ofMillis(200);
+
+    /** How long a stop waits for the calls under way. To hang up could lose jobs that are already on their way. */
+    private static final Duration HANG_UP = Duration.ofSeconds(2);
+
+    private record Call(int max, Duration patience, List<Outcome> outcomes) {}
+
+    final Settlements settlements;
 
     private final Connection connection;
     private final ObjectNode ask;
     private final int concurrency;
+    private final int share;
+    private final Outage outage = new Outage("claim jobs");
 
     // All guarded by this, which is notified of each change.
     private final Set<Claim> held = new HashSet<>();
+    private final Set<Thread> callers = new HashSet<>();
     private final Queue<Outcome> outbox = new ArrayDeque<>();
+    private final Solitude solitude = new Solitude();
+    private int running;
+    private int asked;
+    private boolean runningAlone;
     private boolean stopping;
-    private boolean claiming = true;
 
     Claims(Connection connection, ObjectNode ask, int concurrency) {
         this.connection = connection;
         this.ask = ask;
         this.concurrency = concurrency;
+        this.share = Math.min(Math.max(concurrency - concurrency / 2, SMALLEST_SHARE), MOST_ITEMS);
+        this.settlements = new Settlements(connection, this::forget);
     }
 
     synchronized List<Claim> held() {
         return List.copyOf(held);
     }
 
+    /** Frees a job's place, for the claim that will carry its outcome. */
     synchronized void finished(Outcome outcome) {
-        outbox.add(outcome);
+        vacate();
+        settle(outcome);
+    }
+
+    /** Frees the place of a job whose outcome comes later. */
+    synchronized void vacate() {
+        running--;
+        runningAlone = false;
         notifyAll();
+    }
+
+    synchronized void settle(Outcome outcome) {
+        outbox.add(outcome);
+        changed();
     }
 
     synchronized void stop() {
         stopping = true;
-        notifyAll();
+        changed();
     }
 
-    /** Gives whether, within this time, the claiming has ended and every claim is settled. */
+    /** Gives whether, within this time, the claiming has ended and each job that no longer runs is settled. */
     boolean awaitSettled(Duration most) throws InterruptedException {
-        return await(() -> !claiming && held.isEmpty(), most);
+        return Monitors.await(this, () -> callers.isEmpty() && held.size() == running, most);
     }
 
     /** Returns after a stop, or throws Sluice's refusal. */
     void claim(Consumer<Claim> start) throws InterruptedException {
-        try {
-            int failures = 0;
-            for (int room = awaitRoom(); room > 0; room = awaitRoom()) {
-                try {
-                    claim(room, failures == 0 ? POLL : Duration.ZERO).forEach(claim -> admit(claim, start));
-                    if (failures > 1) {
-                        Worker.LOG.log(INFO, "Claiming jobs again");
-                    }
-                    failures = 0;
-                } catch (SluiceException e) {
-                    claimFailed(e, failures++);
-                }
-            }
-        } finally {
-            synchronized (this) {
-                claiming = false;
-                notifyAll();
+        for (Call call = nextCall(); call != null; call = nextCall()) {
+            try {
+                JsonNode answer = send(call);
+                outage.over();
+                // First, since a job may run alone only if these are off the worker's hands.
+                settlements.answered(call.outcomes, answer.path("settled"));
+                admit(answer.path("items"), start);
+            } catch (SluiceException e) {
+                failed(call, e);
+            } finally {
+                ended(call);
             }
         }
     }
 
-    void settle() throws InterruptedException {
-        while (true) {
-            settle(take());
-        }
-    }
-
-    private synchronized int awaitRoom() throws InterruptedException {
-        while (!stopping && held.size() >= concurrency) {
-            wait();
-        }
-        return stopping ? 0 : Math.min(concurrency - held.size(), MOST_ITEMS);
-    }
-
-    private List<Claim> claim(int room, Duration wait) throws InterruptedException {
-        byte[] body = Connection.encode(Connection.JSON, ask.put("max", room).put("wait", wait.toString()));
-        JsonNode answer = connection.send(connection.request("POST", "/v1/claims", body));
-        return answer.path("items").valueStream().map(Claim::new).toList();
-    }
-
-    private synchronized void admit(Claim claim, Consumer<Claim> start) {
-        held.add(claim);
-        if (stopping) {
-            claim.cancel();
-        }
-        start.accept(claim);
-    }
-
-    private void claimFailed(SluiceException failure, int earlierFailures) throws InterruptedException {
-        if (failure.refused()) {
-            throw failure;
-        }
-        // A single failure is mostly a kept socket that the other end has closed.
-        if (earlierFailures == 1) {
-            Worker.LOG.log(WARNING, "Cannot claim jobs for now: " + failure.getMessage());
-        }
-        await(() -> stopping, failure.backoff(earlierFailures));
-    }
-
-    /** Waits for outcomes, and gives as many as fit one call. */
-    private synchronized List<Outcome> take() throws InterruptedException {
-        while (outbox.isEmpty()) {
-            wait();
-        }
-        var group = new ArrayList<Outcome>();
-        int room = Outcome.MOST_BYTES;
-        while (!outbox.isEmpty() && group.size() < MOST_ITEMS && outbox.element().json.length <= room) {
-            room -= outbox.element().json.length;
-            group.add(outbox.remove());
-        }
-        return group;
-    }
-
-    private void settle(List<Outcome> group) throws InterruptedException {
-        try {
-            JsonNode answers = connection
-                    .resend(connection.request("POST", "/v1/claims/settle", body(group)), e -> !e.refused())
-                    .path("items");
-            for (int i = 0; i < group.size(); i++) {
-                if (answers.path(i).path("status").asText().equals("invalid")) {
-                    refused(group.get(i), answers.path(i).path("error").asText());
-                } else {
-                    forget(group.get(i).claim);
-                }
-            }
-        } catch (SluiceException refusal) {
-            if (group.size() == 1) {
-                refused(group.get(0), String.valueOf(refusal.getMessage()));
+    /** Has Sluice answer the claim that waits, again and again as that may still be on its way. */
+    void recall() throws InterruptedException {
+        byte[] body = Json.write(Json.MAPPER, Json.object().set("worker", ask.path("worker")));
+        HttpRequest.Builder request = connection.request("POST", "/v1/claims/stop", body);
+        long deadline = System.nanoTime() + HANG_UP.toNanos();
+        Duration pause = Duration.ZERO;
+        while (!Monitors.await(this, callers::isEmpty, pause)) {
+            long left = deadline - System.nanoTime();
+            if (left <= 0) {
+                hangUp();
                 return;
             }
-            // One outcome can spoil a whole call, as by nesting too deep. Sent alone, it spoils only itself.
-            for (Outcome outcome : group) {
-                settle(List.of(outcome));
+            try {
+                connection.send(request.timeout(Duration.ofNanos(left)), answer -> true);
+            } catch (SluiceException e) {
+                Worker.LOG.log(System.Logger.Level.DEBUG, "Cannot end the waiting claim", e);
+            }
+            pause = TICK;
+        }
+    }
+
+    private synchronized void hangUp() {
+        callers.forEach(Thread::interrupt);
+    }
+
+    /** Null after a stop. */
+    private synchronized @Nullable Call nextCall() throws InterruptedException {
+        while (!stopping && !mayCall()) {
+            // Nothing announces that a pause has run out.
+            wait(TICK.toMillis());
+        }
+        if (stopping) {
+            return null;
+        }
+        List<Outcome> outcomes = Outcome.take(outbox, share);
+        // A claim that carries outcomes never waits, so that their fate is known at once.
+        Duration patience = outcomes.isEmpty() && !outage.lasts() ? POLL : Duration.ZERO;
+        var call = new Call(Math.min(room(), share), patience, outcomes);
+        callers.add(Thread.currentThread());
+        asked += call.max;
+        return call;
+    }
+
+    private boolean mayCall() {
+        return !runningAlone && !pausing() && (!outbox.isEmpty() || (callers.isEmpty() && room() > 0));
+    }
+
+    private int room() {
+        return concurrency - running - asked;
+    }
+
+    private boolean pausing() {
+        return solitude.pausing(held.isEmpty() && callers.isEmpty());
+    }
+
+    private JsonNode send(Call call) throws InterruptedException {
+        ObjectNode fields = ask.deepCopy().put("max", call.max).put("wait", call.patience.toString());
+        HttpRequest.Builder request = connection
+                .request("POST", "/v1/claims", Outcome.body(fields, "settle", call.outcomes))
+                .timeout(call.patience.plus(Connection.TIMEOUT));
+        Predicate<JsonNode> jobs = answer -> answer.path("items").isArray()
+                && Json.stream(answer.path("items")).allMatch(item -> item.has("claim"));
+        try {
+            return connection.send(request, jobs.and(Connection.statuses("settled", call.outcomes.size())));
+        } catch (Throwable unsettled) {
+            settlements.resend(call.outcomes);
+            throw unsettled;
+        }
+    }
+
+    private synchronized void admit(JsonNode items, Consumer<Claim> start) {
+        for (JsonNode item : items) {
+            var claim = new Claim(item);
+            boolean alone = item.path("alone").asBoolean();
+            held.add(claim);
+            if (stopping) {
+                settle(Outcome.released(claim));
+            } else if (alone && (held.size() > 1 || callers.size() > 1)) {
+                settle(Outcome.released(claim, solitude.denied()));
+            } else {
+                if (alone) {
+                    solitude.granted();
+                    runningAlone = true;
+                }
+                running++;
+                start.accept(claim);
             }
         }
     }
 
-    private static byte[] body(List<Outcome> group) {
-        var body = new ByteArrayOutputStream();
-        for (Outcome outcome : group) {
-            body.writeBytes((body.size() == 0 ? "{\"items\":[" : ",").getBytes(UTF_8));
-            body.writeBytes(outcome.json);
+    private void failed(Call call, SluiceException failure) throws InterruptedException {
+        if (!failure.refused()) {
+            Duration backoff = outage.failed(failure);
+            changed();
+            Monitors.await(this, () -> stopping, backoff);
+        } else if (call.outcomes.isEmpty()) {
+            // With outcomes, one of them may have been the cause.
+            throw failure;
         }
-        body.writeBytes("]}".getBytes(UTF_8));
-        return body.toByteArray();
     }
 
-    private void refused(Outcome outcome, String cause) {
-        String error = "Sluice refused the outcome: " + cause;
-        Worker.LOG.log(WARNING, error);
-        if (outcome.secondTry) {
-            forget(outcome.claim);
-        } else {
-            finished(Outcome.refused(outcome.claim, error));
-        }
+    private synchronized void ended(Call call) {
+        callers.remove(Thread.currentThread());
+        asked -= call.max;
+        notifyAll();
     }
 
     private synchronized void forget(Claim claim) {
@@ -185,15 +222,12 @@ final class Claims {
         notifyAll();
     }
 
-    private synchronized boolean await(BooleanSupplier condition, Duration most) throws InterruptedException {
-        long deadline = System.nanoTime() + most.toNanos();
-        while (!condition.getAsBoolean()) {
-            long left = deadline - System.nanoTime();
-            if (left <= 0) {
-                return false;
-            }
-            TimeUnit.NANOSECONDS.timedWait(this, left);
+    private synchronized void changed() {
+        // A replica that is shutting down refuses claims, but still takes settles.
+        if (stopping || outage.lasts() || pausing()) {
+            settlements.add(outbox);
+            outbox.clear();
         }
-        return true;
+        notifyAll();
     }
 }

@@ -2,7 +2,6 @@ package dev.sluice.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.net.URLEncoder;
@@ -11,7 +10,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /**
  * Submits and reads jobs. It is immutable, and threads may share one. While Sluice is full or away, a call is sent again
@@ -21,16 +22,23 @@ public final class Client {
 
     private static final byte[] NO_BODY = {};
 
+    /** The longest wait of one call, which is below the usual time-outs of proxies. */
+    private static final Duration SLICE = Duration.ofSeconds(25);
+
     private final Connection connection;
     private final ObjectMapper mapper;
     private final Duration retryFor;
 
+    /** The URL is that in {@code SLUICE_URL}, or else {@code http://localhost:8080}. */
+    public Client() {
+        this(Optional.ofNullable(System.getenv("SLUICE_URL"))
+                .filter(url -> !url.isBlank())
+                .orElse("http://localhost:8080"));
+    }
+
     /** The token is that in {@code SLUICE_TOKEN}, if any. */
     public Client(String url) {
-        this(
-                Connection.to(url),
-                new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES),
-                Duration.ofMinutes(1));
+        this(new Connection(url, System.getenv("SLUICE_TOKEN")), Json.MAPPER, Duration.ofMinutes(1));
     }
 
     private Client(Connection connection, ObjectMapper mapper, Duration retryFor) {
@@ -40,7 +48,7 @@ public final class Client {
     }
 
     public Client withToken(String token) {
-        return new Client(new Connection(connection.http(), connection.url(), token), mapper, retryFor);
+        return new Client(connection.withToken(token), mapper, retryFor);
     }
 
     /** The mapper of inputs, results and checkpoints. */
@@ -57,7 +65,7 @@ public final class Client {
     }
 
     public StoredJob submit(NewJob job, String idempotencyKey) {
-        return StoredJob.of(store("/v1/jobs", job, idempotencyKey));
+        return StoredJob.of(store("/v1/jobs", job, idempotencyKey, Client::isJob));
     }
 
     /** Stores all the jobs or none. If some come {@link NewJob#after after} others, they make a workflow. */
@@ -66,29 +74,39 @@ public final class Client {
     }
 
     public Batch batch(List<NewJob> jobs, String idempotencyKey) {
-        return Batch.of(store("/v1/batches", Map.of("jobs", jobs), idempotencyKey));
+        return Batch.of(store("/v1/batches", Map.of("jobs", jobs), idempotencyKey, Client::isBatch));
     }
 
     /** The callback is a URL to tell of the batch's end, or the input of an {@code http} job. */
     public Batch batch(List<NewJob> jobs, String idempotencyKey, Object callback) {
-        return Batch.of(store("/v1/batches", Map.of("jobs", jobs, "callback", callback), idempotencyKey));
+        return Batch.of(
+                store("/v1/batches", Map.of("jobs", jobs, "callback", callback), idempotencyKey, Client::isBatch));
     }
 
     public StoredJob get(String id) {
         return get(id, Duration.ZERO);
     }
 
-    /** Waits until the job is final, or for this long, which may be up to five minutes. */
+    /** Waits until the job is final, or for this long. */
     public StoredJob get(String id, Duration wait) {
-        return StoredJob.of(read("/v1/jobs/" + escape(id), wait));
+        return StoredJob.of(await(
+                "/v1/jobs/" + escape(id),
+                wait,
+                Client::isJob,
+                job -> State.of(job).isFinal()));
     }
 
     public Batch getBatch(String id, Duration wait) {
-        return Batch.of(read("/v1/batches/" + escape(id), wait));
+        return Batch.of(await(
+                "/v1/batches/" + escape(id),
+                wait,
+                Client::isBatch,
+                batch -> Batch.of(batch).finished()));
     }
 
     public StoredJob cancel(String id) {
-        return StoredJob.of(call(connection.request("POST", "/v1/jobs/" + escape(id) + "/cancel", NO_BODY), retryFor));
+        return StoredJob.of(
+                call(connection.request("POST", "/v1/jobs/" + escape(id) + "/cancel", NO_BODY), Client::isJob));
     }
 
     /** The results of the jobs that this one ran after. */
@@ -96,7 +114,10 @@ public final class Client {
         var results = new ArrayList<StepResult>();
         String query = "";
         while (true) {
-            JsonNode page = read("/v1/jobs/" + escape(id) + "/results" + query, Duration.ZERO);
+            String path = "/v1/jobs/" + escape(id) + "/results" + query;
+            JsonNode page = call(
+                    connection.request("GET", path, NO_BODY),
+                    answer -> answer.path("items").isArray());
             page.path("items").forEach(step -> results.add(StepResult.of(step)));
             if (!page.hasNonNull("next")) {
                 return List.copyOf(results);
@@ -123,30 +144,77 @@ public final class Client {
     }
 
     private void declare(String type, Map<String, Object> defaults) {
-        call(connection.request("PUT", "/v1/types/" + escape(type), Connection.encode(mapper, defaults)), retryFor);
+        call(
+                connection.request("PUT", "/v1/types/" + escape(type), Json.write(mapper, defaults)),
+                answer -> answer.has("name"));
     }
 
-    private JsonNode store(String path, Object body, String idempotencyKey) {
-        HttpRequest.Builder request = connection.request("POST", path, Connection.encode(mapper, body));
-        return call(request.header("Idempotency-Key", idempotencyKey), retryFor);
+    private JsonNode store(String path, Object body, String idempotencyKey, Predicate<JsonNode> expected) {
+        HttpRequest.Builder request = connection.request("POST", path, Json.write(mapper, body));
+        return call(request.header("Idempotency-Key", idempotencyKey), expected);
     }
 
-    private JsonNode read(String path, Duration wait) {
-        HttpRequest.Builder request = connection.request("GET", wait.isZero() ? path : path + "?wait=" + wait, NO_BODY);
-        return call(request.timeout(wait.plus(Connection.TIMEOUT)), wait.plus(retryFor));
-    }
-
-    private JsonNode call(HttpRequest.Builder request, Duration patience) {
+    private JsonNode call(HttpRequest.Builder request, Predicate<JsonNode> expected) {
         long start = System.nanoTime();
         try {
             return connection.resend(
                     request,
-                    failure -> failure.passing()
-                            && Duration.ofNanos(System.nanoTime() - start).compareTo(patience) < 0);
+                    expected,
+                    failure -> failure.passing() && since(start).compareTo(retryFor) < 0);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new SluiceException(0, "interrupted while waiting for Sluice", Duration.ZERO, e);
+            throw interrupted(e);
         }
+    }
+
+    /** Each try asks for what is left of the wait, and the last for none, so no proxy's time-out can end the call. */
+    private JsonNode await(String path, Duration wait, Predicate<JsonNode> expected, Predicate<JsonNode> ended) {
+        long start = System.nanoTime();
+        int failures = 0;
+        for (Duration left = wait; left.compareTo(Duration.ZERO) > 0; left = wait.minus(since(start))) {
+            Duration slice = left.compareTo(SLICE) < 0 ? left : SLICE;
+            HttpRequest.Builder request = connection.request("GET", path + "?wait=" + slice.toMillis() + "ms", NO_BODY);
+            try {
+                JsonNode answer = connection.send(request.timeout(slice.plus(Connection.TIMEOUT)), expected);
+                if (ended.test(answer) || since(start).compareTo(wait) >= 0) {
+                    return answer;
+                }
+                // A replica that is shutting down answers at once.
+                sleep(Duration.ofMillis(100));
+            } catch (SluiceException failure) {
+                if (!failure.passing()) {
+                    throw failure;
+                }
+                sleep(failure.backoff(failures++));
+            } catch (InterruptedException e) {
+                throw interrupted(e);
+            }
+        }
+        return call(connection.request("GET", path, NO_BODY), expected);
+    }
+
+    private static boolean isJob(JsonNode answer) {
+        return answer.has("id") && answer.has("state");
+    }
+
+    private static boolean isBatch(JsonNode answer) {
+        return answer.has("id") && answer.has("finished");
+    }
+
+    private static void sleep(Duration time) {
+        try {
+            Thread.sleep(time.toMillis());
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        }
+    }
+
+    private static Duration since(long startNanos) {
+        return Duration.ofNanos(System.nanoTime() - startNanos);
+    }
+
+    private static SluiceException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return SluiceException.unanswered("interrupted while waiting for Sluice", cause);
     }
 
     private static String escape(String segment) {

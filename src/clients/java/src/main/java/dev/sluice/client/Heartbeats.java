@@ -13,12 +13,15 @@ import java.util.function.Supplier;
 /** Keeps each claim alive until it is settled, and cancels those that are no longer held. */
 final class Heartbeats {
 
+    static final String PATH = "/v1/claims/heartbeat";
+
     /** A job that ends sooner than this never needs a heartbeat. */
     private static final Duration TICK = Duration.ofMillis(200);
 
     private final Connection connection;
     private final Duration lease;
     private final Supplier<List<Claim>> held;
+    private final Outage outage = new Outage("renew leases");
 
     Heartbeats(Connection connection, Duration lease, Supplier<List<Claim>> held) {
         this.connection = connection;
@@ -28,8 +31,7 @@ final class Heartbeats {
 
     static void heed(Claim claim, JsonNode answer) {
         if (!answer.path("status").asText().equals("held")) {
-            claim.dropped = true;
-            claim.cancel();
+            claim.drop();
         }
     }
 
@@ -41,7 +43,7 @@ final class Heartbeats {
             List<Claim> claims = due();
             claims.forEach(claim -> claim.watched = true);
             // With more than one group none waits, as it would hold up the others.
-            inGroups(claims, claims.size() > Claims.MOST_ITEMS ? Duration.ZERO : wait, false);
+            inGroups(claims, claims.size() > Claims.MOST_ITEMS || outage.lasts() ? Duration.ZERO : wait, false);
             claims.forEach(claim -> claim.watched = false);
             TimeUnit.NANOSECONDS.sleep(nextTurn - System.nanoTime());
         }
@@ -61,7 +63,7 @@ final class Heartbeats {
     private List<Claim> due() {
         long now = System.nanoTime();
         return held.get().stream()
-                .filter(claim -> !claim.dropped && now - claim.sinceNanos >= TICK.toNanos())
+                .filter(claim -> !claim.dropped() && now - claim.sinceNanos >= TICK.toNanos())
                 .toList();
     }
 
@@ -71,12 +73,12 @@ final class Heartbeats {
                 send(claims.subList(from, Math.min(from + Claims.MOST_ITEMS, claims.size())), wait, withProgress);
             }
         } catch (SluiceException e) {
-            Worker.LOG.log(System.Logger.Level.DEBUG, "A heartbeat failed, and the next is due shortly", e);
+            outage.failed(e);
         }
     }
 
     private void send(List<Claim> claims, Duration wait, boolean withProgress) throws InterruptedException {
-        ObjectNode body = Connection.JSON.createObjectNode().put("wait", wait.toString());
+        ObjectNode body = Json.object().put("wait", wait.toString());
         ArrayNode items = body.putArray("items");
         var onceTaken = new ArrayList<Runnable>();
         for (Claim claim : claims) {
@@ -89,9 +91,10 @@ final class Heartbeats {
         }
         // A connection that has gone silent is given up while there is time to try another.
         Duration timeout = wait.plusMillis(Math.max(lease.toMillis() / 3, 2000));
-        JsonNode answer = connection.send(connection
-                .request("POST", "/v1/claims/heartbeat", Connection.encode(Connection.JSON, body))
-                .timeout(timeout));
+        JsonNode answer = connection.send(
+                connection.request("POST", PATH, Json.write(Json.MAPPER, body)).timeout(timeout),
+                Connection.statuses("items", claims.size()));
+        outage.over();
         onceTaken.forEach(Runnable::run);
         for (int i = 0; i < claims.size(); i++) {
             heed(claims.get(i), answer.path("items").path(i));

@@ -1,7 +1,7 @@
 package dev.sluice.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.net.http.HttpRequest;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,32 +12,44 @@ import java.util.stream.Collectors;
 /** One attempt at a job, as its handler sees it. */
 public final class Job<I> {
 
-    private final Claim claim;
-    private final Client client;
+    /** All that a job needs of whatever runs it. */
+    interface Link {
+        boolean cancelled();
+
+        void progress(long done, long total);
+
+        void save(Object checkpoint) throws InterruptedException;
+
+        List<StepResult> results();
+    }
+
+    private final JsonNode item;
+    private final ObjectMapper mapper;
+    private final Link link;
     private final I input;
     private final Queue<NewJob> spawned = new ConcurrentLinkedQueue<>();
 
-    Job(Claim claim, Client client, Class<I> inputType) {
-        this.claim = claim;
-        this.client = client;
+    Job(JsonNode item, Class<I> inputType, ObjectMapper mapper, Link link) {
+        this.item = item;
+        this.mapper = mapper;
+        this.link = link;
         try {
-            input = client.mapper().convertValue(claim.item.path("input"), inputType);
-        } catch (IllegalArgumentException e) {
-            // Not permanent: during a deploy, a newer worker may understand it.
-            throw new IllegalArgumentException("the input is no " + inputType.getName() + ": " + e.getMessage(), e);
+            input = Json.read(mapper, item.path("input"), inputType, "the input");
+        } catch (IllegalArgumentException misfit) {
+            throw JobException.permanent(String.valueOf(misfit.getMessage()), misfit);
         }
     }
 
     public String id() {
-        return claim.item.path("id").asText();
+        return item.path("id").asText();
     }
 
     public String type() {
-        return claim.item.path("type").asText();
+        return item.path("type").asText();
     }
 
     public String queue() {
-        return claim.item.path("queue").asText();
+        return item.path("queue").asText();
     }
 
     public Optional<String> key() {
@@ -45,9 +57,7 @@ public final class Job<I> {
     }
 
     public Map<String, String> labels() {
-        return claim.item
-                .path("labels")
-                .propertyStream()
+        return item.path("labels").properties().stream()
                 .collect(Collectors.toUnmodifiableMap(
                         Map.Entry::getKey, label -> label.getValue().asText()));
     }
@@ -67,14 +77,14 @@ public final class Job<I> {
 
     /** 1 for the first. */
     public int attempt() {
-        return claim.item.path("attempt").asInt();
+        return item.path("attempt").asInt();
     }
 
     /** What an earlier attempt saved last. */
     public <C> Optional<C> checkpoint(Class<C> type) {
-        return Optional.of(claim.item)
-                .filter(item -> item.hasNonNull("checkpoint"))
-                .map(item -> client.mapper().convertValue(item.path("checkpoint"), type));
+        return item.hasNonNull("checkpoint")
+                ? Optional.of(Json.read(mapper, item.path("checkpoint"), type, "the checkpoint"))
+                : Optional.empty();
     }
 
     public Optional<String> traceparent() {
@@ -90,7 +100,7 @@ public final class Job<I> {
      * thread is then interrupted too.
      */
     public boolean cancelled() {
-        return claim.cancelled();
+        return link.cancelled();
     }
 
     /** It is cheap enough for an inner loop. */
@@ -98,23 +108,12 @@ public final class Job<I> {
         if (done < 0 || total < 0) {
             throw new IllegalArgumentException("progress takes numbers from 0, not " + done + " and " + total);
         }
-        claim.progress = new Claim.Progress(done, total);
+        link.progress(done, total);
     }
 
     /** Stores up to 64 KiB of JSON for the next attempt. A handler that has been told to give up may still call it. */
     public void save(Object checkpoint) throws InterruptedException {
-        var body = Map.of("items", List.of(Map.of("claim", claim.token, "checkpoint", checkpoint)));
-        HttpRequest.Builder request =
-                client.connection().request("POST", "/v1/claims/heartbeat", Connection.encode(client.mapper(), body));
-        boolean interrupted = Thread.interrupted();
-        try {
-            JsonNode answer = client.connection().resend(request, failure -> !failure.refused());
-            Heartbeats.heed(claim, answer.path("items").path(0));
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        link.save(checkpoint);
     }
 
     /** Adds a job that is stored if this attempt succeeds, in the same commit. */
@@ -124,7 +123,7 @@ public final class Job<I> {
 
     /** The results of the jobs that this one ran after, spawned ones included. */
     public List<StepResult> results() {
-        return client.results(id());
+        return link.results();
     }
 
     List<NewJob> spawned() {
@@ -132,6 +131,6 @@ public final class Job<I> {
     }
 
     private Optional<String> text(String field) {
-        return Optional.ofNullable(claim.item.path(field).textValue());
+        return Optional.ofNullable(item.path(field).textValue());
     }
 }

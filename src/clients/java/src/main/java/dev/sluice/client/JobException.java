@@ -23,6 +23,12 @@ public final class JobException extends RuntimeException {
         return new JobException(message, wait);
     }
 
+    static JobException permanent(String message, Throwable cause) {
+        JobException failure = permanent(message);
+        failure.initCause(cause);
+        return failure;
+    }
+
     /** Null if it is permanent. */
     @Nullable
     Duration retryAfter() {

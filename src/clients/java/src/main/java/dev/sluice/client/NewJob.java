@@ -8,9 +8,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A job to submit, to put in a batch, or to spawn. It is immutable: each method gives a copy with one field set. */
+/**
+ * A job to submit, to put in a batch, or to spawn. It is an immutable value: a method with an argument gives a copy with
+ * that field set, and one without reads it. Two are equal if their fields are, the input by its own {@code equals}.
+ */
 public final class NewJob {
 
     /** What a submit does if an unfinished job has its unique name. */
@@ -91,7 +95,7 @@ public final class NewJob {
     }
 
     public NewJob labels(Map<String, String> labels) {
-        return with("labels", new LinkedHashMap<>(labels));
+        return with("labels", Collections.unmodifiableMap(new LinkedHashMap<>(labels)));
     }
 
     /** Its name in a batch, by which others come after it. */
@@ -107,9 +111,105 @@ public final class NewJob {
         return with("when", when.name().toLowerCase(Locale.ROOT));
     }
 
+    public String type() {
+        return text("type").orElseThrow();
+    }
+
+    public @Nullable Object input() {
+        return fields.get("input");
+    }
+
+    public Optional<String> queue() {
+        return text("queue");
+    }
+
+    public Optional<String> key() {
+        return text("key");
+    }
+
+    public Optional<String> unique() {
+        return text("unique");
+    }
+
+    public Optional<String> name() {
+        return text("name");
+    }
+
+    public Optional<Duration> delay() {
+        return text("delay").map(Duration::parse);
+    }
+
+    public Optional<Duration> timeout() {
+        return text("timeout").map(Duration::parse);
+    }
+
+    public Optional<Duration> expires() {
+        return text("expires").map(Duration::parse);
+    }
+
+    public Optional<Instant> runAt() {
+        return text("runAt").map(Instant::parse);
+    }
+
+    public Optional<Instant> expiresAt() {
+        return text("expiresAt").map(Instant::parse);
+    }
+
+    public Optional<Retry> retry() {
+        return field("retry");
+    }
+
+    public Optional<Object> callback() {
+        return field("callback");
+    }
+
+    public Optional<Integer> priority() {
+        return field("priority");
+    }
+
+    public Optional<OnDuplicate> onDuplicate() {
+        return text("onDuplicate").map(choice -> OnDuplicate.valueOf(choice.toUpperCase(Locale.ROOT)));
+    }
+
+    public Optional<When> when() {
+        return text("when").map(choice -> When.valueOf(choice.toUpperCase(Locale.ROOT)));
+    }
+
+    public Map<String, String> labels() {
+        return this.<Map<String, String>>field("labels").orElse(Map.of());
+    }
+
+    public List<String> after() {
+        return this.<List<String>>field("after").orElse(List.of());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof NewJob that && fields.equals(that.fields);
+    }
+
+    @Override
+    public int hashCode() {
+        return fields.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "NewJob" + fields;
+    }
+
     @JsonValue
     Map<String, @Nullable Object> fields() {
         return Collections.unmodifiableMap(fields);
+    }
+
+    private Optional<String> text(String name) {
+        return field(name);
+    }
+
+    @SuppressWarnings("unchecked") // One method sets each field, always with the same type.
+    private <T> Optional<T> field(String name) {
+        return Optional.ofNullable((T) fields.get(name));
     }
 
     private NewJob with(String field, @Nullable Object value) {

@@ -1,11 +1,11 @@
 package dev.sluice.client;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
-/** How a job is retried. It is immutable, and what is left unsaid keeps its default. */
+/** How a job is retried. It is an immutable value, and what is left unsaid keeps its default. */
 public final class Retry {
 
     private final ObjectNode fields;
@@ -16,7 +16,7 @@ public final class Retry {
 
     /** The most attempts, the first included. */
     public static Retry attempts(int attempts) {
-        return new Retry(JsonNodeFactory.instance.objectNode().put("attempts", attempts));
+        return new Retry(Json.object().put("attempts", attempts));
     }
 
     /** The wait after the first failure. */
@@ -26,6 +26,21 @@ public final class Retry {
 
     public Retry maxBackoff(Duration maxBackoff) {
         return new Retry(fields().put("maxBackoff", maxBackoff.toString()));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Retry that && fields.equals(that.fields);
+    }
+
+    @Override
+    public int hashCode() {
+        return fields.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "Retry" + fields;
     }
 
     @JsonValue

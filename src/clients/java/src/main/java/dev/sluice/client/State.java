@@ -13,6 +13,10 @@ public enum State {
     FAILED,
     CANCELLED;
 
+    boolean isFinal() {
+        return this == SUCCEEDED || this == FAILED || this == CANCELLED;
+    }
+
     static State of(JsonNode job) {
         return valueOf(job.path("state").asText().toUpperCase(Locale.ROOT));
     }

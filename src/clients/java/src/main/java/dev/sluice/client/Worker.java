@@ -6,53 +6,44 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
-/** Runs your own code as jobs, each on a thread of its own. Set it up on one thread, and then {@link #run} it once. */
+/** Runs your own code as jobs, on threads that it keeps. Set it up on one thread, and then {@link #run} it once. */
 public final class Worker implements AutoCloseable {
 
     static final System.Logger LOG = System.getLogger(Worker.class.getName());
-
-    /** How long a handler that is told to give up has to save a checkpoint and return. */
-    private static final Duration WIND_DOWN = Duration.ofSeconds(1);
 
     private interface Loop {
         void run() throws InterruptedException;
     }
 
-    private record Type<I>(Class<I> input, Handler<I> handler) {
-
-        Outcome run(Claim claim, Client client) throws Exception {
-            var job = new Job<>(claim, client, input);
-            Object result = handler.run(job);
-            return Outcome.succeeded(claim, client.mapper(), result, job.spawned());
-        }
-    }
-
     private final Client client;
-    private final Map<String, Type<?>> types = new LinkedHashMap<>();
-    private final ObjectNode ask = Connection.JSON.createObjectNode();
+    private final Handlers handlers;
+    private final ObjectNode ask = Json.object();
+    private final ExecutorService loops = Executors.newCachedThreadPool(daemons("sluice-worker"));
     private final AtomicBoolean started = new AtomicBoolean();
-    private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
+    // Neither needs memory to be set, so that a full heap can stop the worker too.
+    private final CountDownLatch stop = new CountDownLatch(1);
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
     private int concurrency = 1;
     private Duration lease = Duration.ofSeconds(30);
     private Duration grace = Duration.ofSeconds(8);
 
-    // Daemons, so that a handler whose job has been released cannot keep the process alive.
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        var thread = new Thread(task, "sluice-worker");
-        thread.setDaemon(true);
-        return thread;
-    });
+    /** The URL is that in {@code SLUICE_URL}, or else {@code http://localhost:8080}. */
+    public Worker() {
+        this(new Client());
+    }
 
     public Worker(String url) {
         this(new Client(url));
@@ -61,6 +52,7 @@ public final class Worker implements AutoCloseable {
     /** A worker with this client's URL, token and mapper. */
     public Worker(Client client) {
         this.client = client;
+        this.handlers = new Handlers(client);
     }
 
     /** The most jobs at once. 1 by default. */
@@ -96,11 +88,15 @@ public final class Worker implements AutoCloseable {
         return this;
     }
 
-    /** The input is read by Jackson, as a record, a map or a {@code JsonNode}. */
+    /** Jackson reads the input, as a record, a map or a {@code JsonNode}. One that does not fit fails for good. */
     public <I> Worker job(String type, Class<I> input, Handler<I> handler) {
-        if (types.putIfAbsent(type, new Type<>(input, handler)) != null) {
-            throw new IllegalArgumentException("the type " + type + " has a handler already");
-        }
+        handlers.add(type, input, handler);
+        return this;
+    }
+
+    /** Runs around each attempt. The first that is given is the outermost. */
+    public Worker middleware(Middleware middleware) {
+        handlers.add(middleware);
         return this;
     }
 
@@ -108,110 +104,113 @@ public final class Worker implements AutoCloseable {
      * Works until {@link #close}, an interrupt, or the JVM's shutdown, as at SIGTERM.
      *
      * @throws SluiceException if Sluice refuses the worker, as for a wrong token
+     * @throws IllegalStateException if it cannot go on, as when too many handlers hang. Uncaught, this ends the JVM
      */
     public void run() {
-        if (types.isEmpty() || started.getAndSet(true)) {
+        if (handlers.types().isEmpty() || started.getAndSet(true)) {
             throw new IllegalStateException("a worker runs once, after job() has given it a handler");
         }
-        if (!ask.has("worker")) {
-            name(hostName() + ":" + ProcessHandle.current().pid());
-        }
-        ask.put("lease", lease.toString()).putPOJO("types", List.copyOf(types.keySet()));
-        var claims = new Claims(client.connection(), ask, concurrency);
-        var heartbeats = new Heartbeats(client.connection(), lease, claims::held);
-        var hook = new Thread(this::close, "sluice-stop");
-        Runtime.getRuntime().addShutdownHook(hook);
         try {
-            spin(() -> claims.claim(claim -> threads.execute(() -> attempt(claim, claims))));
-            spin(claims::settle);
-            spin(heartbeats::watch);
-            spin(heartbeats::report);
-            workUntilStopped(claims);
+            work();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
-            threads.shutdownNow();
             ended.complete(true);
-            unhook(hook);
+        }
+        Throwable cause = failure.get();
+        if (cause != null) {
+            throw cause instanceof SluiceException refusal ? refusal : Shutdown.unlessCaught(cause);
         }
     }
 
-    /** Takes no more jobs, finishes what it can within the grace, releases the rest, and then returns. */
+    /**
+     * Takes no more jobs, finishes what it can within the grace, and releases the rest. A handler that will not give up
+     * keeps its job until it or the JVM ends, so that the work is not done twice at once.
+     */
     @Override
     public void close() {
-        stop.complete(true);
-        if (started.get()) {
+        stop.countDown();
+        // A handler would wait for itself.
+        if (started.get() && Claim.current() == null) {
             ended.join();
         }
     }
 
-    private void workUntilStopped(Claims claims) throws InterruptedException {
+    /** Daemons, so that a handler which hangs cannot keep the process alive. */
+    static ThreadFactory daemons(String name) {
+        return task -> {
+            var thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    private void work() throws InterruptedException {
+        if (!ask.has("worker")) {
+            name(hostName() + ":" + ProcessHandle.current().pid());
+        }
+        ask.put("lease", lease.toString()).putPOJO("types", handlers.types());
+        var claims = new Claims(client.connection(), ask, concurrency);
+        var heartbeats = new Heartbeats(client.connection(), lease, claims::held);
+        var shutdown = new Shutdown();
+        var attempts = new Attempts(handlers, claims, shutdown, concurrency, this::fail);
+        shutdown.hook(() -> {
+            stop.countDown();
+            ended.join();
+            if (attempts.release()) {
+                awaitSettled(claims);
+            }
+        });
+        for (int call = 0; call < Claims.MOST_CALLS; call++) {
+            spin(() -> claims.claim(attempts::start));
+        }
+        spin(claims.settlements::send);
+        spin(heartbeats::watch);
+        spin(heartbeats::report);
+        spin(attempts::watch);
         try {
-            stop.get();
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
+            stop.await();
         } finally {
-            drain(claims);
+            claims.stop();
+            spin(claims::recall);
+            attempts.windDown(grace);
+            awaitSettled(claims);
+            // A handler that carries on still needs its heartbeats, and the hook.
+            spin(() -> {
+                attempts.close();
+                claims.awaitSettled(lease);
+                shutdown.unhook();
+                loops.shutdownNow();
+            });
         }
     }
 
-    private void drain(Claims claims) throws InterruptedException {
-        claims.stop();
-        if (claims.awaitSettled(grace)) {
-            return;
-        }
-        claims.held().forEach(Claim::cancel);
-        if (claims.awaitSettled(WIND_DOWN)) {
-            return;
-        }
-        for (Claim claim : claims.held()) {
-            if (claim.finish()) {
-                claims.finished(Outcome.released(claim));
-            }
-        }
-        if (!claims.awaitSettled(lease.plusSeconds(5))) {
-            LOG.log(WARNING, "Stopping with jobs unsettled, which will run again");
-        }
-    }
-
-    private void attempt(Claim claim, Claims claims) {
-        Outcome outcome = claim.begin() ? outcome(claim) : Outcome.released(claim);
-        if (claim.finish()) {
-            // A handler that was told to give up may have returned half a result.
-            claims.finished(claim.cancelled() ? Outcome.released(claim) : outcome);
-        }
-    }
-
-    private Outcome outcome(Claim claim) {
-        String type = claim.item.path("type").asText();
+    private void awaitSettled(Claims claims) {
         try {
-            return Objects.requireNonNull(types.get(type)).run(claim, client);
-        } catch (Throwable thrown) {
-            if (!claim.cancelled() && !(thrown instanceof Postponed)) {
-                String id = claim.item.path("id").asText();
-                LOG.log(WARNING, "An attempt of " + type + " job " + id + " failed", thrown);
+            if (!claims.awaitSettled(lease.plusSeconds(5))) {
+                LOG.log(WARNING, "Stopping with jobs unsettled, which will run again");
             }
-            return Outcome.thrown(claim, thrown);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 
     /** A loop that fails stops the worker, which would otherwise look healthy and do nothing. */
     private void spin(Loop loop) {
-        threads.execute(() -> {
+        loops.execute(() -> {
             try {
                 loop.run();
-            } catch (Throwable failure) {
-                stop.completeExceptionally(failure);
+            } catch (InterruptedException stopped) {
+                // Its work is over.
+            } catch (Throwable thrown) {
+                fail(thrown);
             }
         });
     }
 
-    private static void unhook(Thread hook) {
-        try {
-            Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException shuttingDown) {
-            // It is the hook that stopped this worker.
-        }
+    private void fail(Throwable cause) {
+        failure.compareAndSet(null, cause);
+        stop.countDown();
     }
 
     private static String hostName() {

@@ -155,7 +155,7 @@ export class Runs {
 
   /** @param {Run} run */
   #hang(run) {
-    const error = new Error(`${run.title} hangs: it awaits something, and does not heed job.signal`);
+    const error = new Error(`${run.title} hangs in an await, and does not heed job.signal`);
     // A pending promise has no stack.
     error.stack = `${error}. Its handler was added\n${this.#owner.sites.get(run.attempt.type)}`;
     this.#owner.log(error.message, error);

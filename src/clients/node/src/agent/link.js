@@ -45,7 +45,7 @@ export class Link {
       return answer;
     } catch (error) {
       if (!(error instanceof SluiceError)) throw error;
-      this.#failed(purpose, error);
+      if (!(error.refused && error.fromSluice)) this.#failed(purpose, error);
       return error;
     }
   }

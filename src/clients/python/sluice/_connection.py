@@ -3,7 +3,6 @@
 import contextlib
 import http.client
 import itertools
-import json
 import math
 import os
 import random
@@ -16,6 +15,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ._errors import SluiceError
+from ._values import decode
 
 _MOST_BYTES = 16 * 1024 * 1024
 
@@ -23,7 +23,8 @@ _MOST_BYTES = 16 * 1024 * 1024
 class Connection:
     """Safe to share among threads, and across a fork."""
 
-    def __init__(self, url: str, token: str | None) -> None:
+    def __init__(self, url: str | None, token: str | None) -> None:
+        url = url or os.environ.get("SLUICE_URL") or "http://localhost:8080"
         self._url = urlsplit(url)
         if self._url.scheme not in ("http", "https") or not self._url.hostname:
             raise ValueError(f"Sluice's URL must be like http://localhost:8080, not {url!r}")
@@ -43,9 +44,13 @@ class Connection:
         *,
         timeout: float = 30,
         idempotency_key: str | None = None,
+        expect: str | None = None,
         hang_up: "HangUp | None" = None,
     ) -> Any:
-        """Makes one try. Gives the answer's JSON, or raises SluiceError."""
+        """Makes one try. Gives the answer's JSON, or raises SluiceError.
+
+        An answer without the member `expect` is not Sluice's, but such as a proxy's page about maintenance.
+        """
         headers: dict[str, str | bytes] = {**self._headers}
         if body:
             # Sluice would cut such a call short, which looks like a lost answer.
@@ -78,34 +83,31 @@ class Connection:
             if hang_up:
                 hang_up.watch(None)
         idle.append(connection)
-        if response.status >= 300:
-            raise _problem(response, answer)
-        return json.loads(answer)
+        return _read(response, answer, expect)
 
 
 class HangUp:
-    """Ends a long poll from another thread. Jobs that are already on their way still arrive."""
+    """Ends a call from another thread."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._socket: socket.socket | None = None
         self._wanted = False
 
-    def watch(self, polling: socket.socket | None) -> None:
+    def watch(self, calling: socket.socket | None) -> None:
         with self._lock:
-            self._socket = polling
-            self._close_sending_half()
+            self._socket = calling
+            self._shut()
 
     def now(self) -> None:
         with self._lock:
             self._wanted = True
-            self._close_sending_half()
+            self._shut()
 
-    def _close_sending_half(self) -> None:
+    def _shut(self) -> None:
         if self._wanted and self._socket:
             with contextlib.suppress(OSError):
-                # Not SSLSocket's own shutdown, after which nothing is decrypted.
-                socket.socket.shutdown(self._socket, socket.SHUT_WR)
+                self._socket.shutdown(socket.SHUT_RDWR)
 
 
 def resending(call: Callable[[], Any], patience: float = math.inf) -> Any:
@@ -127,11 +129,19 @@ def backoff(failures: int, error: SluiceError) -> float:
     return error.retry_after + min(0.025 * 2.0 ** min(failures, 6), 1) * random.uniform(0.5, 1)
 
 
-def _problem(response: http.client.HTTPResponse, answer: bytes) -> SluiceError:
-    from_sluice = response.headers.get_content_type() == "application/problem+json"
-    detail = json.loads(answer).get("detail") if from_sluice else f"{response.status} {response.reason}"
+def _read(response: http.client.HTTPResponse, answer: bytes, expect: str | None) -> Any:
+    try:
+        value = decode(answer)
+    except ValueError:
+        value = None
+    members = value if isinstance(value, dict) else {}
+    if response.status < 300 and members and (not expect or expect in members):
+        return value
     retry_after = response.getheader("Retry-After", "")
-    return SluiceError(response.status, detail, int(retry_after) if retry_after.isdecimal() else 0)
+    if response.status >= 400 and members.get("server") == "sluice":
+        raise SluiceError(response.status, members["detail"], int(retry_after) if retry_after.isdecimal() else 0)
+    detail = f"the answer {response.status} {response.reason} is not from Sluice"
+    raise SluiceError(response.status, detail, from_sluice=False)
 
 
 def _close(idle: dict[int, list[http.client.HTTPConnection]]) -> None:

@@ -1,11 +1,12 @@
-from ._values import Duration, spell
+from ._values import Duration
 
 
 class SluiceError(Exception):
     """Sluice refused a call, or could not be reached in time. `status` is HTTP's, or 0 if there was no answer."""
 
-    def __init__(self, status: int, detail: str, retry_after: float = 0) -> None:
+    def __init__(self, status: int, detail: str, retry_after: float = 0, *, from_sluice: bool = True) -> None:
         super().__init__(status, detail)
+        self._from_sluice = from_sluice
         self.status = status
         self.detail = detail
         self.retry_after = retry_after
@@ -15,7 +16,9 @@ class SluiceError(Exception):
 
     @property
     def passing(self) -> bool:
-        """Whether the same call may yet succeed: no answer, a full queue, a restart, or a proxy's word of one."""
+        """Whether the same call may yet succeed: no answer, a full queue, a restart, or an answer from a proxy."""
+        if not self._from_sluice:
+            return self.status != 413
         return self.status in (0, 408, 429, 502, 503, 504)
 
     @property
@@ -27,9 +30,14 @@ class SluiceError(Exception):
 class JobError(Exception):
     """Raised by a handler to say how its failure is to be retried."""
 
+    # For a subclass that never calls __init__.
+    permanent = False
+    retry_after: Duration | None = None
+
     def __init__(self, message: str, *, permanent: bool = False, retry_after: Duration | None = None) -> None:
         super().__init__(message)
-        self.fields = spell({"permanent": permanent, "retry_after": retry_after})
+        self.permanent = permanent or self.permanent
+        self.retry_after = self.retry_after if retry_after is None else retry_after
 
 
 class Postponed(Exception):
@@ -37,4 +45,4 @@ class Postponed(Exception):
 
     def __init__(self, delay: Duration) -> None:
         super().__init__(delay)
-        self.fields = spell({"delay": delay})
+        self.delay = delay

@@ -1,16 +1,23 @@
 import operator
 import threading
-from typing import Any, Unpack
+from typing import Any, Protocol, Unpack
 
-from ._client import Client
-from ._connection import Connection, resending
-from ._values import JobOptions, StepResult, encode, step
+from ._values import JobOptions, StepResult, step
+
+
+class Link(Protocol):
+    """What a job needs of whatever runs it."""
+
+    def save(self, claim: str, checkpoint: object) -> bool:
+        """Gives whether the claim is still held."""
+
+    def results(self, id: str) -> list[StepResult]: ...
 
 
 class Job:
     """One attempt at a job, as its handler sees it."""
 
-    def __init__(self, item: dict[str, Any], client: Client, connection: Connection) -> None:
+    def __init__(self, item: dict[str, Any], link: Link) -> None:
         self.id: str = item["id"]
         self.type: str = item["type"]
         self.queue: str = item["queue"]
@@ -27,8 +34,7 @@ class Job:
         self.traceparent: str | None = item.get("traceparent")
         self.tracestate: str | None = item.get("tracestate")
         self._claim: str = item["claim"]
-        self._client = client
-        self._connection = connection
+        self._link = link
         self._cancelled = threading.Event()
         self._progress: tuple[int, int] | None = None
         self._spawn: list[dict[str, Any]] = []
@@ -46,9 +52,7 @@ class Job:
 
     def save(self, checkpoint: object) -> None:
         """Stores up to 64 KiB of JSON for the next attempt. It blocks until that is done."""
-        body = encode({"items": [{"claim": self._claim, "checkpoint": checkpoint}]})
-        answer = resending(lambda: self._connection.send("POST", "/v1/claims/heartbeat", body))
-        if answer["items"][0]["status"] != "held":
+        if not self._link.save(self._claim, checkpoint):
             self._cancelled.set()
 
     def spawn(self, type: str, input: object = None, **options: Unpack[JobOptions]) -> None:
@@ -57,4 +61,4 @@ class Job:
 
     def results(self) -> list[StepResult]:
         """The results of the jobs that this one ran after, spawned ones included."""
-        return self._client.results(self.id)
+        return self._link.results(self.id)

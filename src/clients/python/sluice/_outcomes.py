@@ -1,38 +1,54 @@
-"""The items of a settle, as JSON."""
+"""The items of a settle."""
 
 import traceback
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._errors import JobError, Postponed
-from ._values import encode
+from ._values import Duration, encode, spell
 
 MOST_BYTES = 15 * 1024 * 1024
 """What the outcomes of one call may take, which leaves room for the rest of it."""
 
 
-def succeeded(claim: str, result: object, spawn: list[dict[str, Any]], progress: tuple[int, int] | None) -> bytes:
-    """Raises if the result cannot be sent."""
+class Outcome(NamedTuple):
+    claim: str
+    json: bytes
+    unplanned: bool = False
+    """A failure that the handler did not choose, and that a stop may have caused."""
+
+
+def succeeded(claim: str, result: object, spawn: list[dict[str, Any]], progress: tuple[int, int] | None) -> Outcome:
+    """Raises a permanent JobError if the result cannot be sent, since to do the work again would not mend that."""
     last = progress and {"done": progress[0], "total": progress[1]}
-    outcome = encode({"claim": claim, "outcome": "succeeded", "result": result, "spawn": spawn, "progress": last})
-    if len(outcome) > MOST_BYTES:
-        raise ValueError("the result and the spawned jobs are over 15 MiB")
-    return outcome
+    try:
+        json = encode({"claim": claim, "outcome": "succeeded", "result": result, "spawn": spawn, "progress": last})
+    except Exception as cause:
+        raise JobError(f"the result or a spawned job cannot be written: {cause}", permanent=True) from cause
+    if len(json) > MOST_BYTES:
+        raise JobError("the result and the spawned jobs are over 15 MiB", permanent=True)
+    return Outcome(claim, json)
 
 
-def released(claim: str, **fields: object) -> bytes:
-    return encode({"claim": claim, "outcome": "released", **fields})
+def released(claim: str, delay: Duration | None = None) -> Outcome:
+    return Outcome(claim, encode({"claim": claim, "outcome": "released", **spell({"delay": delay})}))
 
 
-def failed(claim: str, error: str, **fields: object) -> bytes:
-    return encode({"claim": claim, "outcome": "failed", "error": _abridge(error, 2000), **fields})
+def failed(claim: str, error: str, *, unplanned: bool = False, **fields: object) -> Outcome:
+    json = encode({"claim": claim, "outcome": "failed", "error": _abridge(error, 2000), **spell(fields)})
+    return Outcome(claim, json, unplanned)
 
 
-def raised(claim: str, error: BaseException) -> bytes:
-    if isinstance(error, Postponed):
-        return released(claim, **error.fields)
-    stack = _abridge("".join(traceback.format_exception(error)), 16 * 1024)
-    summary = "".join(traceback.format_exception_only(error)).strip()
-    return failed(claim, summary, stack=stack, **(error.fields if isinstance(error, JobError) else {}))
+def raised(claim: str, error: BaseException) -> Outcome:
+    try:
+        if isinstance(error, Postponed):
+            return released(claim, error.delay)
+        stack = _abridge("".join(traceback.format_exception(error)), 16 * 1024)
+        summary = "".join(traceback.format_exception_only(error)).strip()
+        if isinstance(error, JobError):
+            return failed(claim, summary, stack=stack, permanent=bool(error.permanent), retry_after=error.retry_after)
+        return failed(claim, summary, stack=stack, unplanned=True)
+    except BaseException as fault:
+        return failed(claim, f"{type(error).__qualname__}, which raised {type(fault).__qualname__} when it was read")
 
 
 def _abridge(text: str, most_bytes: int) -> str:

@@ -1,84 +1,150 @@
 import asyncio
-import inspect
 import logging
+import queue
 import threading
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
+from functools import partial
 from typing import Any
 
-from . import _outcomes as outcomes
-from ._errors import Postponed
+from ._attempt import Attempt, Handler, Middleware
+from ._channel import Channel, Settings
+from ._client import Client
+from ._connection import Connection, resending
 from ._job import Job
+from ._outcomes import Outcome
+from ._values import StepResult, encode
 
-Handler = Callable[[Job], Any]
-
-_CANCEL_TASK_AFTER = 0.5
-"""The seconds that a coroutine has to notice `job.cancelled` by itself."""
+_TICK = 0.1
+_FEWEST_HUNG = 10
 
 _log = logging.getLogger("sluice")
 
 
+class _Link:
+    def __init__(self, settings: Settings) -> None:
+        self._client = Client(settings.url, token=settings.token)
+        self._connection = Connection(settings.url, settings.token)
+
+    def save(self, claim: str, checkpoint: object) -> bool:
+        body = encode({"items": [{"claim": claim, "checkpoint": checkpoint}]})
+        answer = resending(lambda: self._connection.send("POST", "/v1/claims/heartbeat", body, expect="items"))
+        return bool(answer["items"][0]["status"] == "held")
+
+    def results(self, id: str) -> list[StepResult]:
+        return self._client.results(id)
+
+
 class Runner:
-    """Runs each function in a thread of its own, and all coroutines on one event loop."""
+    """Runs the jobs that an agent hands to this process. Threads share its dicts and sets by single operations."""
 
-    def __init__(self, on_end: Callable[[Job, bytes], None]) -> None:
-        self._on_end = on_end
-        self._loop = asyncio.new_event_loop()
-        # Touched only on the loop.
-        self._tasks: dict[Job, asyncio.Task[None]] = {}
-        threading.Thread(target=self._run_loop, name="sluice-coroutines", daemon=True).start()
+    def __init__(
+        self,
+        settings: Settings,
+        handlers: Mapping[str, Handler],
+        middleware: Sequence[Middleware],
+        threads: Executor,
+        loop: asyncio.AbstractEventLoop,
+        channel: Channel,
+    ) -> None:
+        self._settings = settings
+        self._handlers = handlers
+        self._attempt = partial(Attempt, middleware=middleware, threads=threads, loop=loop)
+        self._loop = loop
+        self._channel = channel
+        self._link = _Link(settings)
+        self._running: dict[str, Attempt] = {}
+        self._abandoned: set[Attempt] = set()
+        self._stopping = False
+        self._cut_short = False
+        self.is_wedged = False
+        self.failure: Exception | None = None
 
-    def start(self, job: Job, handler: Handler) -> None:
-        # A daemon, so that a handler whose job has been released cannot keep the process alive.
-        threading.Thread(target=self._call, args=(job, handler), name=f"sluice-{job.type}", daemon=True).start()
+    @property
+    def left_work(self) -> bool:
+        """Whether a job that has been handed back may still have threads or subprocesses here."""
+        return self._cut_short or bool(self._running or self._abandoned)
 
-    def cancel(self, job: Job) -> None:
-        job._cancelled.set()
-        self._loop.call_soon_threadsafe(self._loop.call_later, _CANCEL_TASK_AFTER, self._cancel_task, job)
+    def run(self, stops: "queue.SimpleQueue[bool]") -> None:
+        """Passes on each True in `stops`, and returns when the agent has ended."""
+        threading.Thread(target=self._listen, args=(stops,), name="sluice-agent", daemon=True).start()
+        self._channel.send("ready", self._settings)
+        reported: dict[str, tuple[int, int] | None] = {}
+        while True:
+            try:
+                if not stops.get(timeout=_TICK):
+                    return
+                self._stop()
+            except queue.Empty:
+                latest = {claim: attempt.job._progress for claim, attempt in self._running.copy().items()}
+                for claim, progress in latest.items():
+                    if progress and progress != reported.get(claim):
+                        self._channel.send("progress", claim, *progress)
+                reported = latest
 
-    def close(self) -> None:
-        self._loop.call_soon_threadsafe(self._loop.stop)
+    def _stop(self) -> None:
+        self._stopping = True
+        self._channel.send("stop")
 
-    def _run_loop(self) -> None:
-        self._loop.run_forever()
-        self._loop.close()
-
-    def _call(self, job: Job, handler: Handler) -> None:
+    def _listen(self, stops: "queue.SimpleQueue[bool]") -> None:
         try:
-            result = handler(job)
-            if inspect.isawaitable(result):
-                self._loop.call_soon_threadsafe(self._start_task, job, result)
-                return
-            outcome = _returned(job, result)
-        except BaseException as error:
-            outcome = _raised(job, error)
-        self._on_end(job, outcome)
+            self.failure = self._obey() or self.failure
+        except Exception as fault:
+            self.failure = fault
+        for attempt in self._running.copy().values():
+            attempt.cancel()
+            attempt.interrupt()
+        stops.put(False)
 
-    def _start_task(self, job: Job, result: Awaitable[object]) -> None:
-        self._tasks[job] = self._loop.create_task(self._await(job, result))
+    def _obey(self) -> Exception | None:
+        for message in self._channel:
+            match message:
+                case ("run", item, start_by):
+                    self._start(item, start_by)
+                case ("cancel", claim) if attempt := self._running.get(claim):
+                    attempt.cancel()
+                case ("abandon", claim, hangs) if attempt := self._running.get(claim):
+                    self._abandon(attempt, hangs)
+                case ("log", level, text):
+                    _log.log(level, "%s", text)
+                case ("end", failure):
+                    return failure if isinstance(failure, Exception) else None
+        return RuntimeError("the worker's agent process has ended")
 
-    async def _await(self, job: Job, result: Awaitable[object]) -> None:
-        try:
-            outcome = _returned(job, await result)
-        except BaseException as error:
-            outcome = _raised(job, error)
-        del self._tasks[job]
-        self._on_end(job, outcome)
+    def _start(self, item: dict[str, Any], start_by: float) -> None:
+        claim = item["claim"]
 
-    def _cancel_task(self, job: Job) -> None:
-        if task := self._tasks.get(job):
-            task.cancel()
+        def may_start() -> bool:
+            if in_time := time.monotonic() <= start_by:
+                self._channel.send("started", claim)
+            return in_time
 
+        def on_end(outcome: Outcome | None) -> None:
+            self._cut_short |= self._stopping and attempt.was_interrupted
+            if self._running.pop(claim, None):
+                self._channel.send("ended", claim, outcome)
+            self._abandoned.discard(attempt)
 
-def _returned(job: Job, result: object) -> bytes:
-    # A handler that was told to give up may have returned half a result.
-    if job.cancelled:
-        return outcomes.released(job._claim)
-    return outcomes.succeeded(job._claim, result, job._spawn, job._progress)
+        attempt = self._running[claim] = self._attempt(Job(item, self._link), self._handlers[item["type"]])
+        attempt.start(may_start, on_end)
 
-
-def _raised(job: Job, error: BaseException) -> bytes:
-    if job.cancelled:
-        return outcomes.released(job._claim)
-    if not isinstance(error, Postponed):
-        _log.warning("attempt %d of %s job %s failed", job.attempt, job.type, job.id, exc_info=error)
-    return outcomes.raised(job._claim, error)
+    def _abandon(self, attempt: Attempt, hangs: bool) -> None:
+        claim = attempt.job._claim
+        self._abandoned.add(attempt)
+        if not self._running.pop(claim, None):
+            # It has ended after all.
+            self._abandoned.discard(attempt)
+            return
+        if hangs:
+            _log.error("%s hangs: it was told to give up, and is still at\n%s", str(attempt), attempt.where())
+        attempt.interrupt()
+        if len(self._abandoned) >= max(self._settings.concurrency, _FEWEST_HUNG) and not self._stopping:
+            self.is_wedged = True
+            self.failure = RuntimeError(f"{len(self._abandoned)} handlers hang, so the worker has to be started anew")
+            self._stop()
+        if hangs and attempt.is_on_loop:
+            # If it is the loop that hangs, the agent hears nothing, and kills this process.
+            self._loop.call_soon_threadsafe(self._channel.send, "abandoned", claim)
+        else:
+            self._channel.send("abandoned", claim)

@@ -1,10 +1,17 @@
 """What is sent to Sluice and what comes back, and how Python's values are spelled in JSON."""
 
+import dataclasses
 import json
+import math
 import re
-from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from collections import deque
+from collections.abc import Mapping, Sequence, Set, ValuesView
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from enum import Enum
+from pathlib import PurePath
 from typing import Any, Literal, NotRequired, TypedDict, Unpack
+from uuid import UUID
 
 Duration = float | timedelta | str
 """Seconds, a timedelta, or text such as "250ms", "30s", "5m", "2h" or "7d"."""
@@ -127,5 +134,53 @@ def text(seconds: float) -> str:
 
 
 def encode(value: object) -> bytes:
-    """One line of JSON. Raises TypeError or ValueError for what JSON cannot hold."""
-    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode()
+    """Raises TypeError, ValueError or RecursionError for what JSON cannot hold."""
+    return _ENCODER.encode(value).encode()
+
+
+def decode(json_text: bytes) -> Any:
+    return _DECODER.decode(json_text.decode())
+
+
+def _plain(value: Any) -> object:
+    """Spells everyday values as pydantic does, so that a task can read them."""
+    match value:
+        case date() | time():
+            return value.isoformat()
+        case timedelta():
+            return f"{'-' * (value.days < 0)}PT{Decimal(abs(value) // timedelta.resolution).scaleb(-6).normalize():f}S"
+        case Decimal() | UUID() | PurePath():
+            return str(value)
+        case Enum():
+            return value.value
+        case Mapping():
+            return dict(value)
+        case Set() | ValuesView() | deque() | range():
+            return list(value)
+        case _ if dataclasses.is_dataclass(value) and not isinstance(value, type):
+            return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        case _ if hasattr(value, "model_dump"):
+            return value.model_dump(mode="json")
+    raise TypeError(f"JSON cannot hold a value of the type {type(value).__qualname__}")
+
+
+class _Rounded(float):
+    """A number with more digits than a float holds. Its str() has them all, for a Decimal to be made of."""
+
+    digits: str
+
+    def __str__(self) -> str:
+        return self.digits
+
+
+def _number(digits: str) -> float:
+    number = float(digits)
+    if repr(number) == digits or (math.isfinite(number) and number and Decimal(repr(number)) == Decimal(digits)):
+        return number
+    rounded = _Rounded(number)
+    rounded.digits = digits
+    return rounded
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_plain)
+_DECODER = json.JSONDecoder(parse_float=_number)

@@ -1,7 +1,8 @@
+import asyncio
 import contextlib
-import json
-import logging
-import math
+import dataclasses
+import inspect
+import multiprocessing
 import os
 import queue
 import signal
@@ -9,40 +10,48 @@ import socket
 import subprocess
 import sys
 import threading
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Protocol, TypeVar, cast
 
-from . import _outcomes as outcomes
-from ._client import Client
+from . import _loops as loops
+from . import _processes as processes
+from ._attempt import Handler, Middleware
+from ._channel import Channel, Settings
 from ._connection import Connection
-from ._errors import SluiceError
-from ._job import Job
-from ._runner import Handler, Runner
-from ._values import Duration, encode, seconds
+from ._runner import Runner
+from ._threads import Threads
+from ._values import Duration, seconds
 
 _H = TypeVar("_H", bound=Handler)
 
-_TICK = 0.1
-_WIND_DOWN = 1.0
-"""The seconds that a handler which is told to give up has to save a checkpoint and return."""
+Hook = Callable[[], object]
 
-_START_AGENT = "import sys; sys.path.append(sys.argv[1]); from sluice._agent import main; main()"
+_START_AGENT = "import sys; sys.path.append(sys.argv[1]); from sluice._agent.sidecar import main; main()"
 
-_log = logging.getLogger("sluice")
+
+class _Task(Protocol):
+    @property
+    def type(self) -> str: ...
+    @property
+    def handler(self) -> Handler: ...
 
 
 class Worker:
     """Runs your functions as jobs, up to `concurrency` at once.
 
     `lease` is how long after this process dies its jobs go to others, and `grace` how long running jobs may go on after
-    a stop. By default `token` is SLUICE_TOKEN, `queues` are all, and `name` is the host's name and the process's id.
+    a stop. By default `url` is SLUICE_URL, `token` SLUICE_TOKEN, `queues` are all, and `name` is the host's name and
+    the process's id. The first `middleware` is the outermost. The hooks are functions or coroutines with no arguments,
+    and run in each process that runs jobs.
     """
+
+    _only_importing = False
+    """Set while `sluice worker` imports a module, which may call run() as a script would."""
 
     def __init__(
         self,
-        url: str,
+        url: str | None = None,
         *,
         concurrency: int = 1,
         lease: Duration = 30,
@@ -50,21 +59,27 @@ class Worker:
         queues: Sequence[str] | None = None,
         name: str | None = None,
         token: str | None = None,
+        tasks: Iterable[_Task] = (),
+        middleware: Iterable[Middleware] = (),
+        on_startup: Iterable[Hook] = (),
+        on_shutdown: Iterable[Hook] = (),
     ) -> None:
         if concurrency < 1:
             raise ValueError(f"concurrency must be 1 or more, not {concurrency}")
-        self._client = Client(url, token=token)
-        self._connection = Connection(url, token)
-        self._name = name
-        self._lease = seconds(lease)
-        self._grace = seconds(grace)
-        self._settings = {"url": url, "token": token, "queues": queues, "concurrency": concurrency}
+        # Refuses a wrong URL here, and not in the agent.
+        Connection(url, token)
+        named = None if queues is None else list(queues)
+        self._settings = Settings(url, token, name, named, [], concurrency, seconds(lease), seconds(grace))
+        self._middleware = list(middleware)
+        self._on_startup = list(on_startup)
+        self._on_shutdown = list(on_shutdown)
         self._handlers: dict[str, Handler] = {}
-        # Other threads and signal handlers reach run() only through this, which alone touches what follows.
-        self._events: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-        self._running: dict[str, Job] = {}
-        self._reported: dict[str, tuple[int, int]] = {}
-        self._give_up_at = math.inf
+        # A signal handler may put into this kind of queue.
+        self._stops: queue.SimpleQueue[bool] = queue.SimpleQueue()
+        # Whether the process is meant to end with the worker.
+        self._ends_process = False
+        for task in tasks:
+            self.job(task.type)(task.handler)
 
     def job(self, type: str) -> Callable[[_H], _H]:
         """Makes a function or a coroutine the handler of a type. It gives the result, or raises to fail."""
@@ -78,130 +93,81 @@ class Worker:
         return register
 
     def run(self) -> None:
-        """Works until stop(), SIGTERM or SIGINT. Raises SluiceError if Sluice refuses it, as for a wrong token."""
-        if not self._handlers:
-            raise ValueError("add a handler with @worker.job before run()")
-        self._give_up_at = math.inf
-        with (
-            self._stopping_on_signals(),
-            self._running_agent(),
-            contextlib.closing(Runner(lambda job, outcome: self._events.put(("ended", (job, outcome))))) as runner,
-        ):
-            refusal = self._work(runner)
-        if refusal:
-            raise refusal
+        """Works until stop(), SIGTERM or SIGINT.
+
+        Raises SluiceError if Sluice refuses it, as for a wrong token, and RuntimeError if too many handlers hang.
+        """
+        # A pool's process imports the main module again. The attribute is how multiprocessing itself knows that.
+        if Worker._only_importing or getattr(multiprocessing.current_process(), "_inheriting", False):
+            return
+        self._run(_sidecar)
+
+    async def arun(self) -> None:
+        """As run(), with coroutines on the running loop. To cancel it is to stop() and wait.
+
+        It leaves a signal to the application if that has a handler for it.
+        """
+        unhandled = [number for number in (signal.SIGTERM, signal.SIGINT) if signal.getsignal(number) == signal.SIG_DFL]
+        threads = Threads()
+        with self._stopping_on(unhandled), loops.borrowed() as loop, threads:
+            work = asyncio.wrap_future(threads.submit(self._work, loop, _sidecar))
+            cancel = None
+            while not work.done():
+                try:
+                    await asyncio.wait([work])
+                except asyncio.CancelledError as cancelled:
+                    if not cancel:
+                        self.stop()
+                    cancel = cancelled
+        work.result()
+        if cancel:
+            raise cancel
 
     def stop(self) -> None:
         """Makes run() take no more jobs, finish what it can within the grace, release the rest, and return.
 
         A second call ends the grace.
         """
-        self._events.put(("stop", None))
+        self._stops.put(True)
 
-    def _work(self, runner: Runner) -> SluiceError | None:
-        refusal = None
-        next_tick = 0.0
-        while True:
+    def _run(self, agent: Callable[[], contextlib.AbstractContextManager[Channel]]) -> None:
+        with self._stopping_on([signal.SIGTERM, signal.SIGINT]), loops.own(self._settings.concurrency) as loop:
+            self._work(loop, agent)
+
+    def _work(
+        self,
+        loop: asyncio.AbstractEventLoop,
+        agent: Callable[[], contextlib.AbstractContextManager[Channel]],
+    ) -> None:
+        if not self._handlers:
+            raise ValueError("the worker has nothing to run: give it tasks, or a handler with @worker.job")
+        name = self._settings.name or f"{socket.gethostname()}:{os.getpid()}"
+        settings = dataclasses.replace(self._settings, name=name, types=list(self._handlers))
+        earlier = processes.descendants(os.getpid())
+        with Threads() as threads, processes.killable_with_stacks():
+            _call(self._on_startup, threads, loop)
             try:
-                event = self._events.get(timeout=_TICK)
-            except queue.Empty:
-                event = ("tick", None)
-            match event:
-                case ("claimed", item):
-                    self._start(item, runner)
-                case ("ended", (job, outcome)):
-                    self._settle(job._claim, outcome)
-                case ("dropped", claim) if claim in self._running:
-                    runner.cancel(self._running[claim])
-                case ("log", message):
-                    _log.warning("%s", message)
-                case ("refused", (status, detail)):
-                    refusal = SluiceError(status, detail)
-                    self.stop()
-                case ("stop", _):
-                    self._give_up_at = time.monotonic() + (self._grace if self._give_up_at == math.inf else 0)
-                    self._tell(b"stop", b"null")
-                case ("stopped", _):
-                    return refusal
-                case ("exited", code):
-                    for job in self._running.values():
-                        runner.cancel(job)
-                    raise RuntimeError(f"the worker's agent process ended with the code {code}")
-            if time.monotonic() >= next_tick:
-                next_tick = time.monotonic() + _TICK / 2
-                self._report_progress()
-                if not self._wind_down(runner):
-                    _log.warning("stopping with jobs unsettled, which will run again")
-                    return refusal
-
-    def _start(self, item: dict[str, Any], runner: Runner) -> None:
-        job = self._running[item["claim"]] = Job(item, self._client, self._connection)
-        if self._give_up_at == math.inf:
-            runner.start(job, self._handlers[job.type])
-        else:
-            self._settle(job._claim, outcomes.released(job._claim))
-
-    def _settle(self, claim: str, outcome: bytes) -> None:
-        if self._running.pop(claim, None):
-            self._reported.pop(claim, None)
-            self._tell(b"settle", outcome)
-
-    def _report_progress(self) -> None:
-        for claim, job in self._running.items():
-            if (progress := job._progress) and progress != self._reported.get(claim):
-                self._reported[claim] = progress
-                self._tell(b"progress", encode([claim, *progress]))
-
-    def _wind_down(self, runner: Runner) -> bool:
-        """Takes the steps of a stop that are due, and gives whether there is still hope of settling."""
-        overdue = time.monotonic() - self._give_up_at
-        for claim, job in list(self._running.items()) if overdue >= 0 else ():
-            if not job.cancelled:
-                runner.cancel(job)
-            elif overdue >= _WIND_DOWN:
-                self._settle(claim, outcomes.released(claim))
-        return overdue < _WIND_DOWN + self._lease + 5
-
-    def _tell(self, kind: bytes, value: bytes) -> None:
-        # If the agent is gone, the event that says so is on its way.
-        with contextlib.suppress(BrokenPipeError):
-            pipe = cast(IO[bytes], self._agent.stdin)
-            pipe.write(b"%s %s\n" % (kind, value))
-            pipe.flush()
+                with agent() as channel:
+                    runner = Runner(settings, self._handlers, self._middleware, threads, loop, channel)
+                    runner.run(self._stops)
+                is_ending = runner.left_work and (self._ends_process or runner.is_wedged)
+                if is_ending:
+                    processes.kill(processes.descendants(os.getpid()) - earlier)
+            finally:
+                self._stops, self._ends_process = queue.SimpleQueue(), False
+                _call(self._on_shutdown, threads, loop)
+        if is_ending:
+            processes.exit_soon(1 if runner.failure else 0)
+        if runner.failure:
+            raise runner.failure
 
     @contextlib.contextmanager
-    def _running_agent(self) -> Iterator[None]:
-        """Leaves the talk with Sluice to another process, which no handler can hold up by keeping the GIL."""
-        command = [sys.executable, "-P", "-c", _START_AGENT, str(Path(__file__).parents[1])]
-        agent = self._agent = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        listener = threading.Thread(target=self._listen, args=(agent,), name="sluice-agent", daemon=True)
-        listener.start()
-        try:
-            name = self._name or f"{socket.gethostname()}:{os.getpid()}"
-            settings = {**self._settings, "name": name, "types": list(self._handlers), "lease": self._lease}
-            self._tell(b"settings", encode(settings))
-            yield
-        finally:
-            agent.kill()
-            listener.join()
-            with contextlib.suppress(BrokenPipeError):
-                cast(IO[bytes], agent.stdin).close()
-            self._events = queue.SimpleQueue()
-
-    def _listen(self, agent: subprocess.Popen[bytes]) -> None:
-        with cast(IO[bytes], agent.stdout) as lines:
-            for line in lines:
-                if line.endswith(b"\n"):
-                    kind, value = json.loads(line)
-                    self._events.put((kind, value))
-        self._events.put(("exited", agent.wait()))
-
-    @contextlib.contextmanager
-    def _stopping_on_signals(self) -> Iterator[None]:
+    def _stopping_on(self, signals: list[signal.Signals]) -> Iterator[None]:
         worker = os.getpid()
 
         def on_signal(number: int, _: object) -> None:
             if os.getpid() == worker:
+                self._ends_process = True
                 self.stop()
             else:
                 # A process that a handler forked, such as one of a pool, must still end when told to.
@@ -209,7 +175,33 @@ class Worker:
                 signal.raise_signal(number)
 
         with contextlib.ExitStack() as restore:
-            if threading.current_thread() is threading.main_thread():
-                for number in (signal.SIGTERM, signal.SIGINT):
-                    restore.callback(signal.signal, number, signal.signal(number, on_signal))
+            for number in signals if threading.current_thread() is threading.main_thread() else ():
+                # A handler that C set, as uWSGI does, reads as None.
+                restore.callback(signal.signal, number, signal.signal(number, on_signal) or signal.SIG_DFL)
             yield
+
+
+def _call(hooks: list[Hook], threads: Threads, loop: asyncio.AbstractEventLoop) -> None:
+    """Where handlers run, so that these can use what a hook has opened."""
+    for hook in hooks:
+        result = threads.submit(hook).result()
+        if inspect.iscoroutine(result):
+            asyncio.run_coroutine_threadsafe(result, loop).result()
+
+
+@contextlib.contextmanager
+def _sidecar() -> Iterator[Channel]:
+    # Where Python is embedded, as in uWSGI, sys.executable is the host program.
+    python = Path(sys.executable or "")
+    if not python.name.lower().startswith(("python", "pypy")):
+        python = Path(sys.base_exec_prefix, "bin", f"python{sys.version_info.major}.{sys.version_info.minor}")
+    # With -S it runs no sitecustomize, which could print into the channel.
+    command = [str(python), "-S", "-P", "-c", _START_AGENT, str(Path(__file__).parents[1])]
+    agent = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    channel = Channel(cast(IO[bytes], agent.stdout), cast(IO[bytes], agent.stdin))
+    try:
+        yield channel
+    finally:
+        agent.kill()
+        agent.wait()
+        channel.close()

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ._connection import Connection
-from ._errors import SluiceError
-from ._values import encode, text
+from .._connection import Connection
+from .._errors import SluiceError
+from .._values import encode, text
 
 MOST_ITEMS = 1000
 
@@ -20,7 +20,6 @@ class _Lease:
     since: float
     dropped: bool = False
     watched: bool = False
-    refused: bool = False
     progress: dict[str, int] | None = None
     reported: dict[str, int] | None = None
 
@@ -28,10 +27,10 @@ class _Lease:
 class Leases:
     """Keeps each claim alive until it is settled, and tells when one is no longer held."""
 
-    def __init__(self, connection: Connection, lease: float, tell: Callable[[str, object], None]) -> None:
+    def __init__(self, connection: Connection, lease: float, on_dropped: Callable[[str], None]) -> None:
         self._connection = connection
         self._lease = lease
-        self._tell = tell
+        self._on_dropped = on_dropped
         self._lock = threading.Lock()
         # Changed and copied under the lock.
         self._leases: dict[str, _Lease] = {}
@@ -47,10 +46,9 @@ class Leases:
         with self._lock:
             self._leases.pop(claim, None)
 
-    def first_refusal(self, claim: str) -> bool:
-        lease = self._leases[claim]
-        first, lease.refused = not lease.refused, True
-        return first
+    def is_held(self, claim: str) -> bool:
+        lease = self._leases.get(claim)
+        return lease is not None and not lease.dropped
 
     def progress(self, claim: str, done: int, total: int) -> None:
         if lease := self._leases.get(claim):
@@ -90,11 +88,11 @@ class Leases:
         for first in range(0, len(items), MOST_ITEMS):
             body = encode({"items": items[first : first + MOST_ITEMS], "wait": text(wait)})
             try:
-                answers = self._connection.send("POST", "/v1/claims/heartbeat", body, timeout=timeout)["items"]
+                answers = self._connection.send("POST", "/v1/claims/heartbeat", body, timeout=timeout, expect="items")
             except SluiceError:
                 return False
-            for answer in answers:
+            for answer in answers["items"]:
                 if answer["status"] != "held" and (lease := self._leases.get(answer["claim"])):
                     lease.dropped = True
-                    self._tell("dropped", lease.claim)
+                    self._on_dropped(lease.claim)
         return True

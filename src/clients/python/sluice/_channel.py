@@ -1,0 +1,61 @@
+"""What an agent and a runner tell each other. A message is a tuple that begins with its kind.
+
+To a runner:
+    run, item, start_by     A job, to be left alone if it cannot start by that time of the monotonic clock
+    cancel, claim           Its handler is to give up
+    abandon, claim, hangs   It has not, and is to be interrupted
+    log, level, message
+    end, failure
+
+To an agent:
+    ready, settings
+    started, claim
+    progress, claim, done, total
+    ended, claim, outcome   The outcome is None if the job did not start in time
+    abandoned, claim
+    stop
+"""
+
+import contextlib
+import pickle
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import IO, Any
+
+
+@dataclass(frozen=True)
+class Settings:
+    url: str | None
+    token: str | None
+    name: str | None
+    queues: list[str] | None
+    types: list[str]
+    concurrency: int
+    lease: float
+    grace: float
+
+
+class Channel:
+    """One end of the talk. Any thread may send, and one may read."""
+
+    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
+        self._incoming = incoming
+        self._outgoing = outgoing
+        self._sending = threading.Lock()
+
+    def send(self, *message: object) -> None:
+        # If the other end is gone, the reader learns so.
+        with self._sending, contextlib.suppress(OSError, ValueError):
+            self._outgoing.write(pickle.dumps(message))
+            self._outgoing.flush()
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                yield pickle.load(self._incoming)
+
+    def close(self) -> None:
+        with self._sending, contextlib.suppress(OSError):
+            self._incoming.close()
+            self._outgoing.close()

@@ -1,0 +1,67 @@
+"""A child of `sluice worker`: it imports the application, and runs its jobs for the supervisor."""
+
+import contextlib
+import dataclasses
+import importlib
+import io
+import logging
+import os
+import pkgutil
+import signal
+import socket
+import sys
+
+from . import _processes as processes
+from . import _tasks as tasks
+from ._channel import Channel
+from ._worker import Worker
+
+LOG_FORMAT = "%(asctime)s %(levelname)s [%(process)d] %(name)s: %(message)s"
+
+
+def main(descriptor: int) -> None:
+    os.set_inheritable(descriptor, False)
+    supervisor = os.getppid()
+    # It stays open until the exit, which the supervisor learns of by it.
+    channel = Channel(open(descriptor, "rb", closefd=False), open(descriptor, "wb", closefd=False))  # noqa: SIM115
+    _, targets, options = next(iter(channel))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Or a kill would take what a job has printed with it.
+        sys.stdout.reconfigure(line_buffering=True)
+    try:
+        worker = _load(targets)
+        name = worker._settings.name or f"{socket.gethostname()}:{supervisor}"
+        worker._settings = dataclasses.replace(worker._settings, **{"name": name, **options})
+        worker._ends_process = True
+        logging.basicConfig(format=LOG_FORMAT)
+        worker._run(lambda: contextlib.nullcontext(channel))
+    except BaseException:
+        processes.exit_soon(1)
+        raise
+    finally:
+        if os.getppid() != supervisor:
+            os.killpg(0, signal.SIGKILL)
+
+
+def _load(targets: list[str]) -> Worker:
+    Worker._only_importing = True
+    found = {worker for target in targets for worker in _workers_of(target)}
+    Worker._only_importing = False
+    if len(found) > 1:
+        sys.exit(f"sluice: there are {len(found)} Workers in {', '.join(targets)}. Name one, as in module:worker")
+    worker = found.pop() if found else Worker()
+    for task in tasks.defined.values():
+        worker._handlers.setdefault(task.type, task.handler)
+    if not worker._handlers:
+        sys.exit(f"sluice: there is no @task, and no Worker with a handler, in {', '.join(targets)}")
+    return worker
+
+
+def _workers_of(target: str) -> list[Worker]:
+    if ":" not in target:
+        return [value for value in vars(importlib.import_module(target)).values() if issubclass(type(value), Worker)]
+    named = pkgutil.resolve_name(target)
+    worker = named() if callable(named) else named
+    if not isinstance(worker, Worker):
+        sys.exit(f"sluice: {target} is neither a Worker nor a function that gives one")
+    return [worker]

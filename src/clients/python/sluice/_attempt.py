@@ -55,6 +55,7 @@ class Attempt:
         self._thread_ids: set[int] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._parts: set[Future[Any]] = set()
+        self._is_overdue = False
         self.was_interrupted = False
 
     def __str__(self) -> str:
@@ -73,13 +74,15 @@ class Attempt:
             run = self.in_thread(self._threads.submit, partial(context.run, self._run, may_start))
         run.add_done_callback(lambda _: self._end(None if run.exception() else run.result(), on_end))
 
-    def cancel(self) -> None:
+    def cancel(self, *, lost: bool) -> None:
+        self._is_overdue = lost
         self.job._cancelled.set()
         self._loop.call_soon_threadsafe(self._loop.call_later, _CANCEL_TASKS_AFTER, self._cancel_tasks)
 
     def interrupt(self) -> None:
         """A thread that is in a call to C gets the exception when that returns."""
         with self._lock:
+            self._is_overdue = False
             self.was_interrupted = True
             for id in self._thread_ids:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(id), ctypes.py_object(Abandoned))
@@ -135,10 +138,16 @@ class Attempt:
     def _returned(self, result: object) -> Outcome | None:
         # A handler that was told to give up may have returned half a result.
         job = self.job
-        return None if job.cancelled else outcomes.succeeded(job._claim, result, job._spawn, job._progress)
+        if not job.cancelled:
+            return outcomes.succeeded(job._claim, result, job._spawn, job._progress)
+        if self._is_overdue:
+            _log.error("%s ran past its timeout or lease", str(self))
+        return None
 
     def _raised(self, error: BaseException) -> Outcome | None:
         if self.job.cancelled:
+            if self._is_overdue:
+                _log.error("%s hangs past its timeout or lease, and was stopped here", str(self), exc_info=error)
             return None
         if not isinstance(error, Postponed):
             _log.error("%s failed", str(self), exc_info=error)

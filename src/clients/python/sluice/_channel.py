@@ -2,7 +2,7 @@
 
 To a runner:
     run, item, start_by     A job, to be left alone if it cannot start by that time of the monotonic clock
-    cancel, claim           Its handler is to give up
+    cancel, claim, lost     Its handler is to give up. A lost claim has timed out, or its lease has run out
     abandon, claim, hangs   It has not, and is to be interrupted
     log, level, message
     end, failure

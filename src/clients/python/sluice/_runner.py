@@ -93,7 +93,7 @@ class Runner:
         except Exception as fault:
             self.failure = fault
         for attempt in self._running.copy().values():
-            attempt.cancel()
+            attempt.cancel(lost=False)
             attempt.interrupt()
         stops.put(False)
 
@@ -102,8 +102,8 @@ class Runner:
             match message:
                 case ("run", item, start_by):
                     self._start(item, start_by)
-                case ("cancel", claim) if attempt := self._running.get(claim):
-                    attempt.cancel()
+                case ("cancel", claim, lost) if attempt := self._running.get(claim):
+                    attempt.cancel(lost=lost)
                 case ("abandon", claim, hangs) if attempt := self._running.get(claim):
                     self._abandon(attempt, hangs)
                 case ("log", level, text):

@@ -168,11 +168,11 @@ class Agent(ABC):
     def all_settled(self) -> bool:
         return self.claims.all_settled and not self._unplanned
 
-    def _dropped(self, claim: str) -> None:
+    def _dropped(self, claim: str, lost: bool) -> None:
         with self.lock:
             for process in self.processes:
                 if (place := process.places.get(claim)) and not place.settled:
-                    process.cancel(place)
+                    process.cancel(place, lost=lost)
 
     def _tick(self, now: float) -> None:
         self.watch()
@@ -189,7 +189,7 @@ class Agent(ABC):
             # Another job blocks the process. The place stays taken, or the next job would be stuck there too.
             self._settle(place, None)
         if now >= self._give_up_at:
-            process.cancel(place)
+            process.cancel(place, lost=False)
         if now >= self._give_up_at + _WIND_DOWN:
             process.abandon(place, hangs=False)
             self._settle(place, None)

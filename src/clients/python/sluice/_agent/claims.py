@@ -130,7 +130,7 @@ class Claims:
             elif self._failures and (self._logged_at is None or time.monotonic() > self._logged_at + _LOG_AGAIN):
                 # A single failure is mostly a kept socket that the other end has closed.
                 self._logged_at = time.monotonic()
-                self._claimant.log(logging.WARNING, f"cannot claim jobs for now: {error}")
+                self._claimant.log(logging.WARNING, f"cannot claim jobs from Sluice for now: {error}")
             pause = backoff(self._failures, error)
             self._failures += 1
             self._stopping.wait_for(lambda: self._stopped_at is not None, pause)

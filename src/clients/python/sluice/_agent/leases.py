@@ -27,7 +27,8 @@ class _Lease:
 class Leases:
     """Keeps each claim alive until it is settled, and tells when one is no longer held."""
 
-    def __init__(self, connection: Connection, lease: float, on_dropped: Callable[[str], None]) -> None:
+    def __init__(self, connection: Connection, lease: float, on_dropped: Callable[[str, bool], None]) -> None:
+        """`on_dropped` is given the claim, and whether it was lost rather than cancelled."""
         self._connection = connection
         self._lease = lease
         self._on_dropped = on_dropped
@@ -94,5 +95,5 @@ class Leases:
             for answer in answers["items"]:
                 if answer["status"] != "held" and (lease := self._leases.get(answer["claim"])):
                     lease.dropped = True
-                    self._on_dropped(lease.claim)
+                    self._on_dropped(lease.claim, answer["status"] == "lost")
         return True

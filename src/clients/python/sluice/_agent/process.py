@@ -43,10 +43,10 @@ class Process:
     def tell(self, *message: object) -> None:
         self._outbox.put(message)
 
-    def cancel(self, place: Place) -> None:
+    def cancel(self, place: Place, *, lost: bool) -> None:
         if place.cancelled_at == math.inf:
             place.cancelled_at = time.monotonic()
-            self.tell("cancel", place.claim)
+            self.tell("cancel", place.claim, lost)
 
     def abandon(self, place: Place, *, hangs: bool) -> None:
         if place.abandoned_at == math.inf:

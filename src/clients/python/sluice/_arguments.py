@@ -10,7 +10,7 @@ from ._job import Job
 from ._values import decode, encode
 
 try:
-    from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
+    from pydantic import ConfigDict, TypeAdapter, ValidationError
     from typing_extensions import TypedDict
 except ImportError as missing:
     raise ImportError("@task needs pydantic: pip install 'sluice-client[tasks]'") from missing
@@ -96,7 +96,8 @@ def _eventual(hint: Any) -> Any:
 
 def _adapter(fields: dict[str, Any]) -> TypeAdapter[dict[str, object]]:
     make: Any = TypedDict
-    return TypeAdapter(with_config(_CONFIG)(make("Fields", fields)))
+    # An adapter takes no config for a bare TypedDict, and that of the TypedDict does not reach what writes its values.
+    return TypeAdapter(make("Fields", fields) | None, config=_CONFIG)
 
 
 def _by_field(error: Exception) -> str:

@@ -5,7 +5,7 @@ which keeps their types and loses their names. The plugin `sluice.mypy` has no s
 """
 
 from collections.abc import Callable
-from typing import Any, Generic, Never, ParamSpec, Protocol, TypeAlias, TypeVar, TypeVarTuple, overload
+from typing import Generic, Never, ParamSpec, Protocol, TypeAlias, TypeVar, TypeVarTuple, overload
 
 from ._job import Job
 from ._tasks import Submitter

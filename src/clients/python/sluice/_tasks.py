@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, Unpack, cast, overload
 
 from ._async_client import acarry_out
@@ -35,17 +36,15 @@ class SubmitOptions(JobOptions, total=False):
     idempotency_key: str
 
 
-@functools.cache
-def calls_to(url: str | None, token: str | None) -> Calls:
-    """Shared, so that sockets are."""
-    return Calls(url or os.environ.get("SLUICE_URL"), token, retry_for=60)
+# Shared, so that sockets are.
+_calls = functools.cache(Calls)
 
 
-def calls_by_environment() -> Calls:
-    return calls_to(os.environ.get("SLUICE_URL"), os.environ.get("SLUICE_TOKEN"))
+def calls_to(url: str | None = None, token: str | None = None) -> Calls:
+    return _calls(url or os.environ.get("SLUICE_URL"), token or os.environ.get("SLUICE_TOKEN"), 60)
 
 
-find_calls: Callable[[], Calls] = calls_by_environment
+find_calls: Callable[[], Calls] = calls_to
 """Where tasks are submitted. The Django application puts its settings here."""
 
 
@@ -72,9 +71,7 @@ class Submitter(Generic[_Function]):
     @checked
     def submit_on_commit(self, /, *args: object, **kwargs: object) -> None:
         """Checks the arguments now, and submits when Django's transaction has committed."""
-        from django.db import transaction
-
-        transaction.on_commit(functools.partial(carry_out, self._call(args, kwargs)))
+        import_module("django.db.transaction").on_commit(functools.partial(carry_out, self._call(args, kwargs)))
 
     def _call(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Call[StoredJob]:
         return find_calls().submit_task(self._task.type, self._task._arguments.write(args, kwargs), self._options)

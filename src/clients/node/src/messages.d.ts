@@ -16,6 +16,7 @@ export interface Settings {
 export interface AgentData extends Settings {
   /** Carries each claim that is no longer held. A port of its own can be read without yielding. */
   dropped: MessagePort;
+  tray: SharedArrayBuffer;
 }
 
 export type JobFields = Omit<Job, "signal" | "cancelled" | "progress" | "save" | "spawn" | "results">;
@@ -47,10 +48,8 @@ export interface Whereabouts {
 }
 
 export type ToAgent =
-  /** One place is free. There is no outcome if the agent has taken the job back. */
-  | { kind: "ended"; outcome?: Outcome }
-  /** No more will end in this turn of the event loop. */
-  | { kind: "turned" }
+  /** Jobs have ended, and are in the tray if they fit. One that the agent has taken back has no outcome. */
+  | { kind: "ended"; overflow?: (Outcome | undefined)[] }
   | { kind: "progress"; claim: string; doneAndTotal: Float64Array }
   | { kind: "save"; claim: string; checkpoint: string; reply: MessagePort }
   | { kind: "pong" }

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { MessageChannel, receiveMessageOnPort, Worker as Thread } from "node:worker_threads";
 import source from "./agent/bundle.js";
 import { SluiceError } from "./errors.js";
+import { Tray } from "./tray.js";
 
 /**
  * @typedef {object} Listener
@@ -18,7 +19,8 @@ export class AgentThread {
   #dropped;
   #listener;
   #exited;
-  #turning = false;
+  #tray = new Tray();
+  #announcing = false;
 
   /**
    * @param {Settings} settings
@@ -30,7 +32,7 @@ export class AgentThread {
     this.#dropped = port1.on("message", listener.dropped);
     this.#dropped.unref();
     /** @type {AgentData} */
-    const workerData = { ...settings, dropped: port2 };
+    const workerData = { ...settings, dropped: port2, tray: this.#tray.memory };
     // The source is a string, since a bundler would neither copy a file nor leave a function as it is. The
     // application's options, with its loaders and preloaded modules, are not for the agent.
     this.#thread = new Thread(source, {
@@ -56,18 +58,17 @@ export class AgentThread {
   }
 
   /**
-   * Frees a place. The outcome leaves at once, since the next handler may block, and the agent gathers those of one
-   * turn of the event loop for one call.
+   * Frees a place. All that end in one turn of the event loop share a message, and so a call.
    *
    * @param {Outcome} [outcome]
    */
   ended(outcome) {
-    this.tell({ kind: "ended", outcome });
-    if (this.#turning) return;
-    this.#turning = true;
+    if (!this.#tray.put(outcome)) this.tell({ kind: "ended", overflow: [outcome] });
+    if (this.#announcing) return;
+    this.#announcing = true;
     setImmediate(() => {
-      this.#turning = false;
-      this.tell({ kind: "turned" });
+      this.#announcing = false;
+      this.tell({ kind: "ended" });
     });
   }
 

@@ -4,8 +4,8 @@ import { hostname } from "node:os";
 import { Client } from "./client.js";
 import { withAddress } from "./connection.js";
 import { handlersOf, withMiddleware, withSchema } from "./handlers.js";
+import { Lifecycle } from "./lifecycle.js";
 import { trace } from "./outcomes.js";
-import { Shift } from "./shift.js";
 import { millis } from "./time.js";
 
 /** @implements {Api.Worker} */
@@ -18,8 +18,8 @@ export class Worker {
   #log;
   /** @type {Map<string, Api.Handler>} */
   #handlers = new Map();
-  /** @type {Shift | undefined} */
-  #shift;
+  /** @type {Lifecycle | undefined} */
+  #lifecycle;
 
   /**
    * @param {string | URL | Api.WorkerOptions} [urlOrOptions]
@@ -48,7 +48,7 @@ export class Worker {
    * @param {[Api.Handler<any, any>] | [Api.Schema, Api.Handler<any, any>]} rest
    */
   job(type, ...rest) {
-    if (this.#shift) throw new Error("add handlers before run()");
+    if (this.#lifecycle) throw new Error("add handlers before run()");
     if (this.#handlers.has(type)) throw new Error(`the type ${type} has a handler already`);
     if (typeof rest.at(-1) !== "function") throw new TypeError(`the handler of ${type} must be a function`);
     this.#handlers.set(type, withMiddleware(this.#middleware, rest.length === 1 ? rest[0] : withSchema(...rest)));
@@ -57,21 +57,21 @@ export class Worker {
   }
 
   async run() {
-    if (this.#shift) throw new Error("a worker runs only once");
+    if (this.#lifecycle) throw new Error("a worker runs only once");
     if (this.#handlers.size === 0) throw new Error("add a handler with job() before run()");
-    this.#shift = new Shift(this.#settings, this.#graceMs, this.#handlers, this.#client, (message, error) => {
+    this.#lifecycle = new Lifecycle(this.#settings, this.#graceMs, this.#handlers, this.#client, (message, error) => {
       try {
         this.#log(message, error);
       } catch (fault) {
         logToConsole(`${message} (and the log function threw)`, fault);
       }
     });
-    await this.#shift.ended;
+    await this.#lifecycle.ended;
   }
 
   async stop() {
-    this.#shift?.stop();
-    await this.#shift?.ended.catch(() => {});
+    this.#lifecycle?.stop();
+    await this.#lifecycle?.ended.catch(() => {});
   }
 }
 

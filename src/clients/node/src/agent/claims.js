@@ -1,4 +1,4 @@
-/** @import { Claimed, FromAgent, Outcome, Settings } from "../messages.js" */
+/** @import { AgentData, Claimed, FromAgent, Outcome } from "../messages.js" */
 /** @import { Lease, Leases } from "./leases.js" */
 /** @import { Link } from "./link.js" */
 import { setTimeout as sleep } from "node:timers/promises";
@@ -6,6 +6,7 @@ import { SluiceError } from "../errors.js";
 import { pass, TAKEN_BACK } from "../gates.js";
 import { released } from "../outcomes.js";
 import { backoff } from "../time.js";
+import { Tray } from "../tray.js";
 import { isList, MOST_ITEMS } from "./link.js";
 import { list, Outbox } from "./outbox.js";
 import { Suspects } from "./suspects.js";
@@ -13,8 +14,6 @@ import { Suspects } from "./suspects.js";
 const POLL_MS = 20_000;
 /** Fewer jobs are not worth a call and a commit of their own. */
 const SMALLEST_SHARE = 16;
-/** How long an outcome waits for the others of its turn of the event loop, which a handler may be blocking. */
-const LINGER_MS = 20;
 const STOP_RESEND_MS = 200;
 const HANG_UP_MS = 2000;
 
@@ -28,8 +27,9 @@ export class Claims {
   #settings;
   #tell;
   #share;
+  #tray;
   #outbox;
-  #suspects = new Suspects(() => this.proceed());
+  #suspects = new Suspects(() => this.#proceed());
   #stop = new AbortController();
   #hangUp = new AbortController();
   /** The places that are taken. A job that was taken back keeps its own until the blocked thread gets to it. */
@@ -39,15 +39,13 @@ export class Claims {
   #asked = 0;
   #polling = false;
   #failures = 0;
-  /** @type {NodeJS.Timeout | undefined} */
-  #linger;
   /** @type {((value: undefined) => void)[]} */
   #flushes = [];
 
   /**
    * @param {Link} link
    * @param {Leases} leases
-   * @param {Settings} settings
+   * @param {AgentData} settings
    * @param {(message: FromAgent) => void} tell
    */
   constructor(link, leases, settings, tell) {
@@ -56,14 +54,13 @@ export class Claims {
     this.#settings = settings;
     this.#tell = tell;
     this.#share = Math.min(Math.max(Math.ceil(settings.concurrency / 2), SMALLEST_SHARE), MOST_ITEMS);
+    this.#tray = new Tray(settings.tray);
     const log = (/** @type {Error} */ error) => tell({ kind: "log", message: error.message, error });
-    this.#outbox = new Outbox(link, leases, this.#share, () => this.proceed(), log);
+    this.#outbox = new Outbox(link, leases, this.#share, () => this.#proceed(), log);
   }
 
   /** Makes the calls that are due. It follows every change. */
-  proceed() {
-    clearTimeout(this.#linger);
-    this.#linger = undefined;
+  #proceed() {
     const empty = this.#taken === 0 && this.#underWay === 0;
     const claiming = !this.#stop.signal.aborted && this.#suspects.allowClaims(empty, this.#outbox.isEmpty);
     // A replica that is shutting down refuses claims, but still takes settles.
@@ -72,11 +69,17 @@ export class Claims {
     if (this.#underWay === 0 && this.#outbox.isEmpty) for (const done of this.#flushes.splice(0)) done(undefined);
   }
 
-  /** @param {Outcome} [outcome] */
-  ended(outcome) {
-    this.#taken--;
-    if (outcome) this.#outbox.add(outcome);
-    this.#linger ??= setTimeout(() => this.proceed(), LINGER_MS);
+  /**
+   * Frees the places of the jobs that have ended, and sends their outcomes.
+   *
+   * @param {(Outcome | undefined)[]} [overflow] those that did not fit the tray
+   */
+  collect(overflow = []) {
+    for (const outcome of this.#tray.takeAll().concat(overflow)) {
+      this.#taken--;
+      if (outcome) this.#outbox.add(outcome);
+    }
+    this.#proceed();
   }
 
   /**
@@ -98,12 +101,13 @@ export class Claims {
     this.#stop.abort();
     this.takeBack(this.#leases.all());
     this.#endPoll();
-    this.proceed();
+    this.#proceed();
   }
 
   /** Stops, and releases every job that has no outcome, for a process that is about to be killed. */
   abandon() {
     this.stop(false);
+    this.collect();
     for (const { item } of this.#leases.all()) this.#outbox.add(released(item.claim));
     return this.flush();
   }
@@ -112,7 +116,7 @@ export class Claims {
   flush() {
     return new Promise((resolve) => {
       this.#flushes.push(resolve);
-      this.proceed();
+      this.collect();
     });
   }
 
@@ -150,7 +154,7 @@ export class Claims {
     }
     this.#underWay--;
     this.#asked -= max;
-    this.proceed();
+    this.#proceed();
   }
 
   /**

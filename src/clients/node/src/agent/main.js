@@ -19,9 +19,7 @@ const watchdog = new Watchdog(leases, claims, settings.sites, () => tell({ kind:
 parentPort?.on("message", (/** @type {ToAgent} */ message) => {
   switch (message.kind) {
     case "ended":
-      return claims.ended(message.outcome);
-    case "turned":
-      return claims.proceed();
+      return claims.collect(message.overflow);
     case "progress":
       return leases.follow(message.claim, message.doneAndTotal);
     case "save":
@@ -38,8 +36,8 @@ parentPort?.on("message", (/** @type {ToAgent} */ message) => {
   }
 });
 
-claims.proceed();
+claims.collect();
 leases.watch();
 leases.report();
-watchdog.takeBackLateJobs();
+watchdog.watchJobs();
 watchdog.watchEventLoop();

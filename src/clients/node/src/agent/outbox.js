@@ -5,11 +5,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "../errors.js";
 import { titleOf } from "../hangs.js";
 import { failed, MOST_BYTES, released } from "../outcomes.js";
-import { backoff } from "../time.js";
+import { backoff, within } from "../time.js";
 import { isList } from "./link.js";
 
 /** A handler may see its child die of a signal this long before the worker sees the same signal. */
 const SIGNAL_LAG_MS = 100;
+/** Long, since a thousand outcomes may wait. They are resent at once when Sluice is back. */
+const OUTAGE_RESEND_MS = 3000;
 
 /** Keeps each outcome until Sluice has it. They ride on claims, and get calls of their own only when there are none. */
 export class Outbox {
@@ -22,7 +24,7 @@ export class Outbox {
   #ready = [];
   /** Those that are ready, held back or under way. */
   #unsettled = 0;
-  /** @type {Promise<void> | undefined} */
+  /** @type {Promise<true> | undefined} */
   #probe;
   /** Whether a signal has stopped the worker. */
   signalled = false;
@@ -88,13 +90,13 @@ export class Outbox {
    * @param {Outcome[]} outcomes
    */
   async deliver(outcomes) {
-    for (let failures = 0; outcomes.length > 0; failures++) {
+    for (let failures = 0, reachable = false; outcomes.length > 0; failures++) {
       const answer = await this.#send(outcomes);
       if (!(answer instanceof SluiceError)) {
         this.settled(outcomes, answer.value.items);
         break;
       }
-      if (outcomes.length > 1 && (answer.refused || (failures > 0 && !answer.fromSluice))) {
+      if (outcomes.length > 1 && (answer.refused || (reachable && !answer.fromSluice))) {
         for (const outcome of outcomes) this.deliver([outcome]);
         break;
       }
@@ -103,7 +105,7 @@ export class Outbox {
         break;
       }
       await sleep(backoff(failures, answer));
-      await this.#reachable();
+      reachable = (await within(OUTAGE_RESEND_MS, this.#reachable())) ?? false;
       const lost = outcomes.filter(({ claim }) => this.#leases.get(claim)?.droppedAt);
       for (const { claim } of lost) this.#forget(claim);
       outcomes = outcomes.filter((outcome) => !lost.includes(outcome));
@@ -140,6 +142,7 @@ export class Outbox {
         await sleep(backoff(failures, answer));
       }
       this.#probe = undefined;
+      return true;
     })();
     return this.#probe;
   }

@@ -11,9 +11,9 @@ import { HANG_MS, titleOf, WHEREABOUTS } from "../hangs.js";
 import { kill, withDescendants } from "../processes.js";
 import { millis, within } from "../time.js";
 
-const TICK_MS = 100;
+const TICK_MS = 50;
 const PING_MS = 500;
-/** How long a hung handler may block the event loop before the process is killed. */
+/** After this long without an answer, the event loop counts as blocked. */
 const BLOCKED_MS = 5000;
 const RELEASE_MS = 3000;
 
@@ -48,18 +48,14 @@ export class Watchdog {
     this.#unanswered = 0;
   }
 
-  /** A job's time-out runs from its claim, so one that has waited a tenth of it to start is released. */
-  async takeBackLateJobs() {
+  /** Sends the outcomes that a blocked thread cannot announce, and releases the jobs that it cannot start. */
+  async watchJobs() {
     for (;;) {
       await sleep(TICK_MS);
       const now = performance.now();
-      const late = this.#leases
-        .all()
-        .filter((lease) => gate(lease) === WAITING)
-        .filter(({ item, since }) => now - since > Math.max(millis("timeout", item.timeout) / 10, TICK_MS));
-      if (late.length === 0) continue;
-      this.#claims.takeBack(late);
-      this.#claims.proceed();
+      const waiting = this.#leases.all().filter((lease) => gate(lease) === WAITING);
+      this.#claims.takeBack(this.#blocked() ? waiting : waiting.filter((lease) => now > latestStart(lease)));
+      this.#claims.collect();
     }
   }
 
@@ -107,13 +103,23 @@ export class Watchdog {
       // A full or closed pipe must not keep the process alive.
     }
     this.#others.postMessage(null);
-    for (const pid of withDescendants([process.pid])) if (pid !== process.pid) kill(pid);
+    // The other agents get a moment too.
     await Promise.all([within(RELEASE_MS, this.#claims.abandon()), sleep(PING_MS)]);
+    for (const pid of withDescendants([process.pid])) if (pid !== process.pid) kill(pid);
     kill(process.pid);
     // Process 1 of a container ignores its own SIGKILL, and Node.js gives a thread no way to abort. V8 does.
     setFlagsFromString("--allow-natives-syntax");
     runInThisContext("%AbortJS('the event loop is blocked')");
   }
+}
+
+/**
+ * A job's time-out runs from its claim, and a tenth of it may go on waiting.
+ *
+ * @param {Lease} lease
+ */
+function latestStart({ item, since }) {
+  return since + Math.max(millis("timeout", item.timeout) / 10, 2 * TICK_MS);
 }
 
 /** @param {Lease} lease */

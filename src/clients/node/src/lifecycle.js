@@ -17,7 +17,7 @@ const EXIT_MS = 5000;
 const signalListeners = new WeakSet();
 
 /** A worker from its start to its end, and all that it has to do with the process, in which it is a guest. */
-export class Shift {
+export class Lifecycle {
   #agent;
   #runs;
   #log;

@@ -26,6 +26,7 @@ from .scenarios import (
     limits,
     operating,
     pull,
+    python,
     reports,
     scale,
     sqs,
@@ -40,6 +41,7 @@ SCENARIOS: dict[str, Callable[[Bench, Nginx], None]] = {
     "pull": pull.race,
     "sqs": sqs.sqs,
     "workers": pull.workers,
+    "python": python.python,
     "held-back": flow.held_back,
     "workflows": flow.workflows,
     "queues": scale.queues,
@@ -71,8 +73,9 @@ DESCRIPTION = """Sluice's benchmark. Everything runs on loopback, in folders tha
 A lost job fails the run; a missed target is only marked.
 
 Needs Linux, Python 3.11, Java, wrk and nginx; for the rivals and PostgreSQL also Node 20, npm,
-redis-server and postgresql. Build the binary first (./mvnw package -Dnative -DskipTests), or
-it is left out. The jar is built if there is neither."""
+redis-server and postgresql; for the scenario python also pydantic, Celery and redis-py.
+Build the binary first (./mvnw package -Dnative -DskipTests), or it is left out. The jar is
+built if there is neither."""
 
 EXAMPLES = """examples:
   src/bench/run                                the comparison

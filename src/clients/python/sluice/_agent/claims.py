@@ -113,7 +113,7 @@ class Claims:
             return
         with self._lock:
             if self._logged_at is not None:
-                self._claimant.log(logging.WARNING, "claiming jobs again")
+                self._claimant.log(logging.WARNING, "Sluice is back")
             self._failures, self._logged_at = 0, None
             self._settled(answer["settled"])
             self._leases.add([item["claim"] for item in answer["items"]])
@@ -127,13 +127,17 @@ class Claims:
             self._settle_apart()
             if error.refused and not group:
                 self._claimant.fail(error)
-            elif self._failures and (self._logged_at is None or time.monotonic() > self._logged_at + _LOG_AGAIN):
-                # A single failure is mostly a kept socket that the other end has closed.
-                self._logged_at = time.monotonic()
-                self._claimant.log(logging.WARNING, f"cannot claim jobs from Sluice for now: {error}")
+            else:
+                self._log_outage(error, self._failures)
             pause = backoff(self._failures, error)
             self._failures += 1
             self._stopping.wait_for(lambda: self._stopped_at is not None, pause)
+
+    def _log_outage(self, error: SluiceError, earlier_failures: int) -> None:
+        # A single failure is mostly a kept socket that the other end has closed.
+        if earlier_failures and (self._logged_at is None or time.monotonic() > self._logged_at + _LOG_AGAIN):
+            self._logged_at = time.monotonic()
+            self._claimant.log(logging.WARNING, f"cannot reach Sluice for now: {error}")
 
     def _end_polls(self) -> None:
         # Again and again, since this may overtake the claim.
@@ -159,7 +163,9 @@ class Claims:
                 answers = self._connection.send("POST", "/v1/claims/settle", body, expect="items")["items"]
             except SluiceError as error:
                 if len(group) > 1 or not (error.refused and error.status in (400, 413)):
-                    self._try_later(group)
+                    with self._lock:
+                        self._log_outage(error, failures)
+                        self._try_later(group)
                     time.sleep(backoff(failures, error))
                     failures += 1
                     continue
@@ -169,12 +175,11 @@ class Claims:
                 self._settled(answers)
 
     def _try_later(self, group: list[Outcome]) -> None:
-        with self._lock:
-            for outcome in group:
-                if self._leases.is_held(outcome.claim):
-                    self._apart.append(outcome)
-                else:
-                    self._forget(outcome.claim)
+        for outcome in group:
+            if self._leases.is_held(outcome.claim):
+                self._apart.append(outcome)
+            else:
+                self._forget(outcome.claim)
 
     def _settled(self, answers: list[dict[str, Any]]) -> None:
         for answer in answers:

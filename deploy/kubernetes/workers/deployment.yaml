@@ -22,9 +22,11 @@ spec:
           type: RuntimeDefault
       containers:
         - name: worker
-          # Your program, which calls http://sluice:8080.
+          # Your program.
           image: image-worker:1.0.0
           env:
+            - name: SLUICE_URL
+              value: http://sluice:8080
             # The secret of a named token with the scope work.
             - name: SLUICE_TOKEN
               valueFrom:

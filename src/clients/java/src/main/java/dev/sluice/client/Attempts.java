@@ -38,12 +38,19 @@ final class Attempts {
     /** Added to without the lock, since Claims holds its own then. This is notified of each removal. */
     private final Set<Claim> running = ConcurrentHashMap.newKeySet();
 
-    // All guarded by this.
+    // All the rest is guarded by this.
     private final Set<Claim> hung = new HashSet<>();
+
+    /** Failures that wait a tick, for the signal that may have caused them. */
     private final List<Outcome> doubted = new ArrayList<>();
+
+    /** Outcomes that wait, while the worker winds down, until their jobs' processes are killed. */
     private final List<Outcome> withheld = new ArrayList<>();
+
     private final List<ProcessHandle> processes = new ArrayList<>();
     private boolean windingDown;
+
+    /** The JVM's shutdown has ended a job that will run again. */
     private boolean cutShort;
 
     Attempts(Handlers handlers, Claims claims, Shutdown shutdown, int concurrency, Consumer<Throwable> stopWorker) {
@@ -134,12 +141,12 @@ final class Attempts {
             return;
         }
         cutShort |= shutdown.begun() && outcome.kind != Outcome.Kind.FINAL;
-        if (windingDown) {
-            claims.vacate();
-            withheld.add(outcome);
-        } else if (outcome.kind == Outcome.Kind.UNPLANNED) {
+        if (outcome.kind == Outcome.Kind.UNPLANNED) {
             claims.vacate();
             doubted.add(outcome);
+        } else if (windingDown) {
+            claims.vacate();
+            withheld.add(outcome);
         } else {
             claims.finished(outcome);
         }

@@ -38,7 +38,7 @@ public final class Client {
 
     /** The token is that in {@code SLUICE_TOKEN}, if any. */
     public Client(String url) {
-        this(new Connection(url, System.getenv("SLUICE_TOKEN")), Json.MAPPER, Duration.ofMinutes(1));
+        this(Connection.to(url), Json.MAPPER, Duration.ofMinutes(1));
     }
 
     private Client(Connection connection, ObjectMapper mapper, Duration retryFor) {
@@ -48,7 +48,7 @@ public final class Client {
     }
 
     public Client withToken(String token) {
-        return new Client(connection.withToken(token), mapper, retryFor);
+        return new Client(new Connection(connection.transport(), connection.url(), token), mapper, retryFor);
     }
 
     /** The mapper of inputs, results and checkpoints. */

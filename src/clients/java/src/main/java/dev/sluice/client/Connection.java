@@ -1,53 +1,33 @@
 package dev.sluice.client;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandler;
-import java.net.http.HttpResponse.BodySubscriber;
-import java.net.http.HttpResponse.BodySubscribers;
 import java.time.Duration;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Calls to Sluice. */
-final class Connection {
+record Connection(Transport transport, String url, @Nullable String token) {
 
     static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private static final int MOST_BYTES = 16 * 1024 * 1024;
 
-    private final HttpClient http;
-    private final String url;
-    private final @Nullable String token;
-
-    Connection(String url, @Nullable String token) {
-        this(HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build(), url.replaceFirst("/+$", ""), token);
+    static Connection to(String url) {
         if (!url.matches("https?://.+")) {
             throw new IllegalArgumentException("Sluice's URL must be like http://localhost:8080, not " + url);
         }
-    }
-
-    private Connection(HttpClient http, String url, @Nullable String token) {
-        this.http = http;
-        this.url = url;
-        this.token = token;
+        return new Connection(new Transport(), url.replaceFirst("/+$", ""), System.getenv("SLUICE_TOKEN"));
     }
 
     /** The shape of an answer that lists a status for each claim of the call. */
     static Predicate<JsonNode> statuses(String list, int claims) {
         return answer -> answer.path(list).size() == claims
                 && Json.stream(answer.path(list)).allMatch(item -> item.has("status"));
-    }
-
-    Connection withToken(String token) {
-        return new Connection(http, url, token);
     }
 
     HttpRequest.Builder request(String method, String path, byte[] body) {
@@ -65,11 +45,9 @@ final class Connection {
     }
 
     /** Makes one try. An answer that has not the expected shape is somebody else's, such as a maintenance page. */
-    JsonNode send(HttpRequest.Builder builder, Predicate<JsonNode> expected) throws InterruptedException {
-        HttpRequest request = builder.build();
+    JsonNode send(HttpRequest.Builder request, Predicate<JsonNode> expected) throws InterruptedException {
         try {
-            // Not sendAsync, which answers through the common pool: handlers may keep that busy.
-            return read(http.send(request, bodyWithin(request.timeout().orElse(TIMEOUT))), expected);
+            return read(transport.exchange(request.build()), expected);
         } catch (IOException e) {
             throw SluiceException.unanswered("no answer from " + url + ": " + e, e);
         }
@@ -88,17 +66,6 @@ final class Connection {
                 Thread.sleep(e.backoff(failures).toMillis());
             }
         }
-    }
-
-    /** The request's own time-out ends with the headers, and a body can stall too. */
-    @SuppressWarnings("FutureReturnValueIgnored") // orTimeout gives back the future that it is called on.
-    private static BodyHandler<byte[]> bodyWithin(Duration timeout) {
-        long deadline = System.nanoTime() + timeout.toNanos();
-        return headers -> {
-            BodySubscriber<byte[]> body = BodySubscribers.ofByteArray();
-            body.getBody().toCompletableFuture().orTimeout(deadline - System.nanoTime(), NANOSECONDS);
-            return body;
-        };
     }
 
     private JsonNode read(HttpResponse<byte[]> response, Predicate<JsonNode> expected) {

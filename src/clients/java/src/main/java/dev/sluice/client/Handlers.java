@@ -86,6 +86,9 @@ final class Handlers {
         } catch (Throwable thrown) {
             // An interrupt that is left over would close the channel of a log file.
             Thread.interrupted();
+            if (Outcome.isFullHeap(thrown)) {
+                client.connection().transport().reset();
+            }
             if (!claim.cancelled() && !(thrown instanceof Postponed)) {
                 Worker.LOG.log(ERROR, "An attempt of " + claim + " failed", Outcome.printable(thrown));
             }

@@ -84,11 +84,13 @@ final class Outcome {
                     ? new Outcome(claim, Kind.FINAL, failure(thrown).put("permanent", true))
                     : new Outcome(claim, Kind.AGAIN, failure(thrown).put("retryAfter", wait.toString()));
         }
-        // A full heap strikes whichever thread asks next, so only a run alone can show whose fault it is.
+        return isFullHeap(thrown) ? crashed(claim, thrown) : new Outcome(claim, Kind.UNPLANNED, failure(thrown));
+    }
+
+    /** That strikes whichever thread asks next, so only a run alone can show whose fault it is. */
+    static boolean isFullHeap(Throwable thrown) {
         return thrown instanceof OutOfMemoryError
-                        && String.valueOf(printable(thrown).getMessage()).contains("heap space")
-                ? crashed(claim, thrown)
-                : new Outcome(claim, Kind.UNPLANNED, failure(thrown));
+                && String.valueOf(printable(thrown).getMessage()).contains("heap space");
     }
 
     static Outcome crashed(Claim claim, Throwable cause) {

@@ -5,6 +5,7 @@ import static java.lang.System.Logger.Level.ERROR;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Queue;
@@ -82,9 +83,14 @@ final class Settlements {
             refused(group.get(0), String.valueOf(failure.getMessage()));
             return;
         }
-        List<Outcome> wanted =
-                group.stream().filter(outcome -> !outcome.claim.dropped()).toList();
-        group.stream().filter(outcome -> !wanted.contains(outcome)).forEach(outcome -> forget.accept(outcome.claim));
+        var wanted = new ArrayList<Outcome>();
+        for (Outcome outcome : group) {
+            if (outcome.claim.dropped()) {
+                forget.accept(outcome.claim);
+            } else {
+                wanted.add(outcome);
+            }
+        }
         resend(wanted);
         if (!failure.refused()) {
             Duration backoff = outage.failed(failure);

@@ -23,9 +23,12 @@ final class Shutdown {
         var failure = new IllegalStateException("the worker cannot go on: " + cause, cause);
         Thread.UncaughtExceptionHandler usual = Thread.currentThread().getUncaughtExceptionHandler();
         Thread.currentThread().setUncaughtExceptionHandler((thread, uncaught) -> {
-            usual.uncaughtException(thread, uncaught);
-            if (failure.equals(uncaught) || failure.equals(uncaught.getCause())) {
-                System.exit(1);
+            try {
+                usual.uncaughtException(thread, uncaught);
+            } finally {
+                if (failure.equals(uncaught) || failure.equals(uncaught.getCause())) {
+                    System.exit(1);
+                }
             }
         });
         return failure;

@@ -13,13 +13,15 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Runs your own code as jobs, on threads that it keeps. Set it up on one thread, and then {@link #run} it once. */
 public final class Worker implements AutoCloseable {
 
     static final System.Logger LOG = System.getLogger(Worker.class.getName());
+
+    /** The handler that has filled the heap fails soon too, which frees it. */
+    private static final long MEMORY_PAUSE_MILLIS = 2000;
 
     private interface Loop {
         void run() throws InterruptedException;
@@ -34,7 +36,7 @@ public final class Worker implements AutoCloseable {
 
     // Neither needs memory to be set, so that a full heap can stop the worker too.
     private final CountDownLatch stop = new CountDownLatch(1);
-    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private volatile @Nullable Throwable failure;
 
     private int concurrency = 1;
     private Duration lease = Duration.ofSeconds(30);
@@ -112,14 +114,17 @@ public final class Worker implements AutoCloseable {
         }
         try {
             work();
+            Throwable cause = failure;
+            if (cause != null) {
+                throw cause instanceof SluiceException refusal ? refusal : Shutdown.unlessCaught(cause);
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        } catch (OutOfMemoryError evenToStop) {
+            // The JVM could not end in order either, and would stay up without working.
+            Runtime.getRuntime().halt(1);
         } finally {
             ended.complete(true);
-        }
-        Throwable cause = failure.get();
-        if (cause != null) {
-            throw cause instanceof SluiceException refusal ? refusal : Shutdown.unlessCaught(cause);
         }
     }
 
@@ -170,6 +175,10 @@ public final class Worker implements AutoCloseable {
         spin(attempts::watch);
         try {
             stop.await();
+            if (failure instanceof OutOfMemoryError) {
+                Thread.sleep(MEMORY_PAUSE_MILLIS);
+                client.connection().transport().reset();
+            }
         } finally {
             claims.stop();
             spin(claims::recall);
@@ -199,7 +208,7 @@ public final class Worker implements AutoCloseable {
     private void spin(Loop loop) {
         loops.execute(() -> {
             try {
-                loop.run();
+                runDespiteFullHeap(loop);
             } catch (InterruptedException stopped) {
                 // Its work is over.
             } catch (Throwable thrown) {
@@ -208,8 +217,23 @@ public final class Worker implements AutoCloseable {
         });
     }
 
+    /** A loop that found no memory may have lost a job, so the worker stops. It needs the loop to release the rest. */
+    private void runDespiteFullHeap(Loop loop) throws InterruptedException {
+        while (true) {
+            try {
+                loop.run();
+                return;
+            } catch (OutOfMemoryError full) {
+                fail(full);
+                Thread.sleep(MEMORY_PAUSE_MILLIS);
+            }
+        }
+    }
+
     private void fail(Throwable cause) {
-        failure.compareAndSet(null, cause);
+        if (failure == null) {
+            failure = cause;
+        }
         stop.countDown();
     }
 

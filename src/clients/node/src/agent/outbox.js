@@ -24,7 +24,7 @@ export class Outbox {
   #ready = [];
   /** Those that are ready, held back or under way. */
   #unsettled = 0;
-  /** @type {Promise<true> | undefined} */
+  /** @type {Promise<boolean> | undefined} */
   #probe;
   /** Whether a signal has stopped the worker. */
   signalled = false;

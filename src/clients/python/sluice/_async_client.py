@@ -13,6 +13,8 @@ _T = TypeVar("_T")
 
 # Not the loop's own executor, whose few threads the tries that wait would keep from the application.
 _threads = Threads()
+# To start a thread is to wait for it, which for a thousand calls at once would hold up the loop.
+_starter = Threads(most=1)
 
 
 async def acarry_out(call: Call[_T]) -> _T:
@@ -28,7 +30,8 @@ async def acarry_out(call: Call[_T]) -> _T:
 async def _in_a_thread(send: Try) -> Any:
     hang_up = HangUp()
     try:
-        return await asyncio.get_running_loop().run_in_executor(_threads, send, hang_up)
+        sending = await asyncio.wrap_future(_starter.submit(lambda: _threads.submit(send, hang_up)))
+        return await asyncio.wrap_future(sending)
     except asyncio.CancelledError:
         hang_up.now()
         raise

@@ -17,8 +17,6 @@ _T = TypeVar("_T")
 _SLICE = 25.0
 """The most seconds that one try waits, which is less than proxies commonly allow."""
 
-FINAL = ("succeeded", "failed", "cancelled")
-
 
 @dataclass(frozen=True)
 class Request:
@@ -176,9 +174,12 @@ class Calls:
 
 
 def _wait_is_over(answer: Mapping[str, Any], until: float) -> bool:
-    ended = answer.get("state") in FINAL or answer.get("finished")
+    ended = answer.get("state") in ("succeeded", "failed", "cancelled") or answer.get("finished")
     return bool(ended or stand_in or time.monotonic() >= until)
 
 
 def _segment(name: str) -> str:
+    if not name.strip("."):
+        # The path would be that of another route.
+        raise SluiceError(404, f"nothing has the id or the name {name!r}")
     return quote(name, safe="")

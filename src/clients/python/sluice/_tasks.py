@@ -131,6 +131,8 @@ def task(function: _F | None = None, /, *, type: str | None = None, **options: U
     """Makes a function or a coroutine a task. `type` is its name by default, and `options` go with each submit."""
 
     def define(function: _F) -> Task[_F]:
+        if not callable(function):
+            raise TypeError(f"@task takes its options by name, as in type={function!r}")
         name = function.__name__ if type is None else type
         _check(function, name, options)
         made = defined[name] = Task(function, name, options)

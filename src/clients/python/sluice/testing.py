@@ -2,27 +2,20 @@
 
 import asyncio
 import contextlib
-import inspect
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Protocol, TypedDict, Unpack, get_args
+from typing import Any, TypedDict, Unpack, get_args
 from uuid import uuid4
 
 from . import _calls, _outcomes
+from ._attempt import _is_pending, _resolve
 from ._errors import SluiceError
 from ._job import Job
 from ._values import State, StepResult, decode, encode
+from ._worker import _Task
 
 __all__ = ["Attempt", "Outcome", "Recording", "Submitted", "arun", "record", "run"]
-
-
-class _Task(Protocol):
-    @property
-    def type(self) -> str: ...
-    @property
-    def handler(self) -> Callable[[Job], object]: ...
 
 
 @dataclass(frozen=True)
@@ -125,21 +118,13 @@ def run(handler: _Task | Callable[[Job], object], input: object = None, **attemp
     """Makes one attempt at a job, in this thread, and raises what it raises. All values go through JSON."""
     link = _Link(handler, input, attempt)
     result = link.handler(link.job)
-    return link.outcome(
-        asyncio.run(_awaited(result)) if inspect.isawaitable(result) or isinstance(result, Future) else result
-    )
+    return link.outcome(asyncio.run(_resolve(result)) if _is_pending(result) else result)
 
 
 async def arun(handler: _Task | Callable[[Job], object], input: object = None, **attempt: Unpack[Attempt]) -> Outcome:
     """As `run`, with a coroutine on this event loop and a function in a thread."""
     link = _Link(handler, input, attempt)
-    return link.outcome(await _awaited(await asyncio.to_thread(link.handler, link.job)))
-
-
-async def _awaited(result: object) -> object:
-    if isinstance(result, Future):
-        result = asyncio.wrap_future(result)
-    return await result if inspect.isawaitable(result) else result
+    return link.outcome(await _resolve(await asyncio.to_thread(link.handler, link.job)))
 
 
 class _Link:

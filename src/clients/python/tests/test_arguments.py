@@ -192,6 +192,8 @@ def test_mistake_in_a_definition_is_named():
         task(lambda: None)
     with pytest.raises(TypeError, match=r"cannot take \*values"):
         task(spread)
+    with pytest.raises(TypeError, match="type='named'"):
+        task("named")
     with pytest.raises(TypeError, match="no option max_retries"):
         task(max_retries=3)(spread)
 

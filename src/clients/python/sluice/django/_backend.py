@@ -84,9 +84,6 @@ class Backend(BaseTaskBackend):
         return self.calls.submit_task(Task.of(task).type, input, options)
 
     def _get(self, id: str) -> Call[StoredJob]:
-        # Such as these would name another route.
-        if not str(id).strip("."):
-            raise TaskResultDoesNotExist(id)
         try:
             return (yield from self.calls.get(str(id)))
         except SluiceError as error:

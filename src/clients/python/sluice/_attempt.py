@@ -68,7 +68,7 @@ class Attempt:
     def start(self, may_start: Callable[[], bool], on_end: Callable[[Outcome | None], None]) -> None:
         context = contextvars.copy_context()
         context.run(current.set, self)
-        if _is_async(self._layers[0]):
+        if is_async(self._layers[0]):
             run = context.run(self._on_loop, partial(self._arun, may_start))
         else:
             run = self.in_thread(self._threads.submit, partial(context.run, self._run, may_start))
@@ -157,17 +157,17 @@ class Attempt:
         layer = self._layers[depth]
         if depth == len(self._layers) - 1:
             return layer(self.job)
-        return layer(self.job, partial(self._acall if _is_async(layer) else self._call, depth + 1))
+        return layer(self.job, partial(self._acall if is_async(layer) else self._call, depth + 1))
 
     def _call(self, depth: int) -> object:
         result = self._enter(depth)
-        return self._on_loop(partial(_resolve, result)).result() if _is_pending(result) else result
+        return self._on_loop(partial(resolve, result)).result() if is_pending(result) else result
 
     async def _acall(self, depth: int) -> object:
-        if _is_async(self._layers[depth]):
-            return await _resolve(self._enter(depth))
+        if is_async(self._layers[depth]):
+            return await resolve(self._enter(depth))
         call = self.in_thread(self._threads.submit, partial(contextvars.copy_context().run, self._call, depth))
-        return await _resolve(call)
+        return await resolve(call)
 
     def _on_loop(self, work: Callable[[], Awaitable[_T]]) -> Future[_T]:
         """As run_coroutine_threadsafe, but a SystemExit goes to the caller and leaves the loop running."""
@@ -198,16 +198,16 @@ class Attempt:
             task.cancel()
 
 
-def _is_async(layer: object) -> bool:
+def is_async(layer: object) -> bool:
     return inspect.iscoroutinefunction(layer) or inspect.iscoroutinefunction(type(layer).__call__)
 
 
-def _is_pending(result: object) -> bool:
+def is_pending(result: object) -> bool:
     return inspect.isawaitable(result) or isinstance(result, Future)
 
 
-async def _resolve(result: Any) -> object:
-    while _is_pending(result):
+async def resolve(result: Any) -> object:
+    while is_pending(result):
         result = await (asyncio.wrap_future(result) if isinstance(result, Future) else result)
     return result
 

@@ -33,6 +33,9 @@ def main(descriptor: int) -> None:
         name = worker._settings.name or f"{socket.gethostname()}:{supervisor}"
         worker._settings = dataclasses.replace(worker._settings, **{"name": name, **options})
         worker._ends_process = True
+        if worker._settings.url:
+            # So that what its handlers submit goes there too.
+            os.environ["SLUICE_URL"] = worker._settings.url
         logging.basicConfig(format=LOG_FORMAT)
         worker._run(lambda: contextlib.nullcontext(channel))
     except BaseException:

@@ -2,15 +2,11 @@
 
 import contextlib
 import http.client
-import itertools
-import math
 import os
 import random
 import socket
 import threading
-import time
 import weakref
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -108,20 +104,6 @@ class HangUp:
         if self._wanted and self._socket:
             with contextlib.suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)
-
-
-def resending(call: Callable[[], Any], patience: float = math.inf) -> Any:
-    """Repeats a call for as long as its failure may pass. With no limit to patience, a 500 is taken to pass too."""
-    deadline = time.monotonic() + patience
-    for failures in itertools.count():
-        try:
-            return call()
-        except SluiceError as error:
-            pause = backoff(failures, error)
-            hopeful = not error.refused if patience == math.inf else error.passing
-            if not hopeful or time.monotonic() + pause > deadline:
-                raise
-        time.sleep(pause)
 
 
 def backoff(failures: int, error: SluiceError) -> float:

@@ -11,7 +11,8 @@ from typing import Any
 from ._attempt import Attempt, Handler, Middleware
 from ._channel import Channel, Settings
 from ._client import Client
-from ._connection import Connection, resending
+from ._connection import Connection, backoff
+from ._errors import SluiceError
 from ._job import Job
 from ._outcomes import Outcome
 from ._values import StepResult, encode
@@ -29,8 +30,16 @@ class _Link:
 
     def save(self, claim: str, checkpoint: object) -> bool:
         body = encode({"items": [{"claim": claim, "checkpoint": checkpoint}]})
-        answer = resending(lambda: self._connection.send("POST", "/v1/claims/heartbeat", body, expect="items"))
-        return bool(answer["items"][0]["status"] == "held")
+        failures = 0
+        while True:
+            try:
+                answer = self._connection.send("POST", "/v1/claims/heartbeat", body, expect="items")
+                return bool(answer["items"][0]["status"] == "held")
+            except SluiceError as error:
+                if error.refused:
+                    raise
+                time.sleep(backoff(failures, error))
+                failures += 1
 
     def results(self, id: str) -> list[StepResult]:
         return self._client.results(id)

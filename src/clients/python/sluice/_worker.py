@@ -30,7 +30,9 @@ Hook = Callable[[], object]
 _START_AGENT = "import sys; sys.path.append(sys.argv[1]); from sluice._agent.sidecar import main; main()"
 
 
-class _Task(Protocol):
+class AnyTask(Protocol):
+    """Sluice's own, or Django's."""
+
     @property
     def type(self) -> str: ...
     @property
@@ -59,7 +61,7 @@ class Worker:
         queues: Sequence[str] | None = None,
         name: str | None = None,
         token: str | None = None,
-        tasks: Iterable[_Task] = (),
+        tasks: Iterable[AnyTask] = (),
         middleware: Iterable[Middleware] = (),
         on_startup: Iterable[Hook] = (),
         on_shutdown: Iterable[Hook] = (),

@@ -9,11 +9,11 @@ from typing import Any, TypedDict, Unpack, get_args
 from uuid import uuid4
 
 from . import _calls, _outcomes
-from ._attempt import _is_pending, _resolve
+from ._attempt import is_pending, resolve
 from ._errors import SluiceError
 from ._job import Job
 from ._values import State, StepResult, decode, encode
-from ._worker import _Task
+from ._worker import AnyTask
 
 __all__ = ["Attempt", "Outcome", "Recording", "Submitted", "arun", "record", "run"]
 
@@ -31,7 +31,7 @@ class Submitted:
 class Recording(list[Submitted]):
     """The jobs that were submitted, in order."""
 
-    def of(self, task: _Task | str) -> list[Submitted]:
+    def of(self, task: AnyTask | str) -> list[Submitted]:
         """Those of one task or type."""
         return [job for job in self if job.type == (task if isinstance(task, str) else task.type)]
 
@@ -114,17 +114,17 @@ class Outcome:
     progress: tuple[int, int] | None
 
 
-def run(handler: _Task | Callable[[Job], object], input: object = None, **attempt: Unpack[Attempt]) -> Outcome:
+def run(handler: AnyTask | Callable[[Job], object], input: object = None, **attempt: Unpack[Attempt]) -> Outcome:
     """Makes one attempt at a job, in this thread, and raises what it raises. All values go through JSON."""
     link = _Link(handler, input, attempt)
     result = link.handler(link.job)
-    return link.outcome(asyncio.run(_resolve(result)) if _is_pending(result) else result)
+    return link.outcome(asyncio.run(resolve(result)) if is_pending(result) else result)
 
 
-async def arun(handler: _Task | Callable[[Job], object], input: object = None, **attempt: Unpack[Attempt]) -> Outcome:
+async def arun(handler: AnyTask | Callable[[Job], object], input: object = None, **attempt: Unpack[Attempt]) -> Outcome:
     """As `run`, with a coroutine on this event loop and a function in a thread."""
     link = _Link(handler, input, attempt)
-    return link.outcome(await _resolve(await asyncio.to_thread(link.handler, link.job)))
+    return link.outcome(await resolve(await asyncio.to_thread(link.handler, link.job)))
 
 
 class _Link:

@@ -10,7 +10,7 @@ from typing import Annotated
 from uuid import UUID, uuid4
 
 import pytest
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr
 from sluice import Job, JobError, task, testing
 from sluice._values import decode
 
@@ -203,3 +203,17 @@ def test_only_a_task_needs_pydantic():
     code += "sluice.task(lambda: 0, type='t')"
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert ended.stderr.endswith("ImportError: @task needs pydantic: pip install 'sluice-client[tasks]'\n")
+
+
+def test_secret_is_refused_rather_than_sent_as_asterisks():
+    class Login(BaseModel):
+        password: SecretStr
+
+    @task
+    def log_in(logins: list[Login]) -> Login:
+        return logins[0]
+
+    with testing.record(), pytest.raises(ValueError, match="SecretStr"):
+        log_in.submit([Login(password="hunter2")])
+    with pytest.raises(JobError, match="SecretStr"):
+        testing.run(log_in, {"logins": [{"password": "hunter2"}]})

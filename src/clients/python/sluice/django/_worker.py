@@ -12,7 +12,7 @@ from django.tasks import task_backends
 from django.utils.module_loading import import_string
 
 from .. import _tasks
-from .._attempt import _is_async
+from .._attempt import is_async
 from .._worker import Worker
 from ._discovery import import_tasks, imported_tasks
 
@@ -70,7 +70,7 @@ def _with_connections(layer: Callable[..., Any]) -> Callable[..., Any]:
                 if context.token:
                     await sync_to_async(db.connections.close_all)()
 
-    return arun if _is_async(layer) else run
+    return arun if is_async(layer) else run
 
 
 def _close_stale_connections() -> None:

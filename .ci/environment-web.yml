@@ -6,6 +6,7 @@ dependencies:
   - fastapi-core
   - httpx
   - pip
+  - psycopg
   - pydantic=2
   - pytest
   - sentry-sdk

@@ -60,8 +60,9 @@ final class Endings {
     static Consumer<Stage> isExactOrFails(String number) {
         return stage -> {
             // The answer to a batch does not repeat the input, which the test could not parse.
-            List<String> ids = stage.submitAll(List.of(reading(stage, new RawValue(number))));
-            assertExactOrFailed(stage, ids.get(0), number);
+            List<ObjectNode> batch = List.of(reading(stage, new RawValue(number)));
+            stage.besideAHealthyJob(
+                    () -> assertExactOrFailed(stage, stage.submitAll(batch).get(0), number));
         };
     }
 
@@ -96,12 +97,7 @@ final class Endings {
     }
 
     private static JsonNode run(Stage stage, String type, Object input, String state, int runs) {
-        return stage.besideAHealthyJob(() -> {
-            String id = stage.service.submit(retrying(2, stage.job(type, input)));
-            JsonNode job = stage.end(id, state);
-            assertThat(stage.runs(id)).as("runs of %.3000s", job).isEqualTo(runs);
-            return job;
-        });
+        return stage.run(retrying(2, stage.job(type, input)), state, runs);
     }
 
     private static ObjectNode reading(Stage stage, Object input) {
@@ -115,7 +111,8 @@ final class Endings {
     }
 
     private static void assertExactOrFailed(Stage stage, String id, String number) {
-        JsonNode job = stage.besideAHealthyJob(() -> stage.end(id));
+        stage.worker();
+        JsonNode job = stage.end(id);
         if (job.path("state").asText().equals("succeeded")) {
             String read = job.path("result").asText();
             assertThat(read.toLowerCase(Locale.ROOT).replace("e+", "e")).isEqualTo(number);

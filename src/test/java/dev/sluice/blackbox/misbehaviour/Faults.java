@@ -32,9 +32,10 @@ final class Faults {
             stage.besideAHealthyJob(() -> {
                 String id = stage.service.submit(hanging(stage, type));
                 stage.end(id, "failed");
-                stage.worker().awaitOutput("hangs ");
+                eventually()
+                        .untilAsserted(() ->
+                                assertThat(stage.output()).containsPattern(id + ".*\\bhangs\\b|\\bhangs\\b.*" + id));
                 stage.assertStillWorks();
-                return assertThat(stage.output()).containsPattern(id + ".* hangs\\b|\\bhangs\\b.*" + id);
             });
             // Node.js keeps no stack for a promise that waits.
             if (stage.form != Form.NODE || !type.equals("hangs_waiting")) {
@@ -52,7 +53,7 @@ final class Faults {
                 stage.worker().awaitOutput("the worker exited");
             }
             stage.assertStillWorks();
-            return assertThat(stage.output()).doesNotContain("the worker exited with 0");
+            assertThat(stage.output()).doesNotContain("the worker exited with 0");
         });
     }
 
@@ -71,13 +72,7 @@ final class Faults {
 
     static void exitUsesOnlyItsOwnAttempt(Stage stage) {
         stage.leaseSeconds = SHORT_LEASE;
-        String id = stage.besideAHealthyJob(() -> {
-            String exits = stage.service.submit(stage.job("exits", 0));
-            stage.end(exits, "failed");
-            return exits;
-        });
-
-        assertThat(stage.runs(id)).isEqualTo(1);
+        stage.run(stage.job("exits", 0), "failed", 1);
         stage.assertStillWorks();
     }
 

@@ -34,13 +34,15 @@ final class Proxies {
                 Background producer = stage.producer(0, 0);
                 assertThat(producer.awaitExit()).isNotZero();
                 assertThat(producer.output()).containsPattern("(?i)\\bnot\\b.{0,20}\\bSluice");
-                eventually().until(() -> callsWith(proxy, "through the gate") > 1);
+                assertThat(proxy.calls("/v1/jobs")).as("the producer's tries").hasSizeGreaterThan(1);
+                eventually().alias("the outcome").until(() -> callsWith(proxy, "through the gate") > 0);
+                stage.worker().awaitOutput("Sluice");
                 proxy.otherwise(call -> call.forward(stage.service));
 
                 stage.end(finished.id(), "succeeded");
                 stage.assertStillWorks();
                 assertThat(stage.runs(finished.id())).isEqualTo(1);
-                assertThat(stage.worker().output()).contains("Sluice").doesNotContain("the worker exited");
+                assertThat(stage.worker().output()).doesNotContain("the worker exited");
             }
         };
     }

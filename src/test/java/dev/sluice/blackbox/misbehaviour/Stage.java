@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A queue, and a worker on it with the handlers of a client's "misbehaving" program. One row uses it at a time. */
@@ -29,9 +28,9 @@ final class Stage implements AutoCloseable {
     /** JSON, which no library can make a number of. */
     static final String ABSURD_NUMBER = "1e9999999999";
 
-    /** Starts a worker again whenever it ends, as an orchestrator does. */
-    private static final List<String> RESTART_LOOP =
-            List.of("sh", "-c", "while :; do \"$@\"; echo \"the worker exited with $?\"; sleep 0.1; done", "sh");
+    /** Starts a worker again whenever it ends, as an orchestrator does, and gives up on one that cannot start. */
+    private static final List<String> RESTART_LOOP = List.of(
+            "sh", "-c", "for start in $(seq 10); do \"$@\"; echo \"the worker exited with $?\"; sleep 0.1; done", "sh");
 
     final Form form;
     final Store store;
@@ -127,16 +126,22 @@ final class Stage implements AutoCloseable {
     }
 
     /** Does something while a healthy job runs, which must pay nothing for it. */
-    <T> T besideAHealthyJob(Supplier<T> mischief) {
+    void besideAHealthyJob(Runnable mischief) {
         Gated healthy = startGated();
-        T outcome;
-        try {
-            outcome = mischief.get();
-        } finally {
-            healthy.finish();
-        }
+        mischief.run();
+        healthy.finish();
         end(healthy.id(), "succeeded");
-        return outcome;
+    }
+
+    /** Runs a job beside a healthy one, and gives it once it has ended in this state after so many runs. */
+    JsonNode run(ObjectNode job, String state, int runs) {
+        Gated healthy = startGated();
+        String id = service.submit(job);
+        JsonNode ended = end(id, state);
+        assertThat(runs(id)).as("runs of %.3000s", ended).isEqualTo(runs);
+        healthy.finish();
+        end(healthy.id(), "succeeded");
+        return ended;
     }
 
     void assertStillWorks() {

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Background;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Service.Signal;
+import dev.sluice.blackbox.harness.Target;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -34,6 +35,19 @@ class ClientWorkersIT extends InEveryLanguage {
                 """.formatted(id)));
         assertThat(service.job(id).at("/attempts/0/worker").asText()).isEqualTo("echoer");
         assertThat(worker.output()).isEmpty();
+    }
+
+    @Test
+    void outcomesRideOnClaims() {
+        service.post("/v1/batches", Json.batch(nCopies(50, job("echo", null)))).expect(202);
+        try (var proxy = new Target()) {
+            proxy.otherwise(call -> call.forward(service));
+
+            start("worker", Map.of(), proxy.url(""), queue, "thrifty", 4, 30, 600);
+
+            service.awaitCount(queue, "succeeded", 50);
+            assertThat(proxy.calls("/v1/claims/settle")).isEmpty();
+        }
     }
 
     @Test

@@ -120,6 +120,6 @@ final class Faults {
     }
 
     private static ObjectNode hanging(Stage stage, String type) {
-        return stage.job(type, 3600).put("timeout", "1s");
+        return stage.job(type, 3600).put("timeout", "2s");
     }
 }

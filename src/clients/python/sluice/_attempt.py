@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import contextvars
 import ctypes
 import inspect
@@ -55,7 +56,7 @@ class Attempt:
         self._thread_ids: set[int] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._parts: set[Future[Any]] = set()
-        self._is_overdue = False
+        self.is_overdue = False
         self.was_interrupted = False
 
     def __str__(self) -> str:
@@ -65,24 +66,28 @@ class Attempt:
     def is_on_loop(self) -> bool:
         return bool(self._tasks)
 
+    @property
+    def has_the_loop(self) -> bool:
+        return asyncio.current_task(self._loop) in self._tasks
+
     def start(self, may_start: Callable[[], bool], on_end: Callable[[Outcome | None], None]) -> None:
         context = contextvars.copy_context()
         context.run(current.set, self)
         if is_async(self._layers[0]):
             run = context.run(self._on_loop, partial(self._arun, may_start))
         else:
-            run = self.in_thread(self._threads.submit, partial(context.run, self._run, may_start))
+            run = self.in_thread(self._threads, partial(context.run, self._run, may_start))
         run.add_done_callback(lambda _: self._end(None if run.exception() else run.result(), on_end))
 
     def cancel(self, *, lost: bool) -> None:
-        self._is_overdue = lost
+        self.is_overdue = lost
         self.job._cancelled.set()
         self._loop.call_soon_threadsafe(self._loop.call_later, _CANCEL_TASKS_AFTER, self._cancel_tasks)
 
     def interrupt(self) -> None:
         """A thread that is in a call to C gets the exception when that returns."""
         with self._lock:
-            self._is_overdue = False
+            self.is_overdue = False
             self.was_interrupted = True
             for id in self._thread_ids:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(id), ctypes.py_object(Abandoned))
@@ -94,8 +99,8 @@ class Attempt:
             stacks += [_stack_of(task) for task in self._tasks]
         return "\n".join("".join(traceback.format_list(_handlers_part(stack))) for stack in stacks).rstrip()
 
-    def in_thread(self, submit: Callable[..., Future[_T]], work: Callable[[], _T]) -> Future[_T]:
-        part = submit(self._interruptible, work)
+    def in_thread(self, threads: Executor, work: Callable[[], _T]) -> Future[_T]:
+        part = threads.submit(self._interruptible, work)
         with self._lock:
             self._parts.add(part)
         part.add_done_callback(self._drop_part)
@@ -124,29 +129,31 @@ class Attempt:
             on_end(outcome)
 
     def _run(self, may_start: Callable[[], bool]) -> Outcome | None:
-        try:
-            return self._returned(self._call(0)) if may_start() else None
-        except BaseException as error:
-            return self._raised(error)
+        with _own_sentry_scope():
+            try:
+                return self._returned(self._call(0)) if may_start() else None
+            except BaseException as error:
+                return self._raised(error)
 
     async def _arun(self, may_start: Callable[[], bool]) -> Outcome | None:
-        try:
-            return self._returned(await self._acall(0)) if may_start() else None
-        except BaseException as error:
-            return self._raised(error)
+        with _own_sentry_scope():
+            try:
+                return self._returned(await self._acall(0)) if may_start() else None
+            except BaseException as error:
+                return self._raised(error)
 
     def _returned(self, result: object) -> Outcome | None:
         # A handler that was told to give up may have returned half a result.
         job = self.job
         if not job.cancelled:
             return outcomes.succeeded(job._claim, result, job._spawn, job._progress)
-        if self._is_overdue:
+        if self.is_overdue:
             _log.error("%s ran past its timeout or lease", str(self))
         return None
 
     def _raised(self, error: BaseException) -> Outcome | None:
         if self.job.cancelled:
-            if self._is_overdue:
+            if self.is_overdue:
                 _log.error("%s hangs past its timeout or lease, and was stopped here", str(self), exc_info=error)
             return None
         if not isinstance(error, Postponed):
@@ -166,7 +173,7 @@ class Attempt:
     async def _acall(self, depth: int) -> object:
         if is_async(self._layers[depth]):
             return await resolve(self._enter(depth))
-        call = self.in_thread(self._threads.submit, partial(contextvars.copy_context().run, self._call, depth))
+        call = self.in_thread(self._threads, partial(contextvars.copy_context().run, self._call, depth))
         return await resolve(call)
 
     def _on_loop(self, work: Callable[[], Awaitable[_T]]) -> Future[_T]:
@@ -196,6 +203,11 @@ class Attempt:
         for task in self._tasks:
             self.was_interrupted = True
             task.cancel()
+
+
+def _own_sentry_scope() -> contextlib.AbstractContextManager[object]:
+    """Or the user and the tags that one job sets would be reported with the failures of the next."""
+    return getattr(sys.modules.get("sentry_sdk"), "isolation_scope", contextlib.nullcontext)()
 
 
 def is_async(layer: object) -> bool:

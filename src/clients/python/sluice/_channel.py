@@ -34,6 +34,8 @@ class Settings:
     concurrency: int
     lease: float
     grace: float
+    is_guest: bool = False
+    """Whether the process has work of its own, which may block it."""
 
 
 class Channel:

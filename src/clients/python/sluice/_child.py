@@ -7,12 +7,12 @@ import io
 import logging
 import os
 import pkgutil
-import signal
 import socket
 import sys
 
 from . import _processes as processes
 from . import _tasks as tasks
+from ._agent.child import MARK
 from ._channel import Channel
 from ._worker import Worker
 
@@ -21,7 +21,6 @@ LOG_FORMAT = "%(asctime)s %(levelname)s [%(process)d] %(name)s: %(message)s"
 
 def main(descriptor: int) -> None:
     os.set_inheritable(descriptor, False)
-    supervisor = os.getppid()
     # It stays open until the exit, which the supervisor learns of by it.
     channel = Channel(open(descriptor, "rb", closefd=False), open(descriptor, "wb", closefd=False))  # noqa: SIM115
     _, targets, options = next(iter(channel))
@@ -30,7 +29,7 @@ def main(descriptor: int) -> None:
         sys.stdout.reconfigure(line_buffering=True)
     try:
         worker = _load(targets)
-        name = worker._settings.name or f"{socket.gethostname()}:{supervisor}"
+        name = worker._settings.name or f"{socket.gethostname()}:{os.getppid()}"
         worker._settings = dataclasses.replace(worker._settings, **{"name": name, **options})
         worker._ends_process = True
         if worker._settings.url:
@@ -39,11 +38,10 @@ def main(descriptor: int) -> None:
         logging.basicConfig(format=LOG_FORMAT)
         worker._run(lambda: contextlib.nullcontext(channel))
     except BaseException:
+        # The supervisor, which would see to this, may be what has died.
+        processes.kill(processes.with_variable(MARK, os.environ[MARK]) - {os.getpid()})
         processes.exit_soon(1)
         raise
-    finally:
-        if os.getppid() != supervisor:
-            os.killpg(0, signal.SIGKILL)
 
 
 def _load(targets: list[str]) -> Worker:

@@ -57,6 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def supervise(targets: list[str], options: Mapping[str, Any]) -> int:
     """Gives the exit code."""
     logging.basicConfig(format=LOG_FORMAT)
+    _log.disabled = False
     _log.setLevel(_log.level or logging.INFO)
     return _Command(targets, options).run()
 
@@ -98,12 +99,13 @@ class _Command:
         with Threads() as threads:
             reading = threads.submit(next, iter(first.channel), None)
             while not wait([reading], 0.05).done:
+                first.kill_if_late()
                 if self._stops():
                     first.kill()
         if not (ready := reading.result()):
             first.ended(os.waitpid(first.pid, 0)[1])
             first.close()
-            return None if self._stops() else RuntimeError(f"a process could not start: {first.end}")
+            return None if self._stops() else RuntimeError(f"a process could not start: {first.how_ended}")
         settings = ready[1]
         _log.info("running %s (processes: %d)", ", ".join(settings.types), self._limits.processes)
         supervisor = Supervisor(settings, self._limits, start, self._stops)

@@ -4,21 +4,22 @@ import asyncio
 import contextlib
 import threading
 from collections.abc import Callable, Coroutine, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 from ._attempt import current
 from ._threads import Threads
 
-_P = ParamSpec("_P")
 _R = TypeVar("_R")
+
+_SPARE_THREADS = 32
+"""As many as asyncio's own executor has at most."""
 
 
 @contextlib.contextmanager
 def own(concurrency: int) -> Iterator[asyncio.AbstractEventLoop]:
     loop = asyncio.new_event_loop()
-    loop.set_default_executor(_ThreadsOfAttempts(most=concurrency + 32))
     closing = threading.Event()
 
     def run() -> None:
@@ -34,24 +35,43 @@ def own(concurrency: int) -> Iterator[asyncio.AbstractEventLoop]:
 
     threading.Thread(target=run, name="sluice-coroutines", daemon=True).start()
     try:
-        yield loop
+        with _following_threads(loop, concurrency):
+            yield loop
     finally:
         loop.call_soon_threadsafe(close)
 
 
-class _ThreadsOfAttempts(Threads):
-    """Makes what a handler gives to asyncio.to_thread a part of its attempt."""
-
-    def submit(self, fn: Callable[_P, _R], /, *args: _P.args, **kwargs: _P.kwargs) -> Future[_R]:
-        work = partial(fn, *args, **kwargs)
-        attempt = current.get()
-        return attempt.in_thread(super().submit, work) if attempt else super().submit(work)
+@contextlib.contextmanager
+def borrowed(concurrency: int) -> Iterator[asyncio.AbstractEventLoop]:
+    """The running loop. Only what handlers do on it is treated differently."""
+    loop = asyncio.get_running_loop()
+    with _following_threads(loop, concurrency), _catching_exits(loop):
+        yield loop
 
 
 @contextlib.contextmanager
-def borrowed() -> Iterator[asyncio.AbstractEventLoop]:
-    """The running loop, where sys.exit in a task that a handler made would end the application."""
-    loop = asyncio.get_running_loop()
+def _following_threads(loop: asyncio.AbstractEventLoop, concurrency: int) -> Iterator[None]:
+    """Makes what a handler gives to a thread, as by asyncio.to_thread, a part of its attempt."""
+    earlier = loop.run_in_executor
+
+    def run_in_executor(executor: Executor | None, work: Callable[..., _R], *args: object) -> asyncio.Future[_R]:
+        attempt = current.get()
+        if not attempt or not (executor is None or isinstance(executor, ThreadPoolExecutor)):
+            return earlier(executor, work, *args)
+        return asyncio.wrap_future(attempt.in_thread(executor or threads, partial(work, *args)), loop=loop)
+
+    with Threads(most=concurrency + _SPARE_THREADS) as threads:
+        vars(loop)["run_in_executor"] = run_in_executor
+        try:
+            yield
+        finally:
+            if vars(loop)["run_in_executor"] is run_in_executor:
+                vars(loop)["run_in_executor"] = earlier
+
+
+@contextlib.contextmanager
+def _catching_exits(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
+    """Or sys.exit in a task that a handler made would end the application."""
     earlier = loop.get_task_factory()
 
     def create_task(loop: asyncio.AbstractEventLoop, coroutine: Any, /, **options: Any) -> asyncio.Future[Any]:
@@ -64,7 +84,7 @@ def borrowed() -> Iterator[asyncio.AbstractEventLoop]:
 
     loop.set_task_factory(create_task)
     try:
-        yield loop
+        yield
     finally:
         if loop.get_task_factory() is create_task:
             loop.set_task_factory(earlier)

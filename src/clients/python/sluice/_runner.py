@@ -132,7 +132,9 @@ class Runner:
         def on_end(outcome: Outcome | None) -> None:
             self._cut_short |= self._stopping and attempt.was_interrupted
             if self._running.pop(claim, None):
-                self._channel.send("ended", claim, outcome)
+                # A coroutine that timed out and had to be cancelled may have left anything behind.
+                forced = attempt.is_overdue and attempt.was_interrupted
+                self._channel.send(*(("abandoned", claim) if forced else ("ended", claim, outcome)))
             self._abandoned.discard(attempt)
 
         attempt = self._running[claim] = self._attempt(Job(item, self._link), self._handlers[item["type"]])
@@ -152,7 +154,7 @@ class Runner:
             self.is_wedged = True
             self.failure = RuntimeError(f"{len(self._abandoned)} handlers hang, so the worker has to be started anew")
             self._stop()
-        if hangs and attempt.is_on_loop:
+        if hangs and attempt.is_on_loop and not any(other.has_the_loop for other in self._running.copy().values()):
             # If it is the loop that hangs, the agent hears nothing, and kills this process.
             self._loop.call_soon_threadsafe(self._channel.send, "abandoned", claim)
         else:

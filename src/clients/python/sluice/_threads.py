@@ -5,7 +5,7 @@ import queue
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
@@ -15,12 +15,11 @@ _R = TypeVar("_R")
 _Work = tuple[Future[Any], Callable[[], object]]
 
 
-class Threads(ThreadPoolExecutor):
+class Threads(Executor):
     """An executor of daemons, so that work which hangs cannot keep the process alive.
 
     A thread is idle before its future is done, and the last to become idle is used first. So there are never more
-    threads, each with its own database connection, than there was work at once. Of its base class it keeps only the
-    name, which asyncio asks of a default executor.
+    threads, each with its own database connection, than there was work at once.
     """
 
     def __init__(self, most: float = math.inf) -> None:

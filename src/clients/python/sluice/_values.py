@@ -135,7 +135,11 @@ def text(seconds: float) -> str:
 
 def encode(value: object) -> bytes:
     """Raises TypeError, ValueError or RecursionError for what JSON cannot hold."""
-    return _ENCODER.encode(value).encode()
+    try:
+        return _ENCODER.encode(value).encode()
+    except TypeError:
+        # The encoder asks for help with values, but not with keys.
+        return _ENCODER.encode(_with_plain_keys(value)).encode()
 
 
 def decode(json_text: bytes) -> Any:
@@ -162,6 +166,17 @@ def _plain(value: Any) -> object:
         case _ if hasattr(value, "model_dump"):
             return value.model_dump(mode="json")
     raise TypeError(f"JSON cannot hold a value of the type {type(value).__qualname__}")
+
+
+def _with_plain_keys(value: object) -> object:
+    match value:
+        case None | str() | int() | float():
+            return value
+        case dict():
+            return {_with_plain_keys(key): _with_plain_keys(each) for key, each in value.items()}
+        case list() | tuple():
+            return tuple(map(_with_plain_keys, value))
+    return _with_plain_keys(_plain(value))
 
 
 class _Rounded(float):

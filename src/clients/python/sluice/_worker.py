@@ -2,6 +2,7 @@ import asyncio
 import contextlib
 import dataclasses
 import inspect
+import logging
 import multiprocessing
 import os
 import queue
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import wait
 from pathlib import Path
 from typing import IO, Protocol, TypeVar, cast
 
@@ -28,6 +30,9 @@ _H = TypeVar("_H", bound=Handler)
 Hook = Callable[[], object]
 
 _START_AGENT = "import sys; sys.path.append(sys.argv[1]); from sluice._agent.sidecar import main; main()"
+
+
+_log = logging.getLogger("sluice")
 
 
 class AnyTask(Protocol):
@@ -111,7 +116,7 @@ class Worker:
         """
         unhandled = [number for number in (signal.SIGTERM, signal.SIGINT) if signal.getsignal(number) == signal.SIG_DFL]
         threads = Threads()
-        with self._stopping_on(unhandled), loops.borrowed() as loop, threads:
+        with self._stopping_on(unhandled), loops.borrowed(self._settings.concurrency) as loop, threads:
             work = asyncio.wrap_future(threads.submit(self._work, loop, _sidecar))
             cancel = None
             while not work.done():
@@ -121,7 +126,10 @@ class Worker:
                     if not cancel:
                         self.stop()
                     cancel = cancelled
-        work.result()
+        if failure := work.exception():
+            # An application may await its worker only when it shuts down.
+            _log.error("the worker has stopped", exc_info=failure)
+            raise failure
         if cancel:
             raise cancel
 
@@ -144,10 +152,14 @@ class Worker:
         if not self._handlers:
             raise ValueError("the worker has nothing to run: give it tasks, or a handler with @worker.job")
         name = self._settings.name or f"{socket.gethostname()}:{os.getpid()}"
-        settings = dataclasses.replace(self._settings, name=name, types=list(self._handlers))
+        is_guest = threading.current_thread() is not threading.main_thread()
+        settings = dataclasses.replace(self._settings, name=name, types=list(self._handlers), is_guest=is_guest)
+        # dictConfig, and so Django's LOGGING, by default silences every logger that was made before it.
+        _log.disabled = False
         earlier = processes.descendants(os.getpid())
         with Threads() as threads, processes.killable_with_stacks():
-            _call(self._on_startup, threads, loop)
+            if not self._start_up(threads, loop):
+                return
             try:
                 with agent() as channel:
                     runner = Runner(settings, self._handlers, self._middleware, threads, loop, channel)
@@ -162,6 +174,16 @@ class Worker:
             processes.exit_soon(1 if runner.failure else 0)
         if runner.failure:
             raise runner.failure
+
+    def _start_up(self, threads: Threads, loop: asyncio.AbstractEventLoop) -> bool:
+        """Gives False if a stop comes while a hook keeps it waiting."""
+        with Threads() as apart:
+            hooks = apart.submit(_call, self._on_startup, threads, loop)
+        while not wait([hooks], 1).done:
+            if not self._stops.empty():
+                return False
+        hooks.result()
+        return True
 
     @contextlib.contextmanager
     def _stopping_on(self, signals: list[signal.Signals]) -> Iterator[None]:

@@ -8,6 +8,8 @@ import os
 import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
+from datetime import date
+from uuid import UUID
 
 from sluice import Worker
 
@@ -30,6 +32,9 @@ async def awaiting(job, call_next):
 
 
 def open_on_thread():
+    if way == "slow start":
+        print("starting", flush=True)
+        wait_for_file("never")
     opened["thread"] = threading.get_ident()
 
 
@@ -66,9 +71,20 @@ async def coroutine(job):
     match job.input:
         case "exit":
             await asyncio.gather(leave())
+        case "thread":
+            await asyncio.to_thread(wait_for_file, "never")
+        case "keys":
+            return {date(2035, 1, 2): [{UUID(int=1): 1}]}
         case "sleep":
             await asyncio.sleep(3600)
     return trail.get() or opened["loop"] is asyncio.get_running_loop()
+
+
+@worker.job("sentry")
+def sentry(job):
+    sentry_sdk.set_tag(job.input, "yes")
+    sentry_sdk.capture_message("hello")
+    return list(events[-1]["tags"])
 
 
 def square(number):
@@ -96,6 +112,11 @@ def wait_for_file(name):
         threading.Event().wait(0.02)
 
 
+if way == "sentry":
+    import sentry_sdk
+
+    events = []
+    sentry_sdk.init(before_send=lambda event, _: events.append(event))
 if way == "arun":
     asyncio.run(application())
 elif way == "thread":

@@ -1,7 +1,8 @@
 """The module that the black-box suite gives to `sluice worker`."""
 
+import asyncio
 import ctypes
-import logging
+import logging.config
 import os
 import subprocess
 import sys
@@ -18,6 +19,8 @@ class Alerts(logging.Handler):
         print("alert:", record.getMessage())
 
 
+# As in Django's settings. It disables the loggers that exist.
+logging.config.dictConfig({"version": 1})
 logging.getLogger().addHandler(Alerts(logging.ERROR))
 
 worker = Worker(
@@ -55,6 +58,22 @@ def litter(job):
         case "block":
             sys.stdout.flush()
             ctypes.PyDLL(None).sleep(3600)
+
+
+@worker.job("awaits")
+async def awaits(job):
+    match job.input:
+        case "litter":
+            child = await asyncio.create_subprocess_exec("sleep", "3600")
+            print("litter", child.pid)
+            await child.wait()
+        case "stray":
+            asyncio.get_running_loop().call_later(0.01, time.sleep, 3600)
+
+
+@worker.job("signals")
+def signals(job):
+    subprocess.run(["sh", "-c", "kill 0"], check=True)
 
 
 # As a script would, with no guard.

@@ -2,7 +2,6 @@
 
 import asyncio
 import ctypes
-import functools
 import multiprocessing
 import sys
 import time
@@ -35,20 +34,6 @@ def misbehave(job):
             raise JobError("busy", retry_after=1800)
         case "postpone":
             raise Postponed(1800)
-        case "cycle":
-            cycle = []
-            cycle.append(cycle)
-            return cycle
-        case "deep":
-            return functools.reduce(lambda inner, _: [inner], range(100), [])
-        case "large":
-            return "x" * 5_000_000
-        case "huge":
-            return "x" * 17_000_000
-        case "spawn":
-            job.spawn("echo", priority=99)
-        case "checkpoint":
-            job.save("x" * 70_000)
 
 
 @worker.job("hold")

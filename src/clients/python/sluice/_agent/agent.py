@@ -182,6 +182,8 @@ class Agent(ABC):
         for process in self.processes:
             for place in list(process.places.values()):
                 self._hold_to_time(process, place, now)
+            if why := self._why_blocked(process, now):
+                self.kill_blocked(process, f"{why}. The process prints its stacks, and is killed")
         self.claims.wake()
 
     def _hold_to_time(self, process: Process, place: Place, now: float) -> None:
@@ -195,8 +197,16 @@ class Agent(ABC):
             self._settle(place, None)
         if now >= place.cancelled_at + _HANGS_AFTER:
             process.abandon(place, hangs=True)
-        if now >= place.abandoned_at + _BLOCKED_AFTER and process.places:
-            self.kill_blocked(process, f"{place} hangs and blocks its process, which prints its stacks and is killed")
+
+    def _why_blocked(self, process: Process, now: float) -> str | None:
+        places = process.places.values()
+        started = [place for place in places if place.started]
+        for place in places:
+            if now >= place.abandoned_at + _BLOCKED_AFTER:
+                return f"{place} hangs and blocks its process" + ("" if started == [place] else ", or another job does")
+            if not started and not self.settings.is_guest and now >= place.start_by + _HANGS_AFTER + _BLOCKED_AFTER:
+                return "no job can start, since something that an earlier one has left behind hangs"
+        return None
 
 
 def _is_finite(value: object) -> bool:

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 import uuid
 
 from .. import _processes as processes
@@ -16,7 +17,10 @@ _START = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from sluice._child import main; main(int(sys.argv[2]))"
 )
 
-_MARK = "_SLUICE_PROCESS"
+_START_WITHIN = 600
+"""The seconds for imports and start-up hooks."""
+
+MARK = "_SLUICE_PROCESS"
 """A variable that all which a child starts inherit, even those that leave its group and outlive their parent."""
 
 
@@ -33,7 +37,7 @@ class Child(Process):
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-c", _START, json.dumps(list(map(str, sys.path))), str(theirs.fileno())],
-                env={**os.environ, _MARK: self._mark},
+                env={**os.environ, MARK: self._mark},
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
@@ -42,21 +46,30 @@ class Child(Process):
         self.tell("load", targets, options)
         self.is_ready = False
         self.is_retired = False
+        self.is_dismissed = False
         self.has_hung_up = False
-        self.kill_at = math.inf
-        self.end: str | None = None
-        """How it ended."""
-        self.jobs_given = 0
+        self.kill_at = time.monotonic() + _START_WITHIN
+        self.how_ended: str | None = None
+        self.was_signalled = False
+        self.jobs_started = 0
         self.bytes_when_ready = 0
-        self.bytes_when_idle = 0
+        self.bytes_inherited = 0
+        """Its size when a job last ended."""
         self.too_large_since = math.inf
 
     def kill(self) -> None:
-        processes.kill([-self.pid, *processes.descendants(self.pid), *processes.with_variable(_MARK, self._mark)])
+        processes.kill([-self.pid, *processes.descendants(self.pid), *processes.with_variable(MARK, self._mark)])
+
+    def kill_if_late(self) -> None:
+        if time.monotonic() > self.kill_at:
+            self.how_ended = self.how_ended or (None if self.is_ready else f"it took over {_START_WITHIN} s")
+            self.kill()
 
     def ended(self, status: int) -> None:
         code = self._process.returncode = os.waitstatus_to_exitcode(status)
-        self.end = self.end or (f"it exited with {code}" if code >= 0 else f"it was killed by {_name(-code)}")
+        self.how_ended = self.how_ended or (
+            f"it exited with {code}" if code >= 0 else f"it was killed by {_name(-code)}"
+        )
         self.takes_jobs = False
         self.kill()
         # What it sent can still be read.

@@ -72,22 +72,22 @@ class Supervisor(Agent):
             case ("ready", settings):
                 self._ready(process, settings)
             case ("started", _):
-                process.jobs_given += 1
+                process.jobs_started += 1
             case ("ended", *_) if self._limits.max_memory != math.inf:
-                self._weigh(process, idle=len(process.places) <= 1)
+                self._weigh(process, job_ended=True)
             case ("abandoned", _):
                 self._retire(process)
             case ("stop",):
-                # Such as systemd, which signals every process of a service.
-                self.excuse_failures(self.settings.grace + 2)
+                process.was_signalled = True
                 self._retire(process)
-        if process.jobs_given >= self._limits.max_jobs:
+        if process.jobs_started >= self._limits.max_jobs:
             self._retire(process)
         super().hear(process, message)
 
     def _ready(self, child: Child, settings: Settings) -> None:
         child.is_ready = True
-        child.bytes_when_ready = child.bytes_when_idle = processes.resident_bytes(child.pid)
+        child.kill_at = math.inf
+        child.bytes_when_ready = child.bytes_inherited = processes.resident_bytes(child.pid)
         if missing := set(self.settings.types) - set(settings.types):
             self.fail(RuntimeError(f"the code has changed, and has no handler of {', '.join(sorted(missing))} now"))
         elif child.bytes_when_ready > self._limits.max_memory:
@@ -99,20 +99,20 @@ class Supervisor(Agent):
         child.is_retired = True
         child.takes_jobs = False
 
-    def _weigh(self, child: Child, *, idle: bool) -> None:
+    def _weigh(self, child: Child, *, job_ended: bool) -> None:
         """Only jobs that would have outgrown a new process too pay. Those that inherit a leak may finish."""
         size = processes.resident_bytes(child.pid)
-        if idle:
-            child.bytes_when_idle = size
+        if job_ended:
+            child.bytes_inherited = size
         if size > self._limits.max_memory and not child.is_retired:
             _log.warning("replacing the process %d, which has grown to %d MiB", child.pid, size >> 20)
             self._retire(child)
-        if size - child.bytes_when_idle + child.bytes_when_ready <= self._limits.max_memory:
+        if size - child.bytes_inherited + child.bytes_when_ready <= self._limits.max_memory:
             child.too_large_since = math.inf
         elif time.monotonic() < child.too_large_since + _TOO_LARGE_FOR:
             child.too_large_since = min(child.too_large_since, time.monotonic())
         else:
-            child.end = f"it grew to {size >> 20} MiB of memory, past --max-memory"
+            child.how_ended = f"it grew to {size >> 20} MiB of memory, past --max-memory"
             child.kill()
 
     def kill_blocked(self, process: Process, why: str) -> None:
@@ -130,6 +130,9 @@ class Supervisor(Agent):
     def watch(self) -> None:
         if stops := self._stops():
             self.stop(now=stops > 1)
+            # As systemd does, which signals every process of a service, and so the handlers' subprocesses too.
+            if any(child.was_signalled for child in self._children):
+                self.excuse_failures(self.settings.grace + 2)
         self._reap()
         for child in list(self._children):
             self._look_after(child)
@@ -146,23 +149,25 @@ class Supervisor(Agent):
                         child.ended(exit[1])
 
     def _look_after(self, child: Child) -> None:
-        if child.end and child.has_hung_up:
+        child.kill_if_late()
+        if child.how_ended and child.has_hung_up:
             self._bury(child)
-        elif time.monotonic() > child.kill_at or (self.stopping and not child.is_ready):
+        elif self.stopping and not child.is_ready:
             child.kill()
-        elif (child.is_retired or self.stopping) and not child.places and child.kill_at == math.inf:
+        elif (child.is_retired or self.stopping) and not child.places and not child.is_dismissed:
             self._retire(child)
+            child.is_dismissed = True
             child.tell("end", None)
             child.kill_at = time.monotonic() + _EXIT_WITHIN
-        elif child.is_ready and not child.end and self._limits.max_memory != math.inf:
-            self._weigh(child, idle=not child.places)
+        elif child.is_ready and not child.how_ended and self._limits.max_memory != math.inf:
+            self._weigh(child, job_ended=not child.places)
 
     def _bury(self, child: Child) -> None:
         if not child.is_ready and not self.stopping:
-            self.fail(RuntimeError(f"a process could not start: {child.end}"))
+            self.fail(RuntimeError(f"a process could not start: {child.how_ended}"))
         elif not child.places and not child.is_retired and not self.stopping:
-            self.log(logging.ERROR, f"the idle process {child.pid} was lost: {child.end}")
-        self.vacate(child, child.end)
+            self.log(logging.ERROR, f"the idle process {child.pid} was lost: {child.how_ended}")
+        self.vacate(child, child.how_ended)
         child.close()
         self._children.remove(child)
         self.processes.remove(child)

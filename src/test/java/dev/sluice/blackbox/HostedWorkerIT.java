@@ -10,6 +10,7 @@ import dev.sluice.blackbox.harness.Service.Signal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -47,6 +48,8 @@ class HostedWorkerIT extends WithPython {
         Background application = start(hosted, Map.of("WAY", "arun", "GATE", gate.toString()));
         assertThat(error(job("coroutine", "exit"))).contains("SystemExit");
         assertThat(result("coroutine", null).asBoolean()).isTrue();
+        assertThat(error(job("coroutine", "thread").put("timeout", "1s"))).contains("timed out");
+        application.awaitOutput("in wait_for_file");
         String sleeping = service.submit(job("coroutine", "sleep"));
         service.awaitState(sleeping, "running");
 
@@ -54,6 +57,43 @@ class HostedWorkerIT extends WithPython {
 
         assertThat(application.result()).containsSubsequence("same loop: True", "shut down", "the application goes on");
         assertThat(service.state(sleeping)).isEqualTo("queued");
+    }
+
+    @Test
+    void refusalIsLoggedThoughNobodyAwaitsTheWorker() {
+        var command = new ArrayList<>(List.of("env", "QUEUE=nowhere"));
+        command.addAll(hosted);
+
+        Background application = start(command, Map.of("WAY", "arun", "GATE", "never"));
+
+        application.awaitOutput("the worker has stopped");
+        application.awaitOutput("nowhere");
+    }
+
+    @Test
+    void signalEndsAStartThatHangs() {
+        Background worker = start(hosted, Map.of("WAY", "slow start"));
+        worker.awaitOutput("starting");
+
+        worker.signal(Signal.TERM);
+
+        assertThat(worker.awaitExit()).isZero();
+    }
+
+    @Test
+    void everydayValuesAreWrittenAsKeysToo() {
+        start(hosted, Map.of("WAY", "run"));
+
+        assertThat(result("coroutine", "keys"))
+                .hasToString("{\"2035-01-02\":[{\"00000000-0000-0000-0000-000000000001\":1}]}");
+    }
+
+    @Test
+    void whatAJobTellsSentryIsNotReportedWithTheNext() {
+        start(List.of(Programs.webPython("sentry_sdk").toString(), hosted.get(1)), Map.of("WAY", "sentry"));
+
+        assertThat(result("sentry", "alice")).hasToString("[\"alice\"]");
+        assertThat(result("sentry", "bob")).hasToString("[\"bob\"]");
     }
 
     @Test

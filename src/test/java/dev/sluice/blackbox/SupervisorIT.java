@@ -9,10 +9,12 @@ import dev.sluice.blackbox.harness.Service.Signal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,14 +52,20 @@ class SupervisorIT extends WithPython {
     }
 
     @ParameterizedTest
-    @CsvSource({"crash, SIGSEGV, SIGSEGV", "hang, timed out, hangs", "block, timed out, hangs and blocks"})
-    void faultyChildGoesWithAllThatItStartedAndIsReported(String how, String error, String alert) throws IOException {
+    @CsvSource({
+        "litter, crash, SIGSEGV, SIGSEGV",
+        "litter, hang, timed out, hangs",
+        "litter, block, timed out, hangs and blocks",
+        "awaits, litter, timed out, hangs"
+    })
+    void faultyChildGoesWithAllThatItStartedAndIsReported(String type, String how, String error, String alert)
+            throws IOException {
         Path gate = folder.resolve("gate");
         String beside = service.submit(job("pid", gate.toString()));
         Background worker = worker("--processes", "2");
         worker.awaitOutput("began " + beside);
 
-        assertThat(error(job("litter", how).put("timeout", "3s"))).contains(error);
+        assertThat(error(job(type, how).put("timeout", "3s"))).contains(error);
 
         eventually().untilAsserted(() -> assertThat(worker.output()).containsPattern("alert: .*" + alert));
         long litter = Long.parseLong(Pattern.compile("litter (\\d+)")
@@ -85,6 +93,39 @@ class SupervisorIT extends WithPython {
 
         assertThat(result(beside).asInt()).isNotEqualTo(replacement);
         assertThat(service.job(beside).path("attempts")).hasSize(1);
+    }
+
+    @Test
+    void loopThatAFinishedJobLeftBlockedIsReplaced() {
+        worker("--processes", "1");
+        result("awaits", "stray");
+        service.letPass(Duration.ofMillis(200));
+
+        String next = service.submit(job("awaits", null).put("timeout", "1s"));
+
+        assertThat(service.awaitFinal(next).path("state").asText()).isEqualTo("succeeded");
+    }
+
+    @Test
+    void signalToAChildAloneExcusesNoFailure() {
+        worker("--processes", "1");
+
+        assertThat(error(job("signals", null))).contains("SIGTERM");
+    }
+
+    @Test
+    void leaksOfFinishedJobsCostTheJobBesideThemNothing() throws IOException {
+        Path gate = folder.resolve("gate");
+        String beside = service.submit(job("pid", gate.toString()));
+        Background worker = worker("--processes", "1", "--concurrency", "2", "--max-memory", "150M");
+        worker.awaitOutput("began " + beside);
+
+        IntStream.range(0, 3).forEach(leak -> result("leak", Map.of("megabytes", 60, "seconds", 0)));
+        worker.awaitOutput("replacing the process");
+        service.letPass(Duration.ofSeconds(2));
+        Files.createFile(gate);
+
+        assertThat(result(beside).isInt()).isTrue();
     }
 
     @Test

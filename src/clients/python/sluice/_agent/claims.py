@@ -94,8 +94,12 @@ class Claims:
                 # A claim that carries outcomes never waits, so that their fate is known at once.
                 wait = 0 if group or self._failures else _POLL
                 self.wake()
-            self._claim(room, group, wait)
+            answer = self._claim(room, group, wait)
             with self._lock:
+                if isinstance(answer, SluiceError):
+                    self._claim_failed(answer, group)
+                else:
+                    self._claimed(answer)
                 self._under_way.remove(room)
 
     def _is_due(self) -> bool:
@@ -103,35 +107,35 @@ class Claims:
             return False
         return bool(self._riding) or (not self._under_way and self._claimant.room() > 0)
 
-    def _claim(self, room: int, group: list[Outcome], wait: float) -> None:
+    def _claim(self, room: int, group: list[Outcome], wait: float) -> Any:
+        """Gives the answer, or the error."""
         ask = encode({**self._ask, "max": room, "wait": text(wait)})
         body = b'%s,"settle":%s}' % (ask[:-1], _list(group))
         try:
-            answer = self._connection.send("POST", "/v1/claims", body, timeout=wait + 30, expect="settled")
+            return self._connection.send("POST", "/v1/claims", body, timeout=wait + 30, expect="settled")
         except SluiceError as error:
-            self._claim_failed(error, group)
-            return
-        with self._lock:
-            if self._logged_at is not None:
-                self._claimant.log(logging.WARNING, "Sluice is back")
-            self._failures, self._logged_at = 0, None
-            self._settled(answer["settled"])
-            self._leases.add([item["claim"] for item in answer["items"]])
-            for item in answer["items"]:
-                self._claimant.take(item)
+            return error
+
+    def _claimed(self, answer: dict[str, Any]) -> None:
+        if self._logged_at is not None:
+            self._claimant.log(logging.WARNING, "Sluice is back")
+        self._failures, self._logged_at = 0, None
+        self._settled(answer["settled"])
+        self._leases.add([item["claim"] for item in answer["items"]])
+        for item in answer["items"]:
+            self._claimant.take(item)
 
     def _claim_failed(self, error: SluiceError, group: list[Outcome]) -> None:
-        with self._lock:
-            # A replica that is shutting down refuses claims, but still takes settles.
-            self._riding.extendleft(reversed(group))
-            self._settle_apart()
-            if error.refused and not group:
-                self._claimant.fail(error)
-            else:
-                self._log_outage(error, self._failures)
-            pause = backoff(self._failures, error)
-            self._failures += 1
-            self._stopping.wait_for(lambda: self._stopped_at is not None, pause)
+        # A replica that is shutting down refuses claims, but still takes settles.
+        self._riding.extendleft(reversed(group))
+        self._settle_apart()
+        if error.refused and not group:
+            self._claimant.fail(error)
+        else:
+            self._log_outage(error, self._failures)
+        pause = backoff(self._failures, error)
+        self._failures += 1
+        self._stopping.wait_for(lambda: self._stopped_at is not None, pause)
 
     def _log_outage(self, error: SluiceError, earlier_failures: int) -> None:
         # A single failure is mostly a kept socket that the other end has closed.

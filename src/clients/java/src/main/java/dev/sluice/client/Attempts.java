@@ -42,7 +42,7 @@ final class Attempts {
     private final Set<Claim> hung = new HashSet<>();
 
     /** Failures that wait a tick, for the signal that may have caused them. */
-    private final List<Outcome> doubted = new ArrayList<>();
+    private final List<Outcome> unplanned = new ArrayList<>();
 
     /** Outcomes that wait, while the worker winds down, until their jobs' processes are killed. */
     private final List<Outcome> withheld = new ArrayList<>();
@@ -76,9 +76,9 @@ final class Attempts {
 
     void watch() throws InterruptedException {
         while (true) {
-            List<Outcome> failures = takeDoubted();
+            List<Outcome> failures = takeUnplanned();
             Thread.sleep(TICK.toMillis());
-            failures.forEach(this::settleDoubted);
+            failures.forEach(this::settleUnplanned);
             running.forEach(this::inspect);
         }
     }
@@ -143,7 +143,7 @@ final class Attempts {
         cutShort |= shutdown.begun() && outcome.kind != Outcome.Kind.FINAL;
         if (outcome.kind == Outcome.Kind.UNPLANNED) {
             claims.vacate();
-            doubted.add(outcome);
+            unplanned.add(outcome);
         } else if (windingDown) {
             claims.vacate();
             withheld.add(outcome);
@@ -153,13 +153,13 @@ final class Attempts {
         notifyAll();
     }
 
-    private synchronized List<Outcome> takeDoubted() {
-        List<Outcome> failures = List.copyOf(doubted);
-        doubted.clear();
+    private synchronized List<Outcome> takeUnplanned() {
+        List<Outcome> failures = List.copyOf(unplanned);
+        unplanned.clear();
         return failures;
     }
 
-    private void settleDoubted(Outcome failure) {
+    private void settleUnplanned(Outcome failure) {
         boolean excused = shutdown.begun() && failure.claim.crash == null;
         claims.settle(excused ? Outcome.released(failure.claim) : failure);
     }

@@ -33,12 +33,12 @@ final class Claims {
     /** How long a stop waits for the calls under way. To hang up could lose jobs that are already on their way. */
     private static final Duration HANG_UP = Duration.ofSeconds(2);
 
-    private record Call(int max, Duration patience, List<Outcome> outcomes) {}
+    private record Call(int max, Duration poll, List<Outcome> outcomes) {}
 
     final Settlements settlements;
 
     private final Connection connection;
-    private final ObjectNode ask;
+    private final ObjectNode claimFields;
     private final int concurrency;
     private final int share;
     private final Outage outage = new Outage("claim jobs");
@@ -47,15 +47,15 @@ final class Claims {
     private final Set<Claim> held = new HashSet<>();
     private final Set<Thread> callers = new HashSet<>();
     private final Queue<Outcome> outbox = new ArrayDeque<>();
-    private final Solitude solitude = new Solitude();
+    private final Suspects suspects = new Suspects();
     private int running;
     private int asked;
     private boolean runningAlone;
     private boolean stopping;
 
-    Claims(Connection connection, ObjectNode ask, int concurrency) {
+    Claims(Connection connection, ObjectNode claimFields, int concurrency) {
         this.connection = connection;
-        this.ask = ask;
+        this.claimFields = claimFields;
         this.concurrency = concurrency;
         this.share = Math.min(Math.max(concurrency - concurrency / 2, SMALLEST_SHARE), MOST_ITEMS);
         this.settlements = new Settlements(connection, this::forget);
@@ -111,8 +111,8 @@ final class Claims {
     }
 
     /** Has Sluice answer the claim that waits, again and again as that may still be on its way. */
-    void recall() throws InterruptedException {
-        byte[] body = Json.write(Json.MAPPER, Json.object().set("worker", ask.path("worker")));
+    void endPoll() throws InterruptedException {
+        byte[] body = Json.write(Json.MAPPER, Json.object().set("worker", claimFields.path("worker")));
         HttpRequest.Builder request = connection.request("POST", "/v1/claims/stop", body);
         long deadline = System.nanoTime() + HANG_UP.toNanos();
         Duration pause = Duration.ZERO;
@@ -146,8 +146,8 @@ final class Claims {
         }
         List<Outcome> outcomes = Outcome.take(outbox, share);
         // A claim that carries outcomes never waits, so that their fate is known at once.
-        Duration patience = outcomes.isEmpty() && !outage.lasts() ? POLL : Duration.ZERO;
-        var call = new Call(Math.min(room(), share), patience, outcomes);
+        Duration poll = outcomes.isEmpty() && !outage.lasts() ? POLL : Duration.ZERO;
+        var call = new Call(Math.min(room(), share), poll, outcomes);
         callers.add(Thread.currentThread());
         asked += call.max;
         return call;
@@ -162,14 +162,14 @@ final class Claims {
     }
 
     private boolean pausing() {
-        return solitude.pausing(held.isEmpty() && callers.isEmpty());
+        return suspects.pausing(held.isEmpty() && callers.isEmpty());
     }
 
     private JsonNode send(Call call) throws InterruptedException {
-        ObjectNode fields = ask.deepCopy().put("max", call.max).put("wait", call.patience.toString());
+        ObjectNode fields = claimFields.deepCopy().put("max", call.max).put("wait", call.poll.toString());
         HttpRequest.Builder request = connection
                 .request("POST", "/v1/claims", Outcome.body(fields, "settle", call.outcomes))
-                .timeout(call.patience.plus(Connection.TIMEOUT));
+                .timeout(call.poll.plus(Connection.TIMEOUT));
         Predicate<JsonNode> jobs = answer -> answer.path("items").isArray()
                 && Json.stream(answer.path("items")).allMatch(item -> item.has("claim"));
         try {
@@ -188,10 +188,10 @@ final class Claims {
             if (stopping) {
                 settle(Outcome.released(claim));
             } else if (alone && (held.size() > 1 || callers.size() > 1)) {
-                settle(Outcome.released(claim, solitude.denied()));
+                settle(Outcome.released(claim, suspects.turnAway()));
             } else {
                 if (alone) {
-                    solitude.granted();
+                    suspects.started();
                     runningAlone = true;
                 }
                 running++;

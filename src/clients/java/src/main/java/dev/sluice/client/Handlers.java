@@ -20,7 +20,7 @@ final class Handlers {
 
     private record Type<I>(Class<I> input, Handler<I> handler) {}
 
-    private record Link(Claim claim, Client client) implements Job.Link {
+    private record ClaimHost(Claim claim, Client client) implements Job.Host {
 
         @Override
         public boolean cancelled() {
@@ -97,7 +97,7 @@ final class Handlers {
     }
 
     private <I> Outcome run(Claim claim, Type<I> type) throws Exception {
-        var job = new Job<>(claim.item, type.input, client.mapper(), new Link(claim, client));
+        var job = new Job<>(claim.item, type.input, client.mapper(), new ClaimHost(claim, client));
         Object result = call(job, type.handler, 0);
         return Outcome.succeeded(claim, client.mapper(), result, job.spawned());
     }

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 public final class Job<I> {
 
     /** All that a job needs of whatever runs it. */
-    interface Link {
+    interface Host {
         boolean cancelled();
 
         void progress(long done, long total);
@@ -25,14 +25,14 @@ public final class Job<I> {
 
     private final JsonNode item;
     private final ObjectMapper mapper;
-    private final Link link;
+    private final Host host;
     private final I input;
     private final Queue<NewJob> spawned = new ConcurrentLinkedQueue<>();
 
-    Job(JsonNode item, Class<I> inputType, ObjectMapper mapper, Link link) {
+    Job(JsonNode item, Class<I> inputType, ObjectMapper mapper, Host host) {
         this.item = item;
         this.mapper = mapper;
-        this.link = link;
+        this.host = host;
         try {
             input = Json.read(mapper, item.path("input"), inputType, "the input");
         } catch (IllegalArgumentException misfit) {
@@ -100,7 +100,7 @@ public final class Job<I> {
      * thread is then interrupted too.
      */
     public boolean cancelled() {
-        return link.cancelled();
+        return host.cancelled();
     }
 
     /** It is cheap enough for an inner loop. */
@@ -108,12 +108,12 @@ public final class Job<I> {
         if (done < 0 || total < 0) {
             throw new IllegalArgumentException("progress takes numbers from 0, not " + done + " and " + total);
         }
-        link.progress(done, total);
+        host.progress(done, total);
     }
 
     /** Stores up to 64 KiB of JSON for the next attempt. A handler that has been told to give up may still call it. */
     public void save(Object checkpoint) throws InterruptedException {
-        link.save(checkpoint);
+        host.save(checkpoint);
     }
 
     /** Adds a job that is stored if this attempt succeeds, in the same commit. */
@@ -123,7 +123,7 @@ public final class Job<I> {
 
     /** The results of the jobs that this one ran after, spawned ones included. */
     public List<StepResult> results() {
-        return link.results();
+        return host.results();
     }
 
     List<NewJob> spawned() {

@@ -28,7 +28,7 @@ final class Outcome {
         /** A failure that the handler did not ask for, and that a signal may have caused. */
         UNPLANNED,
         /** In place of one that Sluice refused. */
-        STAND_IN
+        SUBSTITUTE
     }
 
     final Claim claim;
@@ -97,9 +97,9 @@ final class Outcome {
         return new Outcome(claim, Kind.AGAIN, failure(cause).put("crashed", true));
     }
 
-    Outcome standIn(String error) {
+    Outcome substitute(String error) {
         ObjectNode fields = fields("failed").put("error", abridge(error, 2000)).put("permanent", kind == Kind.FINAL);
-        return new Outcome(claim, Kind.STAND_IN, fields);
+        return new Outcome(claim, Kind.SUBSTITUTE, fields);
     }
 
     /** Removes as many as fit one call. */

@@ -101,10 +101,10 @@ final class Settlements {
     private void refused(Outcome outcome, String cause) {
         String error = "Sluice refused the outcome: " + cause;
         Worker.LOG.log(ERROR, "An attempt of " + outcome.claim + " failed. " + error);
-        if (outcome.kind == Outcome.Kind.STAND_IN) {
+        if (outcome.kind == Outcome.Kind.SUBSTITUTE) {
             forget.accept(outcome.claim);
         } else {
-            add(List.of(outcome.standIn(error)));
+            add(List.of(outcome.substitute(error)));
         }
     }
 }

@@ -29,7 +29,7 @@ public final class Worker implements AutoCloseable {
 
     private final Client client;
     private final Handlers handlers;
-    private final ObjectNode ask = Json.object();
+    private final ObjectNode claimFields = Json.object();
     private final ExecutorService loops = Executors.newCachedThreadPool(daemons("sluice-worker"));
     private final AtomicBoolean started = new AtomicBoolean();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
@@ -80,13 +80,13 @@ public final class Worker implements AutoCloseable {
 
     /** All by default. */
     public Worker queues(String... queues) {
-        ask.putPOJO("queues", List.of(queues));
+        claimFields.putPOJO("queues", List.of(queues));
         return this;
     }
 
     /** The host's name and the process's id by default. */
     public Worker name(String name) {
-        ask.put("worker", name);
+        claimFields.put("worker", name);
         return this;
     }
 
@@ -151,11 +151,11 @@ public final class Worker implements AutoCloseable {
     }
 
     private void work() throws InterruptedException {
-        if (!ask.has("worker")) {
+        if (!claimFields.has("worker")) {
             name(hostName() + ":" + ProcessHandle.current().pid());
         }
-        ask.put("lease", lease.toString()).putPOJO("types", handlers.types());
-        var claims = new Claims(client.connection(), ask, concurrency);
+        claimFields.put("lease", lease.toString()).putPOJO("types", handlers.types());
+        var claims = new Claims(client.connection(), claimFields, concurrency);
         var heartbeats = new Heartbeats(client.connection(), lease, claims::held);
         var shutdown = new Shutdown();
         var attempts = new Attempts(handlers, claims, shutdown, concurrency, this::fail);
@@ -167,12 +167,12 @@ public final class Worker implements AutoCloseable {
             }
         });
         for (int call = 0; call < Claims.MOST_CALLS; call++) {
-            spin(() -> claims.claim(attempts::start));
+            startLoop(() -> claims.claim(attempts::start));
         }
-        spin(claims.settlements::send);
-        spin(heartbeats::watch);
-        spin(heartbeats::report);
-        spin(attempts::watch);
+        startLoop(claims.settlements::send);
+        startLoop(heartbeats::watch);
+        startLoop(heartbeats::report);
+        startLoop(attempts::watch);
         try {
             stop.await();
             if (failure instanceof OutOfMemoryError) {
@@ -181,11 +181,11 @@ public final class Worker implements AutoCloseable {
             }
         } finally {
             claims.stop();
-            spin(claims::recall);
+            startLoop(claims::endPoll);
             attempts.windDown(grace);
             awaitSettled(claims);
             // A handler that carries on still needs its heartbeats, and the hook.
-            spin(() -> {
+            startLoop(() -> {
                 attempts.close();
                 claims.awaitSettled(lease);
                 shutdown.unhook();
@@ -205,7 +205,7 @@ public final class Worker implements AutoCloseable {
     }
 
     /** A loop that fails stops the worker, which would otherwise look healthy and do nothing. */
-    private void spin(Loop loop) {
+    private void startLoop(Loop loop) {
         loops.execute(() -> {
             try {
                 runDespiteFullHeap(loop);

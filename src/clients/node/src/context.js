@@ -18,7 +18,7 @@ export class Run {
   /** @type {Set<ChildProcess> | undefined} */
   #children;
   /** It was told to give up. */
-  told = false;
+  cancelled = false;
   /** Its handler has returned or thrown. */
   ended = false;
   hung = false;
@@ -51,7 +51,7 @@ export class Run {
   }
 
   giveUp() {
-    this.told = true;
+    this.cancelled = true;
     this.enter(() => this.attempt.cancel());
   }
 

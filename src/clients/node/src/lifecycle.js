@@ -42,7 +42,7 @@ export class Lifecycle {
     this.#log = log;
     this.#flushMs = settings.leaseMs + 5000;
     const agent = new AgentThread(settings, {
-      claimed: (answer, gates) => this.#runs.start(answer, gates),
+      claimed: (answer, phases) => this.#runs.start(answer, phases),
       dropped: (claim) => this.#runs.drop(claim),
       failed: (error) => this.#fail(error),
       log,
@@ -50,7 +50,7 @@ export class Lifecycle {
     this.#agent = agent;
     this.#runs = new Runs({
       handlers,
-      sites: settings.sites,
+      handlerFrames: settings.handlerFrames,
       host: {
         follow: (claim, doneAndTotal) => agent.tell({ kind: "progress", claim, doneAndTotal }),
         save: (claim, checkpoint) => agent.save(claim, checkpoint),

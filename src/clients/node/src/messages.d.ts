@@ -7,7 +7,7 @@ export interface Settings {
   token: string | undefined;
   name: string;
   /** Each job type, and where its handler was added. */
-  sites: Map<string, string>;
+  handlerFrames: Map<string, string>;
   queues: string[] | undefined;
   concurrency: number;
   leaseMs: number;
@@ -16,7 +16,7 @@ export interface Settings {
 export interface AgentData extends Settings {
   /** Carries each claim that is no longer held. A port of its own can be read without yielding. */
   dropped: MessagePort;
-  tray: SharedArrayBuffer;
+  buffer: SharedArrayBuffer;
 }
 
 export type JobFields = Omit<Job, "signal" | "cancelled" | "progress" | "save" | "spawn" | "results">;
@@ -48,7 +48,7 @@ export interface Whereabouts {
 }
 
 export type ToAgent =
-  /** Jobs have ended, and are in the tray if they fit. One that the agent has taken back has no outcome. */
+  /** Jobs have ended, and are in the buffer if they fit. One that the agent has taken back has no outcome. */
   | { kind: "ended"; overflow?: (Outcome | undefined)[] }
   | { kind: "progress"; claim: string; doneAndTotal: Float64Array }
   | { kind: "save"; claim: string; checkpoint: string; reply: MessagePort }
@@ -58,7 +58,7 @@ export type ToAgent =
   | { kind: "flush"; done: Int32Array };
 
 export type FromAgent =
-  | { kind: "claimed"; answer: string; gates: Int32Array }
+  | { kind: "claimed"; answer: string; phases: Int32Array }
   | { kind: "log"; message: string; error?: Error }
   | { kind: "ping" }
   | ({ kind: "refused" } & Refusal);

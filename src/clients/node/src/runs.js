@@ -3,15 +3,15 @@
 /** @import { Claimed, Outcome } from "./messages.js" */
 import { Attempt } from "./attempt.js";
 import { Run } from "./context.js";
-import { CALLED, pass, RETURNED } from "./gates.js";
 import { HANG_MS } from "./hangs.js";
 import { parse } from "./json.js";
 import { describe, failed, released, thrown } from "./outcomes.js";
+import { CALLED, leaveWaiting, RETURNED } from "./phases.js";
 
 /**
  * @typedef {object} Owner
  * @property {Map<string, Api.Handler>} handlers
- * @property {Map<string, string>} sites where each handler was added
+ * @property {Map<string, string>} handlerFrames where each handler was added
  * @property {Host} host
  * @property {(outcome?: Outcome) => void} ended frees a place
  * @property {(count: number) => void} hung is told how many handlers hang, when one more does
@@ -55,12 +55,12 @@ export class Runs {
    * Each gets a callback of its own, so that a job which is done has been reported before the next one can block.
    *
    * @param {string} answer
-   * @param {Int32Array} gates
+   * @param {Int32Array} phases
    */
-  start(answer, gates) {
+  start(answer, phases) {
     /** @type {Claimed[]} */
     const items = parse(answer).items;
-    items.forEach((item, index) => void setImmediate(() => this.#start(item, gates, index)));
+    items.forEach((item, index) => void setImmediate(() => this.#start(item, phases, index)));
   }
 
   /** @param {boolean} bySignal */
@@ -101,12 +101,12 @@ export class Runs {
 
   /**
    * @param {Claimed} item
-   * @param {Int32Array} gates
+   * @param {Int32Array} phases
    * @param {number} index
    */
-  #start(item, gates, index) {
+  #start(item, phases, index) {
     // At a stop the agent takes back all that have not started.
-    if (this.#stopping || !pass(gates, index, CALLED)) return this.#owner.ended();
+    if (this.#stopping || !leaveWaiting(phases, index, CALLED)) return this.#owner.ended();
     const handler = /** @type {Api.Handler} */ (this.#owner.handlers.get(item.type));
     const run = new Run(item.claim, new Attempt(item, this.#owner.host));
     this.#runs.set(run.claim, run);
@@ -114,10 +114,10 @@ export class Runs {
       .enter(() => run.attempt.run(handler))
       .then(
         // A handler that was told to give up may have returned half a result.
-        (outcome) => this.#end(run, run.told ? released(run.claim) : outcome),
-        (error) => this.#end(run, run.told ? released(run.claim) : this.#threw(run, error)),
+        (outcome) => this.#end(run, run.cancelled ? released(run.claim) : outcome),
+        (error) => this.#end(run, run.cancelled ? released(run.claim) : this.#threw(run, error)),
       );
-    Atomics.store(gates, index, RETURNED);
+    Atomics.store(phases, index, RETURNED);
   }
 
   /**
@@ -157,7 +157,7 @@ export class Runs {
   #hang(run) {
     const error = new Error(`${run.title} hangs in an await, and does not heed job.signal`);
     // A pending promise has no stack.
-    error.stack = `${error}. Its handler was added\n${this.#owner.sites.get(run.attempt.type)}`;
+    error.stack = `${error}. Its handler was added\n${this.#owner.handlerFrames.get(run.attempt.type)}`;
     this.#owner.log(error.message, error);
     run.killChildren();
     run.hung = true;

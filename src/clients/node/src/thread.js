@@ -3,11 +3,11 @@ import { once } from "node:events";
 import { MessageChannel, receiveMessageOnPort, Worker as Thread } from "node:worker_threads";
 import source from "./agent/bundle.js";
 import { SluiceError } from "./errors.js";
-import { Tray } from "./tray.js";
+import { OutcomeBuffer } from "./outcome-buffer.js";
 
 /**
  * @typedef {object} Listener
- * @property {(answer: string, gates: Int32Array) => void} claimed
+ * @property {(answer: string, phases: Int32Array) => void} claimed
  * @property {(claim: string) => void} dropped
  * @property {(message: string, error?: Error) => void} log
  * @property {(error: unknown) => void} failed Sluice has refused the worker, or the thread has died
@@ -19,7 +19,7 @@ export class AgentThread {
   #dropped;
   #listener;
   #exited;
-  #tray = new Tray();
+  #buffer = new OutcomeBuffer();
   #announcing = false;
 
   /**
@@ -32,7 +32,7 @@ export class AgentThread {
     this.#dropped = port1.on("message", listener.dropped);
     this.#dropped.unref();
     /** @type {AgentData} */
-    const workerData = { ...settings, dropped: port2, tray: this.#tray.memory };
+    const workerData = { ...settings, dropped: port2, buffer: this.#buffer.memory };
     // The source is a string, since a bundler would neither copy a file nor leave a function as it is. The
     // application's options, with its loaders and preloaded modules, are not for the agent.
     this.#thread = new Thread(source, {
@@ -45,7 +45,7 @@ export class AgentThread {
     this.#exited = new Promise((resolve) => this.#thread.on("exit", resolve));
     this.#thread.on("error", listener.failed);
     this.#thread.on("message", (/** @type {FromAgent} */ message) => {
-      if (message.kind === "claimed") listener.claimed(message.answer, message.gates);
+      if (message.kind === "claimed") listener.claimed(message.answer, message.phases);
       else if (message.kind === "ping") this.tell({ kind: "pong" });
       else if (message.kind === "log") listener.log(message.message, message.error);
       else listener.failed(refusal(message));
@@ -63,7 +63,7 @@ export class AgentThread {
    * @param {Outcome} [outcome]
    */
   ended(outcome) {
-    if (!this.#tray.put(outcome)) this.tell({ kind: "ended", overflow: [outcome] });
+    if (!this.#buffer.put(outcome)) this.tell({ kind: "ended", overflow: [outcome] });
     if (this.#announcing) return;
     this.#announcing = true;
     setImmediate(() => {

@@ -35,7 +35,7 @@ export class Worker {
       throw new TypeError("middleware must be a list of functions");
     }
     const leaseMs = millis("lease", given.lease ?? "30s");
-    this.#settings = { url, token, name, queues, concurrency, leaseMs, sites: new Map() };
+    this.#settings = { url, token, name, queues, concurrency, leaseMs, handlerFrames: new Map() };
     this.#graceMs = millis("grace", given.grace ?? "8s");
     this.#client = new Client(url, { token });
     this.#middleware = middleware;
@@ -52,7 +52,7 @@ export class Worker {
     if (this.#handlers.has(type)) throw new Error(`the type ${type} has a handler already`);
     if (typeof rest.at(-1) !== "function") throw new TypeError(`the handler of ${type} must be a function`);
     this.#handlers.set(type, withMiddleware(this.#middleware, rest.length === 1 ? rest[0] : withSchema(...rest)));
-    this.#settings.sites.set(type, String(new Error().stack).split("\n")[2]);
+    this.#settings.handlerFrames.set(type, String(new Error().stack).split("\n")[2]);
     return this;
   }
 

@@ -3,10 +3,10 @@
 /** @import { Link } from "./link.js" */
 import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "../errors.js";
-import { pass, TAKEN_BACK } from "../gates.js";
+import { OutcomeBuffer } from "../outcome-buffer.js";
 import { released } from "../outcomes.js";
+import { leaveWaiting, TAKEN_BACK } from "../phases.js";
 import { backoff } from "../time.js";
-import { Tray } from "../tray.js";
 import { isList, MOST_ITEMS } from "./link.js";
 import { list, Outbox } from "./outbox.js";
 import { Suspects } from "./suspects.js";
@@ -27,7 +27,7 @@ export class Claims {
   #settings;
   #tell;
   #share;
-  #tray;
+  #buffer;
   #outbox;
   #suspects = new Suspects(() => this.#proceed());
   #stop = new AbortController();
@@ -54,7 +54,7 @@ export class Claims {
     this.#settings = settings;
     this.#tell = tell;
     this.#share = Math.min(Math.max(Math.ceil(settings.concurrency / 2), SMALLEST_SHARE), MOST_ITEMS);
-    this.#tray = new Tray(settings.tray);
+    this.#buffer = new OutcomeBuffer(settings.buffer);
     const log = (/** @type {Error} */ error) => tell({ kind: "log", message: error.message, error });
     this.#outbox = new Outbox(link, leases, this.#share, () => this.#proceed(), log);
   }
@@ -72,10 +72,10 @@ export class Claims {
   /**
    * Frees the places of the jobs that have ended, and sends their outcomes.
    *
-   * @param {(Outcome | undefined)[]} [overflow] those that did not fit the tray
+   * @param {(Outcome | undefined)[]} [overflow] those that did not fit the buffer
    */
   collect(overflow = []) {
-    for (const outcome of this.#tray.takeAll().concat(overflow)) {
+    for (const outcome of this.#buffer.takeAll().concat(overflow)) {
       this.#taken--;
       if (outcome) this.#outbox.add(outcome);
     }
@@ -89,8 +89,8 @@ export class Claims {
    * @param {string} [delay]
    */
   takeBack(leases, delay) {
-    for (const { item, gates, index } of leases) {
-      if (pass(gates, index, TAKEN_BACK)) this.#outbox.add(released(item.claim, delay));
+    for (const { item, phases, index } of leases) {
+      if (leaveWaiting(phases, index, TAKEN_BACK)) this.#outbox.add(released(item.claim, delay));
     }
   }
 
@@ -129,12 +129,12 @@ export class Claims {
   }
 
   async #claim() {
-    const { name: worker, sites, queues, leaseMs } = this.#settings;
+    const { name: worker, handlerFrames, queues, leaseMs } = this.#settings;
     const outcomes = this.#outbox.take();
     // A claim that carries outcomes never waits, so that their fate is known at once.
     const waitMs = outcomes.length > 0 || this.#failures > 0 ? 0 : POLL_MS;
     const max = Math.min(this.#room(), this.#share);
-    const ask = { worker, types: [...sites.keys()], queues, max, lease: `${leaseMs}ms`, wait: `${waitMs}ms` };
+    const ask = { worker, types: [...handlerFrames.keys()], queues, max, lease: `${leaseMs}ms`, wait: `${waitMs}ms` };
     this.#underWay++;
     this.#asked += max;
     if (waitMs) this.#polling = true;
@@ -163,14 +163,14 @@ export class Claims {
    */
   #received(items, answer) {
     const crowded = this.#leases.size > 0 || this.#underWay > 1;
-    const gates = new Int32Array(new SharedArrayBuffer(4 * items.length));
-    const leases = this.#leases.add(items, gates);
+    const phases = new Int32Array(new SharedArrayBuffer(4 * items.length));
+    const leases = this.#leases.add(items, phases);
     if (this.#stop.signal.aborted) return this.takeBack(leases);
     if (items[0].alone && crowded) return this.takeBack(leases, this.#suspects.turnAway());
     if (items[0].alone) this.#suspects.started();
     this.#taken += items.length;
     // Text crosses to the other thread faster than objects do.
-    this.#tell({ kind: "claimed", answer, gates });
+    this.#tell({ kind: "claimed", answer, phases });
   }
 
   /**

@@ -12,7 +12,7 @@ const TICK_MS = 200;
  * @typedef {object} Lease
  * @property {Pick<Claimed, "claim" | "id" | "type" | "attempt" | "timeout">} item without its input, which may be large
  * @property {number} since
- * @property {Int32Array} gates those of its answer
+ * @property {Int32Array} phases those of its answer
  * @property {number} index its place in its answer
  * @property {number} [droppedAt] when it was found to be cancelled or lost
  * @property {boolean} [ended] it has an outcome
@@ -57,12 +57,12 @@ export class Leases {
 
   /**
    * @param {Claimed[]} items
-   * @param {Int32Array} gates
+   * @param {Int32Array} phases
    */
-  add(items, gates) {
+  add(items, phases) {
     const since = performance.now();
     const leases = items.map(({ claim, id, type, attempt, timeout }, index) => {
-      return { item: { claim, id, type, attempt, timeout }, since, gates, index };
+      return { item: { claim, id, type, attempt, timeout }, since, phases, index };
     });
     for (const lease of leases) this.#leases.set(lease.item.claim, lease);
     return leases;

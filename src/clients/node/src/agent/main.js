@@ -14,7 +14,7 @@ const tell = (/** @type {FromAgent} */ message) => parentPort?.postMessage(messa
 const link = new Link(settings, (message) => tell({ kind: "log", message }));
 const leases = new Leases(link, settings.leaseMs, (claim) => settings.dropped.postMessage(claim));
 const claims = new Claims(link, leases, settings, tell);
-const watchdog = new Watchdog(leases, claims, settings.sites, () => tell({ kind: "ping" }));
+const watchdog = new Watchdog(leases, claims, settings.handlerFrames, () => tell({ kind: "ping" }));
 
 parentPort?.on("message", (/** @type {ToAgent} */ message) => {
   switch (message.kind) {

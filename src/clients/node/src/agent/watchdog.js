@@ -6,8 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInThisContext } from "node:vm";
 import { BroadcastChannel } from "node:worker_threads";
-import { CALLED, WAITING } from "../gates.js";
 import { HANG_MS, titleOf, WHEREABOUTS } from "../hangs.js";
+import { CALLED, WAITING } from "../phases.js";
 import { kill, withDescendants } from "../processes.js";
 import { millis, within } from "../time.js";
 
@@ -21,7 +21,7 @@ const RELEASE_MS = 3000;
 export class Watchdog {
   #leases;
   #claims;
-  #sites;
+  #handlerFrames;
   #ping;
   /** Counted, not timed, so that a process which was frozen as a whole does not seem blocked. */
   #unanswered = 0;
@@ -33,13 +33,13 @@ export class Watchdog {
   /**
    * @param {Leases} leases
    * @param {Claims} claims
-   * @param {Map<string, string>} sites
+   * @param {Map<string, string>} handlerFrames
    * @param {() => void} ping
    */
-  constructor(leases, claims, sites, ping) {
+  constructor(leases, claims, handlerFrames, ping) {
     this.#leases = leases;
     this.#claims = claims;
-    this.#sites = sites;
+    this.#handlerFrames = handlerFrames;
     this.#ping = ping;
     this.#others.onmessage = () => claims.abandon();
   }
@@ -53,7 +53,7 @@ export class Watchdog {
     for (;;) {
       await sleep(TICK_MS);
       const now = performance.now();
-      const waiting = this.#leases.all().filter((lease) => gate(lease) === WAITING);
+      const waiting = this.#leases.all().filter((lease) => phaseOf(lease) === WAITING);
       this.#claims.takeBack(this.#blocked() ? waiting : waiting.filter((lease) => now > latestStart(lease)));
       this.#claims.collect();
     }
@@ -80,9 +80,9 @@ export class Watchdog {
       this.#question = undefined;
     });
     const seen = await within(PING_MS, this.#question);
-    const running = this.#leases.all().filter((lease) => !lease.ended && gate(lease) !== WAITING);
+    const running = this.#leases.all().filter((lease) => !lease.ended && phaseOf(lease) !== WAITING);
     const calling = running.filter((lease) =>
-      seen?.job ? lease.item.claim === seen.job.claim : gate(lease) === CALLED,
+      seen?.job ? lease.item.claim === seen.job.claim : phaseOf(lease) === CALLED,
     );
     const overdue = (seen?.job || calling.length > 0 ? calling : running).find(
       ({ droppedAt }) => droppedAt && performance.now() > droppedAt + HANG_MS + BLOCKED_MS,
@@ -90,7 +90,7 @@ export class Watchdog {
     const title = overdue ? titleOf(overdue.item) : seen?.job?.over && seen.job.title;
     if (!title) return undefined;
     const where =
-      seen?.stack ?? `    in native code. Its handler was added\n${this.#sites.get(`${overdue?.item.type}`)}`;
+      seen?.stack ?? `    in native code. Its handler was added\n${this.#handlerFrames.get(`${overdue?.item.type}`)}`;
     return `${title} hangs and blocks the event loop, so the process is killed\n${where}`;
   }
 
@@ -123,8 +123,8 @@ function latestStart({ item, since }) {
 }
 
 /** @param {Lease} lease */
-function gate({ gates, index }) {
-  return Atomics.load(gates, index);
+function phaseOf({ phases, index }) {
+  return Atomics.load(phases, index);
 }
 
 /**

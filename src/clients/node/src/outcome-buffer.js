@@ -6,7 +6,7 @@ const BYTES = 256 * 1024;
  * Shared memory in which the handlers' thread leaves each job's end for the agent. So the agent has an outcome even if
  * the next handler blocks, and a job costs no message, which would be as dear as all the rest.
  */
-export class Tray {
+export class OutcomeBuffer {
   /** How much is filled. The one writer only raises it, and the one reader only resets it. */
   #length;
   #bytes;

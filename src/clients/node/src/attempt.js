@@ -109,7 +109,7 @@ export class Attempt {
    */
   async run(handler) {
     // Not in the constructor, as either may be a number that throws when it is read.
-    this.input = this.#item.input;
+    this.input = this.#item.input ?? null;
     this.checkpoint = this.#item.checkpoint ?? null;
     try {
       const result = await handler(this);

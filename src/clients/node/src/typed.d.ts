@@ -21,7 +21,10 @@ export type ResultOf<Jobs, Type extends TypeOf<Jobs>> = unknown extends Jobs
 /** A job of one of these types, with that type's input. */
 export type JobOf<Jobs, Type extends TypeOf<Jobs> = TypeOf<Jobs>, Fields = NewJob> = unknown extends Jobs
   ? Fields
-  : { [Each in Type]: Omit<Fields, "type" | "input"> & { type: Each; input: InputOf<Jobs, Each> } }[Type];
+  : { [Each in Type]: Omit<Fields, "type" | "input"> & { type: Each } & WithInput<InputOf<Jobs, Each>> }[Type];
+
+/** A type whose input is `void` needs none. */
+type WithInput<Input> = undefined extends Input ? { input?: Input } : { input: Input };
 
 /** What a value is once it has been through JSON. */
 export type Parsed<T> = T extends { toJSON(): infer Written }
@@ -50,7 +53,11 @@ export interface Schema<Takes = unknown, Gives = Takes> {
   };
 }
 
-type Checked<Value> = { readonly value: Value; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
+/** Not a union, from whose other half a validator that is written in place would infer an `undefined` input. */
+interface Checked<Value> {
+  readonly value?: Value;
+  readonly issues?: readonly Issue[] | undefined;
+}
 
 interface Issue {
   readonly message: string;

@@ -100,3 +100,9 @@ test("a wrong argument is refused with its cause", () => {
   assert.throws(() => new Worker().job("bill", {}, () => {}), /Standard Schema/);
   assert.throws(() => new Worker().job("bill", order), /must be a function/);
 });
+
+test("a job with no input has null, as it would from Sluice", async () => {
+  const worker = new Worker().job("sweep", (job) => job.input === null);
+
+  assert.equal((await runJob(worker, { type: "sweep" })).result, true);
+});

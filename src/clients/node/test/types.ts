@@ -72,6 +72,18 @@ new Worker().job("mail", mail, (job) => job.input.width);
 // @ts-expect-error: the schema is for another input
 worker.job("mail", z.object({ width: z.number() }), () => null);
 
+// A schema that is written in place.
+const validate = (given: unknown) => (given ? { value: { to: "ada" } } : { issues: [{ message: "is missing" }] });
+const own = { "~standard": { version: 1, vendor: "own", validate } };
+worker.job("mail", own, (job) => is<string>(job.input.to));
+
+// A type with no input.
+const sweeper = new Client<{ sweep: undefined; count: () => number; mail: { to: string } }>();
+await sweeper.submit({ type: "sweep" });
+is<number | null>((await sweeper.submit({ type: "count" })).result);
+// @ts-expect-error: the input is missing
+sweeper.submit({ type: "mail" });
+
 // With no Jobs, anything goes.
 const untyped = new Client(new URL("http://localhost:8080"), { token: "secret" });
 const job: NewJob = { type: "anything", input: 1 };

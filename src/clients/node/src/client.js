@@ -109,6 +109,8 @@ export class Client {
     for (;;) {
       const answer = await this.#call("GET", `${kind.path}/${encodeURIComponent(id)}`, { fits: kind.fits }, end);
       if (kind.ended(answer) || performance.now() >= end) return answer;
+      // A replica that is shutting down answers at once.
+      await sleep(100);
     }
   }
 

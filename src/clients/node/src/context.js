@@ -19,6 +19,8 @@ export class Run {
   #children;
   /** It was told to give up. */
   cancelled = false;
+  /** It has timed out, or lost its lease. */
+  overdue = false;
   /** Its handler has returned or thrown. */
   ended = false;
   hung = false;

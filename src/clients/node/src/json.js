@@ -108,6 +108,7 @@ function plain(key, value) {
   if (types.isSet(value) || types.isTypedArray(value)) return [...value];
   if (types.isMap(value)) return fromMap(key, value);
   if (value instanceof Error) return { ...value, name: value.name, message: value.message };
+  if (Symbol.asyncIterator in value) return refuse(key, "a stream");
   // A Promise, a Response, a RegExp and the like have no fields, and would be written as {}.
   const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
   const opaque = kind !== "Object" && !types.isBoxedPrimitive(value) && Object.keys(value).length === 0;

@@ -43,7 +43,7 @@ export class Lifecycle {
     this.#flushMs = settings.leaseMs + 5000;
     const agent = new AgentThread(settings, {
       claimed: (answer, phases) => this.#runs.start(answer, phases),
-      dropped: (claim) => this.#runs.drop(claim),
+      dropped: (dropped) => this.#runs.drop(dropped),
       failed: (error) => this.#fail(error),
       log,
     });

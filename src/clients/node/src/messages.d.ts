@@ -35,6 +35,12 @@ export interface Outcome {
   json: string;
 }
 
+/** A claim that is no longer held. One that has timed out is `lost` too. */
+export interface Dropped {
+  claim: string;
+  status: "cancelled" | "lost";
+}
+
 export interface Refusal {
   status: number;
   message: string;

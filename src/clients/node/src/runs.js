@@ -1,6 +1,6 @@
 /** @import * as Api from "./index.js" */
 /** @import { Host } from "./attempt.js" */
-/** @import { Claimed, Outcome } from "./messages.js" */
+/** @import { Claimed, Dropped, Outcome } from "./messages.js" */
 import { Attempt } from "./attempt.js";
 import { Run } from "./context.js";
 import { HANG_MS } from "./hangs.js";
@@ -69,10 +69,11 @@ export class Runs {
     this.#signalled ||= bySignal;
   }
 
-  /** @param {string} claim one that is no longer held */
-  drop(claim) {
+  /** @param {Dropped} dropped */
+  drop({ claim, status }) {
     const run = this.#runs.get(claim);
     if (!run || run.ended) return;
+    run.overdue ||= status === "lost";
     run.hangTimer ??= setTimeout(() => this.#hang(run), HANG_MS).unref();
     run.giveUp();
   }
@@ -113,11 +114,39 @@ export class Runs {
     run
       .enter(() => run.attempt.run(handler))
       .then(
-        // A handler that was told to give up may have returned half a result.
-        (outcome) => this.#end(run, run.cancelled ? released(run.claim) : outcome),
-        (error) => this.#end(run, run.cancelled ? released(run.claim) : this.#threw(run, error)),
+        (outcome) => this.#end(run, this.#gaveUp(run) ?? outcome),
+        (error) => this.#end(run, this.#gaveUp(run, error) ?? this.#threw(run, error)),
       );
     Atomics.store(phases, index, RETURNED);
+  }
+
+  /**
+   * A release, if the handler was told to give up: it may have returned half a result.
+   *
+   * @param {Run} run
+   * @param {unknown} [cause] what it threw
+   */
+  #gaveUp(run, cause) {
+    // A handler that has blocked the thread has not heard yet.
+    this.#owner.host.poll();
+    if (run.overdue && !run.hung) {
+      const message = `${run.title} ran past its timeout or lease`;
+      this.#owner.log(message, this.#errorAtHandler(run, message, cause));
+    }
+    return run.cancelled ? released(run.claim) : undefined;
+  }
+
+  /**
+   * A promise has no stack, so the error points to where the handler was added.
+   *
+   * @param {Run} run
+   * @param {string} message
+   * @param {unknown} [cause]
+   */
+  #errorAtHandler(run, message, cause) {
+    const error = new Error(message, cause === undefined ? {} : { cause });
+    error.stack = `${error}. Its handler was added\n${this.#owner.handlerFrames.get(run.attempt.type)}`;
+    return error;
   }
 
   /**
@@ -155,10 +184,8 @@ export class Runs {
 
   /** @param {Run} run */
   #hang(run) {
-    const error = new Error(`${run.title} hangs in an await, and does not heed job.signal`);
-    // A pending promise has no stack.
-    error.stack = `${error}. Its handler was added\n${this.#owner.handlerFrames.get(run.attempt.type)}`;
-    this.#owner.log(error.message, error);
+    const message = `${run.title} hangs in an await, and does not heed job.signal`;
+    this.#owner.log(message, this.#errorAtHandler(run, message));
     run.killChildren();
     run.hung = true;
     // First, so that a worker which now stops takes no job for this place.

@@ -1,4 +1,4 @@
-/** @import { AgentData, FromAgent, Outcome, Refusal, Settings, ToAgent } from "./messages.js" */
+/** @import { AgentData, Dropped, FromAgent, Outcome, Refusal, Settings, ToAgent } from "./messages.js" */
 import { once } from "node:events";
 import { MessageChannel, receiveMessageOnPort, Worker as Thread } from "node:worker_threads";
 import source from "./agent/bundle.js";
@@ -8,7 +8,7 @@ import { OutcomeBuffer } from "./outcome-buffer.js";
 /**
  * @typedef {object} Listener
  * @property {(answer: string, phases: Int32Array) => void} claimed
- * @property {(claim: string) => void} dropped
+ * @property {(dropped: Dropped) => void} dropped
  * @property {(message: string, error?: Error) => void} log
  * @property {(error: unknown) => void} failed Sluice has refused the worker, or the thread has died
  */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { createGzip } from "node:zlib";
 import { parse, stringify } from "../src/json.js";
 
 test("an integer is a number while it is safe, and a BigInt beyond", () => {
@@ -45,6 +46,7 @@ for (const [what, value] of Object.entries({
   "invalid Date": new Date("never"),
   Promise: Promise.resolve(),
   Response: new Response(),
+  stream: createGzip(),
   Map: new Map([[{}, 1]]),
   symbol: Symbol(),
 })) {

@@ -1,4 +1,4 @@
-/** @import { Claimed } from "../messages.js" */
+/** @import { Claimed, Dropped } from "../messages.js" */
 /** @import { Link } from "./link.js" */
 import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "../errors.js";
@@ -34,7 +34,7 @@ export class Leases {
   /**
    * @param {Link} link
    * @param {number} leaseMs
-   * @param {(claim: string) => void} onDropped
+   * @param {(dropped: Dropped) => void} onDropped
    */
   constructor(link, leaseMs, onDropped) {
     this.#link = link;
@@ -161,16 +161,16 @@ export class Leases {
       timeoutMs: waitMs + Math.max(Math.round(this.#leaseMs / 3), 2000),
     });
     if (answer instanceof SluiceError) return answer;
-    for (const { claim, status } of answer.value.items) if (status !== "held") this.#drop(claim);
+    for (const { claim, status } of answer.value.items) if (status !== "held") this.#drop({ claim, status });
     return undefined;
   }
 
-  /** @param {string} claim */
-  #drop(claim) {
-    const lease = this.#leases.get(claim);
+  /** @param {Dropped} dropped */
+  #drop(dropped) {
+    const lease = this.#leases.get(dropped.claim);
     if (!lease) return;
     lease.droppedAt ??= performance.now();
-    this.#onDropped(claim);
+    this.#onDropped(dropped);
   }
 }
 

@@ -12,7 +12,7 @@ import { Watchdog } from "./watchdog.js";
 const settings = workerData;
 const tell = (/** @type {FromAgent} */ message) => parentPort?.postMessage(message);
 const link = new Link(settings, (message) => tell({ kind: "log", message }));
-const leases = new Leases(link, settings.leaseMs, (claim) => settings.dropped.postMessage(claim));
+const leases = new Leases(link, settings.leaseMs, (dropped) => settings.dropped.postMessage(dropped));
 const claims = new Claims(link, leases, settings, tell);
 const watchdog = new Watchdog(leases, claims, settings.handlerFrames, () => tell({ kind: "ping" }));
 

@@ -139,3 +139,26 @@ test("the log is given the error itself, and a worker that has stopped leaves no
   assert.equal(logged[0], error);
   assert.deepEqual(listeners(), before);
 });
+
+test("a time-out is logged as an error however the handler then ends, and a cancel is not", async (t) => {
+  const stage = await Stage.open(t);
+  const logged = [];
+  const worker = new Worker({ queues: [stage.queue], log: (_, error) => error && logged.push(error) })
+    .job("heed", (job) => sleep(3_600_000, null, { signal: job.signal }))
+    .job("block", () => void spawnSync("sleep", ["4"]));
+  worker.run();
+  t.after(() => worker.stop());
+
+  const cancelled = await stage.submit("heed");
+  await eventually(async () => (await stage.state(cancelled)) === "running");
+  await stage.client.cancel(cancelled);
+  for (const type of ["heed", "block"]) {
+    const id = await stage.submit(type, null, { timeout: "1s" });
+    await eventually(() => logged.some(({ message }) => message.includes(`${id} ran past its timeout`)));
+  }
+
+  assert.deepEqual(
+    logged.map(({ cause }) => cause?.name),
+    ["AbortError", undefined],
+  );
+});

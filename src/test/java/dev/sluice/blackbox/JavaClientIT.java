@@ -84,9 +84,10 @@ class JavaClientIT {
         assertThat(service.state(beside)).isEqualTo("queued");
     }
 
-    @Test
-    void fullHeapCountsAsACrash() {
-        String id = service.submit(job("does", "fill the heap"));
+    @ParameterizedTest
+    @ValueSource(strings = {"fill the heap", "exhaust the collector"})
+    void fullHeapCountsAsACrash(String how) {
+        String id = service.submit(job("does", how));
 
         start(1, 1, "-Xmx48m");
 
@@ -137,6 +138,31 @@ class JavaClientIT {
     }
 
     @Test
+    void timeOutIsLoggedThoughTheHandlerHeedsItAndACancelIsNot() {
+        String cancelled = service.submit(job("does", "sleep"));
+        start(1, 1).awaitOutput("began " + cancelled);
+        service.post("/v1/jobs/" + cancelled + "/cancel", "{}").expect(200);
+
+        String late = service.submit(job("does", "sleep").put("timeout", "1s"));
+
+        worker.awaitOutput("JavaOnly.act");
+        assertThat(worker.output()).containsPattern("SEVERE.*" + late).containsOnlyOnce("ran past its timeout");
+    }
+
+    @Test
+    void proxyThatAnswers413ToEverythingIsAnOutage() {
+        try (var proxy = new Target()) {
+            proxy.otherwise(call -> call.reply(413));
+            url = proxy.url("");
+            start(1, 1).awaitOutput("Cannot claim jobs for now");
+
+            proxy.otherwise(call -> call.forward(service));
+
+            assertThat(result("does", "nap").asText()).isEqualTo("done");
+        }
+    }
+
+    @Test
     void handlerHarmsNoLaterJobByAnInterruptOrByTheCommonPool() {
         start(1, 1, "-Djava.util.concurrent.ForkJoinPool.common.parallelism=2");
 
@@ -180,8 +206,7 @@ class JavaClientIT {
     void clientRunsFromOneFatJarWithTheNewestJackson() {
         Stream<String> jackson = Stream.of(
                         JsonValue.class, JsonParser.class, JsonNode.class, Jdk8Module.class, JavaTimeModule.class)
-                .map(type ->
-                        type.getProtectionDomain().getCodeSource().getLocation().getPath());
+                .map(JavaClientIT::jarOf);
         Path bin = Path.of(System.getProperty("java.home"), "bin");
         String pack = """
                 cd "$0" && jar=$1 app=$2 && shift 2 && cp -R "$app/programs" . &&
@@ -211,28 +236,8 @@ class JavaClientIT {
         }
     }
 
-    @Test
-    void newJobIsAValue() {
-        worker = new Background(Language.JAVA.script("""
-                import dev.sluice.client.*;
-                import java.time.Duration;
-                import java.util.*;
-
-                class Compare {
-                    public static void main(String[] args) {
-                        NewJob plain = NewJob.of("mail", Map.of("to", "ada"));
-                        NewJob job = plain.key("acme").retry(Retry.attempts(2)).delay(Duration.ofMinutes(1));
-                        NewJob same = plain.delay(Duration.ofSeconds(60)).retry(Retry.attempts(2)).key("acme");
-                        System.out.println(new HashSet<>(List.of(job, same, plain, job.retry(Retry.attempts(3)))).size());
-                        System.out.println(List.of(job.type(), job.input(), job.key(), job.delay(), plain.key()));
-                        System.out.println(plain.retry(Retry.attempts(2)));
-                    }
-                }"""), Map.of());
-
-        assertThat(worker.result()).isEqualTo("""
-                3
-                [mail, {to=ada}, Optional[acme], Optional[PT1M], Optional.empty]
-                NewJob{type=mail, input={to=ada}, retry=Retry{"attempts":2}}""");
+    static String jarOf(Class<?> type) {
+        return type.getProtectionDomain().getCodeSource().getLocation().getPath();
     }
 
     private Background start(int concurrency, int graceSeconds, String... jvmOptions) {

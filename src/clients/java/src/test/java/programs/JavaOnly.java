@@ -73,6 +73,7 @@ public final class JavaOnly {
             case "fill the heap" -> {
                 return Stream.generate(() -> new byte[4_000_000]).toList();
             }
+            case "exhaust the collector" -> throw new OutOfMemoryError("GC overhead limit exceeded");
             case "fill the common pool" -> {
                 for (int thread = 0; thread < ForkJoinPool.getCommonPoolParallelism(); thread++) {
                     ForkJoinPool.commonPool().execute(JavaOnly::hang);

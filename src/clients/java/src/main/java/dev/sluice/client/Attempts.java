@@ -124,6 +124,7 @@ final class Attempts {
     private void attempt(Claim claim) {
         try {
             Outcome outcome = claim.begin() ? handlers.run(claim) : Outcome.released(claim);
+            logIfOverdue(claim);
             // A handler that was told to give up may have returned half a result.
             end(claim.cancelled() ? Outcome.released(claim) : outcome);
         } catch (Throwable unreported) {
@@ -132,6 +133,16 @@ final class Attempts {
         } finally {
             claim.end();
             recovered(claim);
+        }
+    }
+
+    private void logIfOverdue(Claim claim) {
+        Throwable where = claim.overdue;
+        // One that hung has been logged as such.
+        if (where != null && running.contains(claim)) {
+            // The interrupt would close the channel of a log file.
+            Thread.interrupted();
+            Worker.LOG.log(ERROR, "The handler of " + claim + " ran past its timeout or lease", where);
         }
     }
 

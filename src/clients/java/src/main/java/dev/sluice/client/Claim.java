@@ -34,6 +34,9 @@ final class Claim {
     /** Why its handler will give no outcome, such as that it exits the JVM. */
     volatile @Nullable Throwable crash;
 
+    /** Where its handler was when Sluice said that it had timed out or lost its lease. */
+    volatile @Nullable Throwable overdue;
+
     // All guarded by this.
     private @Nullable Thread handler;
     private boolean cancelled;
@@ -90,8 +93,9 @@ final class Claim {
     }
 
     /** Sluice has said that it is cancelled, timed out or lost. */
-    synchronized void drop() {
+    synchronized void drop(boolean lost) {
         if (!dropped) {
+            overdue = lost && handler != null ? whereabouts("It was here") : null;
             dropped = true;
             droppedNanos = System.nanoTime();
             cancel();

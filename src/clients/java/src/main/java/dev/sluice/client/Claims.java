@@ -201,7 +201,8 @@ final class Claims {
     }
 
     private void failed(Call call, SluiceException failure) throws InterruptedException {
-        if (!failure.refused()) {
+        // A claim with no outcomes is small, so a 413 for it is only a proxy's way to say that Sluice is away.
+        if (!failure.refused() || (failure.status() == 413 && call.outcomes.isEmpty())) {
             Duration backoff = outage.failed(failure);
             changed();
             Monitors.await(this, () -> stopping, backoff);

@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface Handler<I> {
 
-    /** Gives the job's result, which is written as JSON, or a future of it. To throw fails the attempt. */
+    /**
+     * Gives the job's result, which is written as JSON, or a future, Mono or Uni of it. To throw fails the
+     * attempt.
+     */
     @Nullable
     Object run(Job<I> job) throws Exception;
 }

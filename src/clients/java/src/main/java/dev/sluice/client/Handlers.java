@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -106,15 +105,10 @@ final class Handlers {
         Object result = depth < middleware.size()
                 ? middleware.get(depth).run(job, () -> call(job, handler, depth + 1))
                 : handler.run(job);
-        while (true) {
-            if (result instanceof CompletionStage<?> stage) {
-                result = await(job, stage.toCompletableFuture());
-            } else if (result instanceof Future<?> future) {
-                result = await(job, future);
-            } else {
-                return result;
-            }
+        for (Future<?> future = Deferred.start(result); future != null; future = Deferred.start(result)) {
+            result = await(job, future);
         }
+        return result;
     }
 
     private static @Nullable Object await(Job<?> job, Future<?> future) throws Exception {

@@ -30,8 +30,9 @@ final class Heartbeats {
     }
 
     static void heed(Claim claim, JsonNode answer) {
-        if (!answer.path("status").asText().equals("held")) {
-            claim.drop();
+        String status = answer.path("status").asText();
+        if (!status.equals("held")) {
+            claim.drop(status.equals("lost"));
         }
     }
 

@@ -3,33 +3,25 @@ package dev.sluice.client;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.POJONode;
-import com.fasterxml.jackson.databind.ser.BeanSerializer;
-import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
-import com.fasterxml.jackson.databind.ser.impl.FailingSerializer;
 import com.fasterxml.jackson.databind.util.RawValue;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
@@ -39,7 +31,6 @@ final class Json {
     /** The default for the application's values, and always the one for the protocol's own. */
     static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModules(new Jdk8Module(), new JavaTimeModule())
-            .addModule(new SimpleModule().setSerializerModifier(new OnlyValues()))
             // The one whole number that Jackson cuts from a fraction without asking the parser, and so ExactNumbers.
             .withCoercionConfig(
                     BigInteger.class, whole -> whole.setCoercion(CoercionInputShape.Float, CoercionAction.Fail))
@@ -48,18 +39,6 @@ final class Json {
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
             .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
             .build();
-
-    /** Jackson would write a future as {@code {"done": false}}, and a lambda as <code>{}</code>. */
-    private static final class OnlyValues extends BeanSerializerModifier {
-        @Override
-        public JsonSerializer<?> modifySerializer(
-                SerializationConfig config, BeanDescription bean, JsonSerializer<?> usual) {
-            Class<?> type = bean.getBeanClass();
-            return usual instanceof BeanSerializer && (Future.class.isAssignableFrom(type) || type.isSynthetic())
-                    ? new FailingSerializer("a future or a lambda, such as " + type.getName() + ", is no value")
-                    : usual;
-        }
-    }
 
     private Json() {}
 
@@ -73,7 +52,7 @@ final class Json {
 
     static byte[] write(ObjectMapper mapper, Object value) {
         var bytes = new ByteArrayOutputStream();
-        try (JsonGenerator out = new FiniteNumbers(mapper.createGenerator(bytes))) {
+        try (JsonGenerator out = new OnlyValues(mapper.createGenerator(bytes))) {
             mapper.writeValue(out, value);
         } catch (IOException e) {
             throw new IllegalArgumentException("cannot be written as JSON: " + e.getMessage(), e);

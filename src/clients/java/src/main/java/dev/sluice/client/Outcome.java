@@ -90,7 +90,7 @@ final class Outcome {
     /** That strikes whichever thread asks next, so only a run alone can show whose fault it is. */
     static boolean isFullHeap(Throwable thrown) {
         return thrown instanceof OutOfMemoryError
-                && String.valueOf(printable(thrown).getMessage()).contains("heap space");
+                && String.valueOf(printable(thrown).getMessage()).matches(".*(heap space|GC overhead).*");
     }
 
     static Outcome crashed(Claim claim, Throwable cause) {

@@ -15,7 +15,7 @@ from ..process import Failure, Process, figure_of
 from ..rounds import in_turns
 
 NOTHING = {"type": "nothing", "input": {"body": BODY}}
-# About a tenth of a second.
+# Some tens of milliseconds.
 COMPUTE = {"type": "compute", "input": {"count": 1_000_000}}
 
 

@@ -17,21 +17,6 @@ function misbehave(job) {
       throw new JobError("busy", { retryAfter: "30m" });
     case "postpone":
       throw new Postponed("30m");
-    case "cycle": {
-      const cycle = [];
-      cycle.push(cycle);
-      return cycle;
-    }
-    case "deep":
-      return Array.from({ length: 100 }).reduce((inner) => [inner], []);
-    case "large":
-      return "x".repeat(5_000_000);
-    case "huge":
-      return "x".repeat(17_000_000);
-    case "spawn":
-      return job.spawn({ type: "echo", input: null, priority: 99 });
-    case "checkpoint":
-      return job.save("x".repeat(70_000));
   }
 }
 

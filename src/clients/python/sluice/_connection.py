@@ -16,6 +16,22 @@ from ._values import decode
 _MOST_BYTES = 16 * 1024 * 1024
 
 
+class _Plain(http.client.HTTPConnection):
+    """Sends a request's head and body in one write, so that Sluice is woken once."""
+
+    def request(self, *args: Any, **kwargs: Any) -> None:
+        self._parts: list[bytes] = []
+        super().request(*args, **kwargs)
+        super().send(b"".join(self._parts))
+
+    def send(self, data: Any) -> None:
+        self._parts.append(data)
+
+
+class _Secure(_Plain, http.client.HTTPSConnection):
+    pass
+
+
 class Connection:
     """Safe to share among threads, and across a fork."""
 
@@ -59,8 +75,7 @@ class Connection:
         try:
             connection = idle.pop()
         except IndexError:
-            kind = http.client.HTTPSConnection if self._url.scheme == "https" else http.client.HTTPConnection
-            connection = kind(self._host, self._port)
+            connection = (_Secure if self._url.scheme == "https" else _Plain)(self._host, self._port)
         try:
             connection.timeout = timeout
             if connection.sock:

@@ -22,6 +22,7 @@ from ._attempt import Handler, Middleware
 from ._channel import Channel, Settings
 from ._connection import Connection
 from ._runner import Runner
+from ._tasks import defined
 from ._threads import Threads
 from ._values import Duration, seconds
 
@@ -50,7 +51,7 @@ class Worker:
     `lease` is how long after this process dies its jobs go to others, and `grace` how long running jobs may go on after
     a stop. By default `url` is SLUICE_URL, `token` SLUICE_TOKEN, `queues` are all, and `name` is the host's name and
     the process's id. The first `middleware` is the outermost. The hooks are functions or coroutines with no arguments,
-    and run in each process that runs jobs.
+    and run in each process that runs jobs. With no `tasks` and no handler, it runs every task that is imported.
     """
 
     _only_importing = False
@@ -149,8 +150,9 @@ class Worker:
         loop: asyncio.AbstractEventLoop,
         agent: Callable[[], contextlib.AbstractContextManager[Channel]],
     ) -> None:
+        self._handlers = self._handlers or {type: task.handler for type, task in defined.items()}
         if not self._handlers:
-            raise ValueError("the worker has nothing to run: give it tasks, or a handler with @worker.job")
+            raise ValueError("the worker has nothing to run: import a @task, or add a handler with @worker.job")
         name = self._settings.name or f"{socket.gethostname()}:{os.getpid()}"
         is_guest = threading.current_thread() is not threading.main_thread()
         settings = dataclasses.replace(self._settings, name=name, types=list(self._handlers), is_guest=is_guest)

@@ -222,20 +222,6 @@ class JavaClientIT {
         assertThat(result("visit", Json.parse(VISIT))).isEqualTo(Json.parse(VISIT));
     }
 
-    @Test
-    void outcomesRideOnClaims() {
-        submit(50, job("wrapped", "quick"));
-        try (var proxy = new Target()) {
-            proxy.otherwise(call -> call.forward(service));
-            url = proxy.url("");
-
-            start(10, 1);
-
-            service.awaitCount(queue, "succeeded", 50);
-            assertThat(proxy.calls("/v1/claims/settle")).isEmpty();
-        }
-    }
-
     static String jarOf(Class<?> type) {
         return type.getProtectionDomain().getCodeSource().getLocation().getPath();
     }

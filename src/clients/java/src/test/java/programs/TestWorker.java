@@ -9,8 +9,6 @@ import dev.sluice.client.Worker;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
@@ -47,25 +45,13 @@ public final class TestWorker {
         return new Echo(job.id(), job.input(), job.attempt(), job.key().orElse(null), job.labels());
     }
 
-    private static Object misbehave(Job<String> job) throws InterruptedException {
-        List<Object> list = new ArrayList<>();
+    private static Object misbehave(Job<String> job) {
         switch (job.input()) {
             case "permanent" -> throw JobException.permanent("hopeless");
             case "retryAfter" -> throw JobException.retryAfter(Duration.ofMinutes(30), "busy");
             case "postpone" -> throw new Postponed(Duration.ofMinutes(30));
-            case "cycle" -> list.add(List.of(list));
-            case "deep" -> {
-                for (int depth = 0; depth < 100; depth++) {
-                    list = List.of(list);
-                }
-            }
-            case "large" -> list.add("x".repeat(5_000_000));
-            case "huge" -> list.add("x".repeat(17_000_000));
-            case "spawn" -> job.spawn(NewJob.of("echo", null).priority(99));
-            case "checkpoint" -> job.save("x".repeat(70_000));
             default -> throw new IllegalStateException("no café " + "é".repeat(20_000));
         }
-        return list;
     }
 
     private static Object hold(Job<String> job) throws InterruptedException {

@@ -32,7 +32,6 @@ Hook = Callable[[], object]
 
 _START_AGENT = "import sys; sys.path.append(sys.argv[1]); from sluice._agent.sidecar import main; main()"
 
-
 _log = logging.getLogger("sluice")
 
 

@@ -132,6 +132,7 @@ class Agent(ABC):
                 self.hear(process, message)
 
     def hear(self, process: Process, message: tuple[Any, ...]) -> None:
+        process.heard_at = time.monotonic()
         match message:
             case ("started", claim) if claim in process.places:
                 process.places[claim].started = True
@@ -204,7 +205,8 @@ class Agent(ABC):
         for place in places:
             if now >= place.abandoned_at + _BLOCKED_AFTER:
                 return f"{place} hangs and blocks its process" + ("" if started == [place] else ", or another job does")
-            if not started and not self.settings.is_guest and now >= place.start_by + _HANGS_AFTER + _BLOCKED_AFTER:
+            silence = now - max(place.start_by, process.heard_at)
+            if not started and not self.settings.is_guest and silence >= _HANGS_AFTER + _BLOCKED_AFTER:
                 return "no job can start, since something that an earlier one has left behind hangs"
         return None
 

@@ -35,6 +35,7 @@ class Process:
         self.channel = channel
         self.places: dict[str, Place] = {}
         self.takes_jobs = False
+        self.heard_at = time.monotonic()
         # A process whose handler keeps the GIL reads nothing, so only a thread of its own may wait for it.
         self._outbox: queue.SimpleQueue[tuple[object, ...]] = queue.SimpleQueue()
         self._writer = threading.Thread(target=self._write, daemon=True)

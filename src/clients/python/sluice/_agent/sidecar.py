@@ -72,6 +72,10 @@ class _Sidecar(Agent):
         return not self._worker.places and self._kill_at == math.inf
 
     def kill_blocked(self, process: Process, why: str) -> None:
+        if processes.is_frozen(process.pid):
+            # As by a debugger.
+            process.heard_at = time.monotonic()
+            return
         self.vacate(process)
         self.log(logging.ERROR, why)
         self.stop()

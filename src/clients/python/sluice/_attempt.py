@@ -56,6 +56,7 @@ class Attempt:
         self._thread_ids: set[int] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._parts: set[Future[Any]] = set()
+        self._loop_thread_id = 0
         self.is_overdue = False
         self.was_interrupted = False
 
@@ -95,8 +96,9 @@ class Attempt:
     def where(self) -> str:
         frames = sys._current_frames()
         with self._lock:
-            stacks = [traceback.extract_stack(frames[id]) for id in self._thread_ids if id in frames]
-            stacks += [_stack_of(task) for task in self._tasks]
+            ids, tasks = ({self._loop_thread_id}, set()) if self.has_the_loop else (self._thread_ids, self._tasks)
+            stacks = [traceback.extract_stack(frames[id]) for id in ids if id in frames]
+            stacks += [_stack_of(task) for task in tasks]
         return "\n".join("".join(traceback.format_list(_handlers_part(stack))) for stack in stacks).rstrip()
 
     def in_thread(self, threads: Executor, work: Callable[[], _T]) -> Future[_T]:
@@ -187,6 +189,7 @@ class Attempt:
                 answer.set_exception(error)
 
         def start() -> None:
+            self._loop_thread_id = threading.get_ident()
             task = self._loop.create_task(run())
             with self._lock:
                 self._tasks.add(task)

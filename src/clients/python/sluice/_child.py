@@ -16,8 +16,6 @@ from ._agent.child import MARK
 from ._channel import Channel
 from ._worker import Worker
 
-LOG_FORMAT = "%(asctime)s %(levelname)s [%(process)d] %(name)s: %(message)s"
-
 
 def main(descriptor: int) -> None:
     os.set_inheritable(descriptor, False)
@@ -35,13 +33,21 @@ def main(descriptor: int) -> None:
         if worker._settings.url:
             # So that what its handlers submit goes there too.
             os.environ["SLUICE_URL"] = worker._settings.url
-        logging.basicConfig(format=LOG_FORMAT)
+        log_to_stderr()
         worker._run(lambda: contextlib.nullcontext(channel))
     except BaseException:
         # The supervisor, which would see to this, may be what has died.
         processes.kill(processes.with_variable(MARK, os.environ[MARK]) - {os.getpid()})
         processes.exit_soon(1)
         raise
+
+
+def log_to_stderr() -> None:
+    """Unless the application has said where logs go. The root logger is left to it."""
+    log = logging.getLogger("sluice")
+    if not log.hasHandlers():
+        log.addHandler(logging.StreamHandler())
+        log.handlers[0].setFormatter(logging.Formatter("%(asctime)s %(levelname)s [%(process)d] sluice: %(message)s"))
 
 
 def _load(targets: list[str]) -> Worker:

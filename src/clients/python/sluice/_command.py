@@ -16,7 +16,7 @@ from typing import Any
 
 from ._agent.child import Child
 from ._agent.supervisor import Limits, Supervisor
-from ._child import LOG_FORMAT
+from ._child import log_to_stderr
 from ._reload import Sources
 from ._threads import Threads
 from ._values import seconds
@@ -56,7 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def supervise(targets: list[str], options: Mapping[str, Any]) -> int:
     """Gives the exit code."""
-    logging.basicConfig(format=LOG_FORMAT)
+    log_to_stderr()
     _log.disabled = False
     _log.setLevel(_log.level or logging.INFO)
     return _Command(targets, options).run()

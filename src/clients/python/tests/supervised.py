@@ -67,6 +67,9 @@ async def awaits(job):
             child = await asyncio.create_subprocess_exec("sleep", "3600")
             print("litter", child.pid)
             await child.wait()
+        case "block":
+            print("litter", subprocess.Popen(["sleep", "3600"]).pid)
+            time.sleep(3600)
         case "stray":
             asyncio.get_running_loop().call_later(0.01, time.sleep, 3600)
 

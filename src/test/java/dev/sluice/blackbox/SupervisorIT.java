@@ -56,7 +56,8 @@ class SupervisorIT extends WithPython {
         "litter, crash, SIGSEGV, SIGSEGV",
         "litter, hang, timed out, hangs",
         "litter, block, timed out, hangs and blocks",
-        "awaits, litter, timed out, hangs"
+        "awaits, litter, timed out, hangs",
+        "awaits, block, timed out, still at\\s.*in awaits"
     })
     void faultyChildGoesWithAllThatItStartedAndIsReported(String type, String how, String error, String alert)
             throws IOException {

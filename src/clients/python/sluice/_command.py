@@ -109,8 +109,9 @@ class _Command:
         settings = ready[1]
         _log.info("running %s (processes: %d)", ", ".join(settings.types), self._limits.processes)
         supervisor = Supervisor(settings, self._limits, start, self._stops)
-        supervisor.hear(first, ready)
-        supervisor.adopt(first)
+        with supervisor.lock:
+            supervisor.adopt(first)
+            supervisor.hear(first, ready)
         supervisor.run()
         return supervisor.failure
 

@@ -12,11 +12,16 @@ from pathlib import Path
 from sluice import Worker
 
 
+def say(*words):
+    """In one write, since several processes share the output."""
+    sys.stdout.write(" ".join(map(str, words)) + "\n")
+
+
 class Alerts(logging.Handler):
     """Stands where Sentry would."""
 
     def emit(self, record):
-        print("alert:", record.getMessage())
+        say("alert:", record.getMessage())
 
 
 # As in Django's settings. It disables the loggers that exist.
@@ -24,8 +29,8 @@ logging.config.dictConfig({"version": 1})
 logging.getLogger().addHandler(Alerts(logging.ERROR))
 
 worker = Worker(
-    on_startup=[lambda: print("up", os.getpid())],
-    on_shutdown=[lambda: print("down", os.getpid())],
+    on_startup=[lambda: say("up", os.getpid())],
+    on_shutdown=[lambda: say("down", os.getpid())],
 )
 kept = []
 
@@ -33,7 +38,7 @@ kept = []
 @worker.job("pid")
 def pid(job):
     """With a gate, it waits for that file."""
-    print("began", job.id)
+    say("began", job.id)
     while job.input and not Path(job.input).exists():
         time.sleep(0.02)
     return os.getpid()
@@ -56,7 +61,6 @@ def litter(job):
         case "hang":
             time.sleep(3600)
         case "block":
-            sys.stdout.flush()
             ctypes.PyDLL(None).sleep(3600)
 
 
@@ -65,10 +69,10 @@ async def awaits(job):
     match job.input:
         case "litter":
             child = await asyncio.create_subprocess_exec("sleep", "3600")
-            print("litter", child.pid)
+            say("litter", child.pid)
             await child.wait()
         case "block":
-            print("litter", subprocess.Popen(["sleep", "3600"]).pid)
+            say("litter", subprocess.Popen(["sleep", "3600"]).pid)
             time.sleep(3600)
         case "stray":
             asyncio.get_running_loop().call_later(0.01, time.sleep, 3600)

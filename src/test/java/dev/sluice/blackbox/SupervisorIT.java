@@ -195,7 +195,7 @@ class SupervisorIT extends WithPython {
         Background worker = start(Language.sluice(("worker " + arguments).split(" ")), Map.of());
 
         assertThat(worker.awaitExit()).isNotZero();
-        assertThat(worker.output()).contains(cause);
+        assertThat(worker.output()).contains(cause).doesNotContain("RuntimeError");
         assertThat(worker.processes()).isEmpty();
     }
 

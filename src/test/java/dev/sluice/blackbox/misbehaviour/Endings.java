@@ -69,7 +69,7 @@ final class Endings {
     static void checkpointIsExactOrFails(Stage stage) {
         String id = stage.service.submit(reading(stage, "checkpoint"));
         Claimer earlier = new Claimer(stage.service, "earlier", "reads");
-        JsonNode claimed = claim(stage, earlier);
+        JsonNode claimed = stage.claim(earlier);
         earlier.heartbeat(beat(claimed).put("checkpoint", new BigDecimal(LONG_DECIMAL)));
         earlier.settle(outcome(claimed, "released"));
 
@@ -81,7 +81,7 @@ final class Endings {
         second.putArray("after").add("first");
         List<String> ids = stage.submitAll(List.of(stage.job("by_hand", 0).put("name", "first"), second));
         Claimer earlier = new Claimer(stage.service, "earlier", "by_hand");
-        earlier.settle(succeeded(claim(stage, earlier)).put("result", new BigDecimal(LONG_DECIMAL)));
+        earlier.settle(succeeded(stage.claim(earlier)).put("result", new BigDecimal(LONG_DECIMAL)));
 
         assertExactOrFailed(stage, ids.get(1), LONG_DECIMAL);
     }
@@ -102,12 +102,6 @@ final class Endings {
 
     private static ObjectNode reading(Stage stage, Object input) {
         return retrying(2, stage.job("reads", input));
-    }
-
-    private static JsonNode claim(Stage stage, Claimer claimer) {
-        ObjectNode ask = claimer.waitingAsk();
-        ask.putArray("queues").add(stage.queue);
-        return claimer.claim(ask).get(0);
     }
 
     private static void assertExactOrFailed(Stage stage, String id, String number) {

@@ -1,5 +1,6 @@
 package dev.sluice.blackbox.misbehaviour;
 
+import static dev.sluice.blackbox.harness.Claimer.failed;
 import static dev.sluice.blackbox.harness.Json.retrying;
 import static dev.sluice.blackbox.harness.Waits.eventually;
 import static java.util.Collections.nCopies;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Background;
+import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Service.Signal;
 import java.util.List;
 import java.util.function.Consumer;
@@ -68,6 +70,25 @@ final class Faults {
             stage.end(id, id.equals(ids.get(1)) ? "failed" : "succeeded");
         }
         assertThat(stage.runs(ids.get(1))).isEqualTo(3);
+    }
+
+    static void suspectWaitsForAnEmptyProcessAndStarvesNobody(Stage stage) {
+        ObjectNode job = stage.job("healthy", 0);
+        job.putObject("retry").put("attempts", 2).put("backoff", "1h");
+        String suspect = stage.service.submit(job);
+        Claimer earlier = new Claimer(stage.service, "earlier", "healthy");
+        earlier.settle(failed(stage.claim(earlier), "killed").put("crashed", true));
+
+        stage.besideAHealthyJob(() -> {
+            stage.service.post("/v1/jobs/" + suspect + "/retry").expect(200);
+            // The worker has paused in vain, and put it off.
+            stage.service.awaitState(suspect, "scheduled");
+            stage.assertStillWorks();
+            assertThat(stage.runs(suspect)).isZero();
+        });
+
+        stage.service.post("/v1/jobs/" + suspect + "/retry").expect(200);
+        stage.end(suspect, "succeeded");
     }
 
     static void exitUsesOnlyItsOwnAttempt(Stage stage) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Background;
+import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Json;
@@ -84,6 +85,13 @@ final class Stage implements AutoCloseable {
     List<String> submitAll(List<ObjectNode> jobs) {
         return Json.strings(
                 service.post("/v1/batches", Json.batch(jobs)).expect(202).json().required("jobs"));
+    }
+
+    /** Takes a job of this queue by hand. */
+    JsonNode claim(Claimer claimer) {
+        ObjectNode ask = claimer.waitingAsk();
+        ask.putArray("queues").add(queue);
+        return claimer.claim(ask).get(0);
     }
 
     /** Gives the job once it is final. */

@@ -39,6 +39,7 @@ final class Table {
 
             // It ends its process.
             apart("crashes", Faults::crashFailsOnlyItsOwnJob),
+            apart("has crashed, and meets a long job", Faults::suspectWaitsForAnEmptyProcessAndStarvesNobody),
             apart("exits", Faults::exitUsesOnlyItsOwnAttempt),
             apart("throws from a thread or a timer", Faults::strayErrorCostsOthersNothing),
             apart("exits in a gathered coroutine", isRetried("exits_in_a_task", 0, "(?i)exit"))

@@ -16,9 +16,11 @@ import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
 import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -55,7 +57,12 @@ class DescriptorsIT {
                 Crowd waiting = new Crowd(service)) {
             idle.add(400, "");
             waiting.add(200, Crowd.request("POST /v1/claims", "", new Claimer(service, "idle", "none").waitingAsk()));
-            eventually().until(() -> waiting.statuses().size() > 100);
+            // Until each is held or turned away: one that is still being admitted takes a submit's share.
+            var answered = new AtomicInteger();
+            eventually().during(Duration.ofMillis(500)).until(() -> {
+                int now = waiting.statuses().size();
+                return answered.getAndSet(now) == now && now > 100;
+            });
 
             assertThat(waiting.statuses()).containsOnly(429);
             try (Crowd probe = new Crowd(service).add(1, Crowd.request("GET /q/health/ready", "", ""));

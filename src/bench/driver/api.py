@@ -105,6 +105,20 @@ class Api:
     def await_empty(self) -> None:
         wait_until(lambda: self.count("scheduled", "queued", "running") == 0, "the queue to empty", 600)
 
+    def drain(self, job: Job, count: int) -> float:
+        """Fills the paused queue, resumes it, and gives the jobs a second until it is empty."""
+        self.await_empty()
+        self.pause()
+        earlier = self.count("succeeded")
+        self.fill(job, count)
+        began = time.perf_counter()
+        self.resume()
+        self.await_empty()
+        seconds = time.perf_counter() - began
+        if (done := self.count("succeeded") - earlier) != count:
+            raise Failure(f"{done:,} of {count:,} jobs succeeded")
+        return count / seconds
+
     def jobs(self, query: str) -> Iterator[Job]:
         path = f"/v1/jobs?{query}&limit=1000"
         page = self.get(path)

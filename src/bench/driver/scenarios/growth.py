@@ -1,6 +1,5 @@
 """Whether Sluice slows as its store grows."""
 
-import time
 from functools import partial
 from statistics import median
 
@@ -10,7 +9,6 @@ from ..contenders import Contender, start
 from ..figures import heading, show
 from ..load import jobs_a_second, warm_up
 from ..nginx import Nginx
-from ..process import Failure
 from ..rounds import in_turns, ratio
 
 
@@ -47,15 +45,4 @@ def history(bench: Bench, target: Nginx) -> None:
 
 
 def work_off(sluice: Contender, target: Nginx, jobs: int) -> float:
-    """Fills the paused queue, resumes it, and gives the jobs a second until it is empty."""
-    sluice.api.await_empty()
-    sluice.api.pause()
-    succeeded = sluice.api.count("succeeded")
-    sluice.api.fill(http_job(f"{target.url}/unlogged"), jobs)
-    began = time.perf_counter()
-    sluice.api.resume()
-    sluice.api.await_empty()
-    seconds = time.perf_counter() - began
-    if (done := sluice.api.count("succeeded") - succeeded) != jobs:
-        raise Failure(f"{done:,} of {jobs:,} jobs succeeded")
-    return jobs / seconds
+    return sluice.api.drain(http_job(f"{target.url}/unlogged"), jobs)

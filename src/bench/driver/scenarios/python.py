@@ -2,16 +2,15 @@
 
 import json
 import sys
-import time
 from functools import partial
 
-from ..api import BODY, Job
+from ..api import BODY
 from ..bench import PROJECT, SOURCES, Bench
 from ..contenders import Contender, database_of, start
 from ..databases import Database
 from ..figures import heading, show_against
 from ..nginx import Nginx
-from ..process import Failure, Process, figure_of
+from ..process import Process, figure_of
 from ..rounds import in_turns
 
 NOTHING = {"type": "nothing", "input": {"body": BODY}}
@@ -33,8 +32,8 @@ def python(bench: Bench, target: Nginx) -> None:
 
 def _compute(bench: Bench, sluice: Contender, processes: int) -> float:
     with _worker(bench, sluice, processes):
-        _drain(sluice, COMPUTE, 10)  # Leaves the processes' start out.
-        return _drain(sluice, COMPUTE, bench.scaled(100))
+        sluice.api.drain(COMPUTE, 10)  # Leaves the processes' start out.
+        return sluice.api.drain(COMPUTE, bench.scaled(100))
 
 
 def _against_celery(bench: Bench, sluice: Contender) -> None:
@@ -46,25 +45,12 @@ def _against_celery(bench: Bench, sluice: Contender) -> None:
         _worker(bench, sluice, 2),
     ):
         drains = (
-            partial(_drain, sluice, NOTHING, count),
+            partial(sluice.api.drain, NOTHING, count),
             partial(figure_of, [*_with_broker(redis), "-m", "celery_tasks", count, json.dumps(BODY)], 600),
         )
         in_turns(1, *drains)  # Warms both up.
         ours, theirs = in_turns(bench.rounds, *drains)
     show_against(f"a backlog of {count:,}, two processes against Celery's two", ours, theirs, "jobs/s", least=1.5)
-
-
-def _drain(sluice: Contender, job: Job, count: int) -> float:
-    earlier = sluice.api.count("succeeded")
-    sluice.api.pause()
-    sluice.api.fill(job, count)
-    began = time.perf_counter()
-    sluice.api.resume()
-    sluice.api.await_empty()
-    seconds = time.perf_counter() - began
-    if (done := sluice.api.count("succeeded") - earlier) != count:
-        raise Failure(f"{done:,} of {count:,} jobs succeeded")
-    return count / seconds
 
 
 def _worker(bench: Bench, sluice: Contender, processes: int) -> Process:

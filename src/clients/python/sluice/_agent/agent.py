@@ -7,7 +7,7 @@ import time
 import traceback
 from abc import ABC, abstractmethod
 from collections import deque
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from .. import _outcomes as outcomes
 from .._channel import Settings
@@ -29,8 +29,10 @@ _WIND_DOWN = 1
 _SIGNAL_LAG = 0.1
 """How much sooner than the agent a handler may feel a signal, as by the death of its subprocess."""
 
+P = TypeVar("P", bound=Process)
 
-class Agent(ABC):
+
+class Agent(ABC, Generic[P]):
     """Hands jobs to processes, and sees that each attempt ends and that only the job at fault pays.
 
     Every method is called with the lock, but for `run` and `listen`.
@@ -38,7 +40,7 @@ class Agent(ABC):
 
     def __init__(self, settings: Settings, connection: Connection) -> None:
         self.settings = settings
-        self.processes: list[Process] = []
+        self.processes: list[P] = []
         self.failure: Exception | None = None
         self.lock = threading.RLock()
         self._leases = Leases(connection, settings.lease, self._dropped)
@@ -56,7 +58,7 @@ class Agent(ABC):
         """Looks after the processes, many times a second."""
 
     @abstractmethod
-    def kill_blocked(self, process: Process, why: str) -> None:
+    def kill_blocked(self, process: P, why: str) -> None:
         """Has it print its stacks and die, and vacates it."""
 
     @abstractmethod
@@ -101,10 +103,10 @@ class Agent(ABC):
             self._suspects.made_way()
         return sum(map(self._room_in, self.processes))
 
-    def is_empty(self, process: Process) -> bool:
+    def is_empty(self, process: P) -> bool:
         return process.takes_jobs and not process.places
 
-    def _room_in(self, process: Process) -> int:
+    def _room_in(self, process: P) -> int:
         # A job that runs alone is the first in its process.
         first = next(iter(process.places.values()), None)
         closed = not process.takes_jobs or (first and first.item.get("alone"))
@@ -125,13 +127,13 @@ class Agent(ABC):
             process.places[item["claim"]] = Place(item, start_by)
             process.tell("run", item, start_by)
 
-    def listen(self, process: Process) -> None:
+    def listen(self, process: P) -> None:
         """Returns when the process has hung up."""
         for message in process.channel:
             with self.lock:
                 self.hear(process, message)
 
-    def hear(self, process: Process, message: tuple[Any, ...]) -> None:
+    def hear(self, process: P, message: tuple[Any, ...]) -> None:
         process.heard_at = time.monotonic()
         match message:
             case ("started", claim) if claim in process.places:
@@ -144,7 +146,7 @@ class Agent(ABC):
                 self._settle(process.places.pop(claim), None)
         self.claims.wake()
 
-    def vacate(self, process: Process, crash: str | None = None) -> None:
+    def vacate(self, process: P, crash: str | None = None) -> None:
         """Settles the jobs of a process that has ended. If it crashed, any job that it had started may be why."""
         process.takes_jobs = False
         while process.places:
@@ -187,7 +189,7 @@ class Agent(ABC):
                 self.kill_blocked(process, f"{why}. The process prints its stacks, and is killed")
         self.claims.wake()
 
-    def _hold_to_time(self, process: Process, place: Place, now: float) -> None:
+    def _hold_to_time(self, process: P, place: Place, now: float) -> None:
         if not place.started and now > place.start_by + _SIGNAL_LAG:
             # Another job blocks the process. The place stays taken, or the next job would be stuck there too.
             self._settle(place, None)
@@ -199,7 +201,7 @@ class Agent(ABC):
         if now >= place.cancelled_at + _HANGS_AFTER:
             process.abandon(place, hangs=True)
 
-    def _why_blocked(self, process: Process, now: float) -> str | None:
+    def _why_blocked(self, process: P, now: float) -> str | None:
         places = process.places.values()
         started = [place for place in places if place.started]
         for place in places:

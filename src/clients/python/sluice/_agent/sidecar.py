@@ -27,7 +27,7 @@ class _ConnectionOfWorker(Connection):
         return super().send(*args, **kwargs)
 
 
-class _Sidecar(Agent):
+class _Sidecar(Agent[Process]):
     def __init__(self, settings: Settings, worker: Process) -> None:
         super().__init__(settings, _ConnectionOfWorker(settings.url, settings.token))
         self._worker = worker

@@ -13,7 +13,6 @@ from .._channel import Settings
 from .._connection import Connection
 from .agent import Agent
 from .child import Child
-from .process import Process
 
 _EXIT_WITHIN = 5
 """The seconds that a child has for its shutdown hooks."""
@@ -30,7 +29,7 @@ class Limits:
     max_memory: float
 
 
-class Supervisor(Agent):
+class Supervisor(Agent[Child]):
     """The agent of `sluice worker`. It keeps its children's number up, and replaces each that is unfit or has died.
 
     A child that is to go is retired: another takes its place at once, and it exits when its jobs have ended.
@@ -44,11 +43,9 @@ class Supervisor(Agent):
         self._limits = limits
         self._start = start
         self._stops = stops
-        self._children: list[Child] = []
         self._errors: list[str] = []
 
     def adopt(self, child: Child) -> None:
-        self._children.append(child)
         self.processes.append(child)
         threading.Thread(target=self._listen_to, args=(child,), daemon=True).start()
 
@@ -63,11 +60,10 @@ class Supervisor(Agent):
             self._errors.append(message)
 
     def room(self) -> int:
-        taken = sum(len(child.places) for child in self._children)
+        taken = sum(len(child.places) for child in self.processes)
         return min(super().room(), self._limits.processes * self.settings.concurrency - taken)
 
-    def hear(self, process: Process, message: tuple[Any, ...]) -> None:
-        assert isinstance(process, Child)
+    def hear(self, process: Child, message: tuple[Any, ...]) -> None:
         match message:
             case ("ready", settings):
                 self._ready(process, settings)
@@ -115,8 +111,7 @@ class Supervisor(Agent):
             child.how_ended = f"it grew to {size >> 20} MiB of memory, past --max-memory"
             child.kill()
 
-    def kill_blocked(self, process: Process, why: str) -> None:
-        assert isinstance(process, Child)
+    def kill_blocked(self, process: Child, why: str) -> None:
         self.log(logging.ERROR, why)
         self._retire(process)
         descendants = processes.descendants(process.pid)
@@ -125,18 +120,18 @@ class Supervisor(Agent):
         self.vacate(process)
 
     def are_processes_done(self) -> bool:
-        return not self._children
+        return not self.processes
 
     def watch(self) -> None:
         if stops := self._stops():
             self.stop(now=stops > 1)
             # As systemd does, which signals every process of a service, and so the handlers' subprocesses too.
-            if any(child.was_signalled for child in self._children):
+            if any(child.was_signalled for child in self.processes):
                 self.excuse_failures(self.settings.grace + 2)
         self._reap()
-        for child in list(self._children):
+        for child in list(self.processes):
             self._look_after(child)
-        while not self.stopping and sum(not child.is_retired for child in self._children) < self._limits.processes:
+        while not self.stopping and sum(not child.is_retired for child in self.processes) < self._limits.processes:
             self.adopt(self._start())
         self._pass_errors_on()
 
@@ -144,7 +139,7 @@ class Supervisor(Agent):
         """Orphans too, as a container's first process must."""
         with contextlib.suppress(ChildProcessError):
             while (exit := os.waitpid(-1, os.WNOHANG))[0]:
-                for child in self._children:
+                for child in self.processes:
                     if child.pid == exit[0]:
                         child.ended(exit[1])
 
@@ -169,12 +164,11 @@ class Supervisor(Agent):
             self.log(logging.ERROR, f"the idle process {child.pid} was lost: {child.how_ended}")
         self.vacate(child, child.how_ended)
         child.close()
-        self._children.remove(child)
         self.processes.remove(child)
 
     def _pass_errors_on(self) -> None:
         """To a child, since that is where the application's logging is set up, and such as Sentry listen."""
-        child = min((it for it in self._children if it.takes_jobs), key=lambda it: len(it.places), default=None)
+        child = min((it for it in self.processes if it.takes_jobs), key=lambda it: len(it.places), default=None)
         while self._errors and (child or self.stopping):
             if child:
                 child.tell("log", logging.ERROR, self._errors.pop(0))

@@ -1,6 +1,7 @@
 """What an agent and a runner tell each other. A message is a tuple that begins with its kind.
 
 To a runner:
+    load, targets, options  The code to import. Only a child of `sluice worker` is told so, before all else
     run, item, start_by     A job, to be left alone if it cannot start by that time of the monotonic clock
     cancel, claim, lost     Its handler is to give up. A lost claim has timed out, or its lease has run out
     abandon, claim, hangs   It has not, and is to be interrupted
@@ -11,7 +12,7 @@ To an agent:
     ready, settings
     started, claim
     progress, claim, done, total
-    ended, claim, outcome   The outcome is None if the job did not start in time
+    ended, claim, outcome   The outcome is None if the job is to be released
     abandoned, claim
     stop
 """

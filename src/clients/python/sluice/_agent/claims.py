@@ -129,7 +129,8 @@ class Claims:
         # A replica that is shutting down refuses claims, but still takes settles.
         self._riding.extendleft(reversed(group))
         self._settle_apart()
-        if error.refused and not group:
+        # With outcomes, the fault may be theirs. With none a claim is small, so a 413 is a proxy's.
+        if error.refused and not group and error.status != 413:
             self._claimant.fail(error)
         else:
             self._log_outage(error, self._failures)

@@ -77,6 +77,18 @@ final class Proxies {
         }
     }
 
+    static void claimRefusedAsTooLargeIsAnOutage(Stage stage) {
+        try (Target proxy = proxyFor(stage)) {
+            proxy.otherwise(call -> call.reply(413));
+            stage.worker();
+            eventually().until(() -> proxy.calls("/v1/claims").size() > 1);
+            proxy.otherwise(call -> call.forward(stage.service));
+
+            stage.assertStillWorks();
+            assertThat(stage.worker().output()).doesNotContain("the worker exited");
+        }
+    }
+
     static Consumer<Stage> waitOutlastsTheProxy(int delaySeconds, int waitSeconds, String printed) {
         return stage -> {
             stage.worker();

@@ -113,6 +113,7 @@ final class Table {
             apart("a proxy answers 200 with other JSON", isAnOutage(200, JSON, "{}")),
             apart("a proxy blocks one outcome", Proxies::blockedOutcomeHoldsUpNoOtherAndIsGivenUp),
             apart("a proxy answers 413", Proxies::resultTooLargeForTheProxyFailsForGood),
+            apart("a proxy answers 413 to everything", Proxies::claimRefusedAsTooLargeIsAnOutage),
             apart("a proxy times out before the job ends", waitOutlastsTheProxy(3, 600, "succeeded finished")),
             apart("a proxy times out before the wait ends", waitOutlastsTheProxy(3600, 2, "scheduled unfinished")),
             apart("a proxy keeps a claim open", Proxies::idleWorkerStopsAtOnceAndTakesNoJob),

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Python's Worker inside an application: its hooks, its middleware, its event loop and the programs that host it. */
-class HostedWorkerIT extends WithPython {
+class HostedWorkerIT extends WithPrograms {
 
     private final List<String> hosted = Language.PYTHON.program("hosted");
 

@@ -12,13 +12,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.sluice.blackbox.harness.Background;
-import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Language;
 import dev.sluice.blackbox.harness.Service.Signal;
-import dev.sluice.blackbox.harness.Shared;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,26 +25,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only the Java client has to get right. It is installed with the oldest Jackson that the manual names. */
-class JavaClientIT {
+class JavaClientIT extends WithPrograms {
 
     private static final String VISIT = """
             {"day": "2035-01-02", "at": "2035-01-02T03:04:05+02:00", "length": "PT1H30M", "note": "hi", "absent": null}""";
 
-    private final Client service = Shared.service(Store.SQLITE);
-    private final String queue = service.newQueue(Map.of());
     private String url = service.url("");
-
-    @TempDir
-    Path folder;
-
-    @AutoClose
     private Background worker;
 
     @ParameterizedTest
@@ -216,8 +204,7 @@ class JavaClientIT {
                 .map(Object::toString);
         Host.run(Stream.concat(command, jackson).toList());
 
-        worker = new Background(
-                List.of(bin + "/java", "-jar", folder + "/fat.jar", queue, "1", "1"), Map.of("SLUICE_URL", url));
+        worker = start(List.of(bin + "/java", "-jar", folder + "/fat.jar", queue, "1", "1"), Map.of("SLUICE_URL", url));
 
         assertThat(result("visit", Json.parse(VISIT))).isEqualTo(Json.parse(VISIT));
     }
@@ -230,22 +217,12 @@ class JavaClientIT {
         var command = new ArrayList<>(Language.JAVA.program("javaOnly"));
         command.addAll(1, List.of(jvmOptions));
         command.addAll(List.of(queue, "" + concurrency, "" + graceSeconds));
-        worker = new Background(command, Map.of("SLUICE_URL", url));
+        worker = start(command, Map.of("SLUICE_URL", url));
         return worker;
-    }
-
-    /** With one attempt, so that a lost one shows. */
-    private ObjectNode job(String type, Object input) {
-        assertThat(service.put("/v1/types/" + type, "{}").status()).isIn(200, 201);
-        return retrying(1, Json.job(type, "null")).put("queue", queue).putPOJO("input", input);
     }
 
     private void submit(int count, ObjectNode job) {
         service.post("/v1/batches", Json.batch(nCopies(count, job))).expect(202);
-    }
-
-    private JsonNode result(String type, Object input) {
-        return service.awaitState(service.submit(job(type, input)), "succeeded").path("result");
     }
 
     private String failureForGood(String type, Object input) {

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The child processes of Python's {@code sluice worker}. */
-class SupervisorIT extends WithPython {
+class SupervisorIT extends WithPrograms {
 
     private static final String VERSION = """
             from sluice import Worker

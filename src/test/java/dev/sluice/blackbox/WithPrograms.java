@@ -1,6 +1,7 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.retrying;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,8 +18,8 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Gives each test a queue, and starts Python's workers on it. */
-abstract class WithPython {
+/** Gives each test a queue, and starts programs on it. */
+abstract class WithPrograms {
 
     final Client service = Shared.service(Store.SQLITE);
     final String queue = service.newQueue(Map.of());
@@ -34,8 +35,8 @@ abstract class WithPython {
     }
 
     Background start(List<String> command, Map<String, String> variables) {
-        var environment = new HashMap<>(variables);
-        environment.putAll(Map.of("SLUICE_URL", service.url(""), "QUEUE", queue));
+        var environment = new HashMap<>(Map.of("SLUICE_URL", service.url(""), "QUEUE", queue));
+        environment.putAll(variables);
         var started = new Background(command, environment);
         programs.add(started);
         return started;
@@ -43,7 +44,7 @@ abstract class WithPython {
 
     /** One attempt, so that a lost one shows. */
     ObjectNode job(String type, Object input) {
-        service.put("/v1/types/" + type, "{}");
+        assertThat(service.put("/v1/types/" + type, "{}").status()).isIn(200, 201);
         return retrying(1, Json.job(type, "null")).put("queue", queue).putPOJO("input", input);
     }
 

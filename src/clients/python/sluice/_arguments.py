@@ -7,10 +7,10 @@ from typing import Any, Never, NoReturn, NotRequired, get_args, get_origin, get_
 
 from ._errors import JobError
 from ._job import Job
-from ._values import decode, encode
+from ._values import decode, encode, refuse_secrets
 
 try:
-    from pydantic import ConfigDict, Secret, SecretBytes, SecretStr, TypeAdapter, ValidationError
+    from pydantic import ConfigDict, TypeAdapter, ValidationError
     from typing_extensions import TypedDict
 except ImportError as missing:
     raise ImportError("@task needs pydantic: pip install 'sluice-client[tasks]'") from missing
@@ -51,7 +51,7 @@ class Arguments:
             # Written as given, since a validator that changes its value must take effect only once, in the worker.
             input = self._input.dump_python(by_name, mode="json", by_alias=False, round_trip=True, warnings=False)
             self._validate(decode(encode(input)))
-            _refuse_secrets(self._input.dump_python(by_name, warnings=False))
+            refuse_secrets(self._input.dump_python(by_name, warnings=False))
         except TypeError as error:
             raise TypeError(f"{self._name}: {error}") from None
         except ValueError as error:
@@ -71,7 +71,7 @@ class Arguments:
     def write_result(self, result: object) -> object:
         try:
             fitting = self._result.validate_python({"result": result})
-            _refuse_secrets(self._result.dump_python(fitting, warnings=False))
+            refuse_secrets(self._result.dump_python(fitting, warnings=False))
             return self._result.dump_python(fitting, mode="json", by_alias=True, warnings=False)["result"]
         except Exception as error:
             # The work is done, so another attempt would only do it twice.
@@ -100,15 +100,6 @@ def _adapter(fields: dict[str, Any]) -> TypeAdapter[dict[str, object]]:
     make: Any = TypedDict
     # An adapter takes no config for a bare TypedDict, and that of the TypedDict does not reach what writes its values.
     return TypeAdapter(make("Fields", fields) | None, config=_CONFIG)
-
-
-def _refuse_secrets(value: object) -> None:
-    """pydantic would write asterisks in their place."""
-    if isinstance(value, Secret | SecretStr | SecretBytes):
-        raise ValueError(f"a {type(value).__name__} would be stored in the clear; pass its value, or a name for it")
-    if isinstance(value, dict | list | tuple | set | frozenset):
-        for each in value.values() if isinstance(value, dict) else value:
-            _refuse_secrets(each)
 
 
 def _by_field(error: Exception) -> str:

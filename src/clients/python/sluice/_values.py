@@ -146,6 +146,15 @@ def decode(json_text: bytes) -> Any:
     return _DECODER.decode(json_text.decode())
 
 
+def refuse_secrets(value: object) -> None:
+    """pydantic would write asterisks in their place."""
+    if hasattr(type(value), "get_secret_value"):
+        raise ValueError(f"a {type(value).__name__} would be stored in the clear; pass its value, or a name for it")
+    if isinstance(value, dict | list | tuple | set | frozenset):
+        for each in value.values() if isinstance(value, dict) else value:
+            refuse_secrets(each)
+
+
 def _plain(value: Any) -> object:
     """Spells everyday values as pydantic does, so that a task can read them."""
     match value:
@@ -164,6 +173,7 @@ def _plain(value: Any) -> object:
         case _ if dataclasses.is_dataclass(value) and not isinstance(value, type):
             return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
         case _ if hasattr(value, "model_dump"):
+            refuse_secrets(value.model_dump())
             return value.model_dump(mode="json")
     raise TypeError(f"JSON cannot hold a value of the type {type(value).__qualname__}")
 

@@ -11,7 +11,7 @@ from uuid import UUID, uuid4
 
 import pytest
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr
-from sluice import Job, JobError, task, testing
+from sluice import Client, Job, JobError, task, testing
 from sluice._values import decode
 
 NOW = datetime(2030, 1, 2, 3, 4, 5, 6, UTC)
@@ -217,3 +217,15 @@ def test_secret_is_refused_rather_than_sent_as_asterisks():
         log_in.submit([Login(password="hunter2")])
     with pytest.raises(JobError, match="SecretStr"):
         testing.run(log_in, {"logins": [{"password": "hunter2"}]})
+
+
+def test_secret_in_a_model_is_refused_without_a_task_too():
+    class Login(BaseModel):
+        password: SecretStr | None
+
+    with testing.record() as jobs:
+        Client().submit("log_in", [Login(password=None)])
+        with pytest.raises(ValueError, match="SecretStr"):
+            Client().submit("log_in", [Login(password="hunter2")])
+
+    assert [job.input for job in jobs] == [[{"password": None}]]

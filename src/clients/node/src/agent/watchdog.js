@@ -59,13 +59,18 @@ export class Watchdog {
     }
   }
 
+  /** One look proves nothing: it can fall on what runs as the loop comes back, such as a job that is giving up. */
   async watchEventLoop() {
+    let suspect;
+    let since = 0;
     for (;;) {
       if (this.#unanswered++ === 0) this.#ping();
       await sleep(PING_MS);
-      if (!this.#blocked()) continue;
-      const hang = await this.#findHang();
-      if (hang && this.#blocked()) return this.#killProcess(hang);
+      const seen = this.#blocked() ? await this.#findSuspect() : undefined;
+      if (seen?.title !== suspect) [suspect, since] = [seen?.title, performance.now()];
+      if (seen && performance.now() - since >= HANG_MS && this.#blocked()) {
+        return this.#killProcess(`${suspect} hangs and blocks the event loop, so the process is killed\n${seen.where}`);
+      }
     }
   }
 
@@ -73,8 +78,8 @@ export class Watchdog {
     return this.#unanswered * PING_MS >= BLOCKED_MS;
   }
 
-  /** Says who hangs and where, unless the thread is blocked by right: by a job that still has time, or by no job. */
-  async #findHang() {
+  /** Says who blocks the thread and where, unless that is by right: by a job that still has time, or by no job. */
+  async #findSuspect() {
     // Native code, such as execSync, lets no question through, and they should not pile up behind it.
     this.#question ??= askMainThread().finally(() => {
       this.#question = undefined;
@@ -85,13 +90,13 @@ export class Watchdog {
       seen?.job ? lease.item.claim === seen.job.claim : phaseOf(lease) === CALLED,
     );
     const overdue = (seen?.job || calling.length > 0 ? calling : running).find(
-      ({ droppedAt }) => droppedAt && performance.now() > droppedAt + HANG_MS + BLOCKED_MS,
+      ({ droppedAt }) => droppedAt && performance.now() > droppedAt + BLOCKED_MS,
     );
     const title = overdue ? titleOf(overdue.item) : seen?.job?.over && seen.job.title;
     if (!title) return undefined;
     const where =
       seen?.stack ?? `    in native code. Its handler was added\n${this.#handlerFrames.get(`${overdue?.item.type}`)}`;
-    return `${title} hangs and blocks the event loop, so the process is killed\n${where}`;
+    return { title, where };
   }
 
   /** @param {string} why */

@@ -15,6 +15,11 @@ function spinUntil(done) {
 const handlers = {
   echo: (job) => job.input,
   wait: (job) => once(job.signal, "abort"),
+  windDown: async (job) => {
+    await once(job.signal, "abort");
+    const until = Date.now() + 1500;
+    spinUntil(() => Date.now() > until);
+  },
   stubborn: async (job) => {
     while (!existsSync(job.input)) await sleep(20);
   },

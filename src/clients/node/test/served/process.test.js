@@ -61,17 +61,20 @@ describe("a worker's process", { concurrency: 4 }, () => {
     assert.equal(await second.state(healthy), "queued");
   });
 
-  test("is spared while a job that still has time computes, though another cannot give up", async (t) => {
-    const { stage, app, healthy } = await besideAHealthyJob(t);
+  test("is spared while a job that still has time computes, and while another then gives up", async (t) => {
+    const { stage, app } = await besideAHealthyJob(t);
+    const cancelled = await stage.submit("windDown");
+    await app.prints(`began ${cancelled}`);
     const computes = await stage.submit("spin", "gate");
     await app.prints(`began ${computes}`);
 
-    await stage.client.cancel(healthy);
+    await stage.client.cancel(cancelled);
     // Nothing shows that the watchdog has looked, which it does after 8 s.
     await sleep(10_000);
     writeFileSync(join(stage.folder, "gate"), "");
 
     assert.equal((await stage.end(computes)).state, "succeeded");
+    assert.equal((await stage.end(await stage.submit("echo"))).state, "succeeded");
     assert.doesNotMatch(app.output, /hangs/);
   });
 

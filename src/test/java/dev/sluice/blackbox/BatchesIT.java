@@ -3,7 +3,7 @@ package dev.sluice.blackbox;
 import static dev.sluice.blackbox.harness.Json.batch;
 import static dev.sluice.blackbox.harness.Json.ids;
 import static dev.sluice.blackbox.harness.Json.strings;
-import static dev.sluice.blackbox.harness.Waits.PATIENCE;
+import static dev.sluice.testkit.Waits.PATIENCE;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 

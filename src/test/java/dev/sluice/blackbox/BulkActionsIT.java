@@ -2,7 +2,7 @@ package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.ids;
 import static dev.sluice.blackbox.harness.Json.retrying;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.net.URLEncoder.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

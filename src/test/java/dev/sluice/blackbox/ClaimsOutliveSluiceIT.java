@@ -5,7 +5,7 @@ import static dev.sluice.blackbox.harness.Claimer.items;
 import static dev.sluice.blackbox.harness.Claimer.succeeded;
 import static dev.sluice.blackbox.harness.Json.retrying;
 import static dev.sluice.blackbox.harness.Json.time;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,8 +15,8 @@ import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Service.Signal;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.blackbox.harness.Background;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Service;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;

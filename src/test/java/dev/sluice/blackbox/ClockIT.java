@@ -1,19 +1,19 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.httpJob;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Json;
-import dev.sluice.blackbox.harness.Postgres;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
 import dev.sluice.blackbox.harness.WallClock;
+import dev.sluice.testkit.Postgres;
+import dev.sluice.testkit.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

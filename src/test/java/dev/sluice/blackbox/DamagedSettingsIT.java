@@ -1,15 +1,15 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.httpJob;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.blackbox.harness.Postgres;
 import dev.sluice.blackbox.harness.Service;
-import dev.sluice.blackbox.harness.Sql;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Postgres;
+import dev.sluice.testkit.Sql;
+import dev.sluice.testkit.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The rows of queues, keys and schedules are damaged between two starts. Each kind of damage has a queue of its own. */
 class DamagedSettingsIT {
-    private static final String LINE = "'[{\"pool\":\"%s\",\"priority\":%d,\"queued\":2,\"turn\":1,\"ready\":true}]'";
+    private static final String LINE = "'[{\"type\":\"%s\",\"priority\":%d,\"queued\":2,\"turn\":1,\"ready\":true}]'";
 
     private static final List<String> WORKED_OUT = List.of(
             "lines = '[{'",
@@ -29,7 +29,7 @@ class DamagedSettingsIT {
             "lines = '{}'",
             "lines = NULL",
             "lines = " + LINE.formatted("none", 0),
-            "lines = " + LINE.formatted("waiting", 7),
+            "lines = " + LINE.formatted("http", 7),
             "queued = 1");
 
     private static final List<String> OF_KEYS = List.of(

@@ -11,7 +11,7 @@ import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Shared;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;

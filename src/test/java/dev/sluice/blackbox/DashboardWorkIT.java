@@ -16,7 +16,7 @@ import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Shared;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;

@@ -1,18 +1,18 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.httpJob;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Call;
 import dev.sluice.blackbox.harness.Gate;
-import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,18 +1,18 @@
 package dev.sluice.blackbox;
 
-import static dev.sluice.blackbox.harness.Host.unchecked;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Host.unchecked;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.blackbox.harness.Background;
-import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Language;
-import dev.sluice.blackbox.harness.Programs;
 import dev.sluice.blackbox.harness.Service;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Programs;
+import dev.sluice.testkit.Store;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -3,11 +3,11 @@ package dev.sluice.blackbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.blackbox.harness.Call;
-import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Service;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,22 +1,22 @@
 package dev.sluice.blackbox;
 
-import static dev.sluice.blackbox.harness.Host.unchecked;
 import static dev.sluice.blackbox.harness.Json.httpJob;
 import static dev.sluice.blackbox.harness.Json.time;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Host.unchecked;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.blackbox.harness.Call;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Gate;
-import dev.sluice.blackbox.harness.Postgres;
 import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
 import dev.sluice.blackbox.harness.Shared;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Postgres;
+import dev.sluice.testkit.Store;
 import java.sql.DriverManager;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,15 +1,15 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.retrying;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Call;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Service;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

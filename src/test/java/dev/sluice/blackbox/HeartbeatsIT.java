@@ -8,7 +8,7 @@ import static dev.sluice.blackbox.harness.Claimer.statuses;
 import static dev.sluice.blackbox.harness.Claimer.succeeded;
 import static dev.sluice.blackbox.harness.Json.retrying;
 import static dev.sluice.blackbox.harness.Json.time;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -3,10 +3,10 @@ package dev.sluice.blackbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.blackbox.harness.Background;
-import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Language;
-import dev.sluice.blackbox.harness.Programs;
 import dev.sluice.blackbox.harness.Service.Signal;
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,18 +1,18 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.httpJob;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.blackbox.harness.Call;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Gate;
-import dev.sluice.blackbox.harness.Postgres;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
-import dev.sluice.blackbox.harness.Sql;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Postgres;
+import dev.sluice.testkit.Sql;
+import dev.sluice.testkit.Store;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

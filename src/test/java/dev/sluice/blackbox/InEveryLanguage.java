@@ -1,7 +1,7 @@
 package dev.sluice.blackbox;
 
-import static dev.sluice.blackbox.harness.Host.unchecked;
 import static dev.sluice.blackbox.harness.Json.retrying;
+import static dev.sluice.testkit.Host.unchecked;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,7 +10,7 @@ import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Language;
 import dev.sluice.blackbox.harness.Shared;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.retrying;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,11 +12,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.sluice.blackbox.harness.Background;
-import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Language;
 import dev.sluice.blackbox.harness.Service.Signal;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Host;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

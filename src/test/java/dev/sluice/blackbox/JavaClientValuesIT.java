@@ -8,7 +8,7 @@ import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Language;
 import dev.sluice.blackbox.harness.Shared;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import io.smallrye.mutiny.Uni;
 import java.util.ArrayList;
 import java.util.Map;

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Service;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

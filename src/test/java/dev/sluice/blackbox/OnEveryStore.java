@@ -1,7 +1,7 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.httpJob;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,8 +9,8 @@ import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Shared;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Store;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

@@ -2,15 +2,15 @@ package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.httpJob;
 import static dev.sluice.blackbox.harness.Json.retrying;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Service;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Store;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

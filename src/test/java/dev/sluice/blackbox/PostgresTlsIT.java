@@ -3,11 +3,11 @@ package dev.sluice.blackbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.blackbox.harness.Certificates;
-import dev.sluice.blackbox.harness.Postgres;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.store.sql.PostgresDriver;
+import dev.sluice.testkit.Postgres;
+import dev.sluice.testkit.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

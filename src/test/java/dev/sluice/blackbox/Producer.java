@@ -1,11 +1,11 @@
 package dev.sluice.blackbox;
 
-import static dev.sluice.blackbox.harness.Waits.PATIENCE;
+import static dev.sluice.testkit.Waits.PATIENCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.blackbox.harness.Client;
-import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Json;
+import dev.sluice.testkit.Host;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

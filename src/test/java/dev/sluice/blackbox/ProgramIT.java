@@ -1,14 +1,14 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.httpJob;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Store;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,15 +1,15 @@
 package dev.sluice.blackbox;
 
-import static dev.sluice.blackbox.harness.Waits.PATIENCE;
+import static dev.sluice.testkit.Waits.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.blackbox.harness.Background;
-import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Language;
-import dev.sluice.blackbox.harness.Postgres;
-import dev.sluice.blackbox.harness.Programs;
 import dev.sluice.blackbox.harness.Service;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Postgres;
+import dev.sluice.testkit.Programs;
+import dev.sluice.testkit.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Shared;
-import dev.sluice.blackbox.harness.Store;
-import dev.sluice.blackbox.harness.Waits;
+import dev.sluice.testkit.Store;
+import dev.sluice.testkit.Waits;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

@@ -3,14 +3,14 @@ package dev.sluice.blackbox;
 import static dev.sluice.blackbox.harness.Json.httpJob;
 import static dev.sluice.blackbox.harness.Json.job;
 import static dev.sluice.blackbox.harness.Json.retrying;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.RawTarget;
 import dev.sluice.blackbox.harness.Shared;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

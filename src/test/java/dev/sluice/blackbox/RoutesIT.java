@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.blackbox.harness.Client;
-import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Shared;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Store;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

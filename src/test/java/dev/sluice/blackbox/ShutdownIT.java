@@ -3,7 +3,7 @@ package dev.sluice.blackbox;
 import static dev.sluice.blackbox.harness.Json.batch;
 import static dev.sluice.blackbox.harness.Json.httpJob;
 import static dev.sluice.blackbox.harness.Json.retrying;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,8 +17,8 @@ import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Service.Signal;
 import dev.sluice.blackbox.harness.Setup;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.sluice.blackbox;
 
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Service;
-import dev.sluice.blackbox.harness.Sql;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Sql;
+import dev.sluice.testkit.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

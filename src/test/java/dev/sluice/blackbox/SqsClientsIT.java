@@ -3,11 +3,11 @@ package dev.sluice.blackbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.blackbox.harness.Background;
-import dev.sluice.blackbox.harness.Host;
-import dev.sluice.blackbox.harness.Programs;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Sqs;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Programs;
+import dev.sluice.testkit.Store;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

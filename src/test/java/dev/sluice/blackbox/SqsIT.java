@@ -1,7 +1,7 @@
 package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.time;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.time.ZoneOffset.UTC;
 import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 import static java.time.temporal.ChronoUnit.MINUTES;
@@ -20,7 +20,7 @@ import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Shared;
 import dev.sluice.blackbox.harness.Sqs;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import java.time.Duration;
 import java.time.ZonedDateTime;
 import java.util.List;

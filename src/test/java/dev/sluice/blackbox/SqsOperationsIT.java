@@ -1,7 +1,7 @@
 package dev.sluice.blackbox;
 
-import static dev.sluice.blackbox.harness.Waits.PATIENCE;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.PATIENCE;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.FIFO_QUEUE;
 import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.REDRIVE_POLICY;
@@ -9,7 +9,7 @@ import static software.amazon.awssdk.services.sqs.model.QueueAttributeName.REDRI
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Sqs;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

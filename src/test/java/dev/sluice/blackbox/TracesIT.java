@@ -4,7 +4,7 @@ import static dev.sluice.blackbox.harness.Json.batch;
 import static dev.sluice.blackbox.harness.Json.httpJob;
 import static dev.sluice.blackbox.harness.Json.job;
 import static dev.sluice.blackbox.harness.Json.retrying;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,8 +13,8 @@ import dev.sluice.blackbox.harness.Call;
 import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Service;
-import dev.sluice.blackbox.harness.Store;
 import dev.sluice.blackbox.harness.Target;
+import dev.sluice.testkit.Store;
 import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
 import io.opentelemetry.proto.common.v1.KeyValue;
 import io.opentelemetry.proto.trace.v1.Span;

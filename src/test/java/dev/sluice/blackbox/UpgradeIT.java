@@ -1,15 +1,16 @@
 package dev.sluice.blackbox;
 
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Json;
-import dev.sluice.blackbox.harness.Postgres;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
-import dev.sluice.blackbox.harness.Sql;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Postgres;
+import dev.sluice.testkit.Sql;
+import dev.sluice.testkit.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -98,6 +99,28 @@ class UpgradeIT {
                     .satisfies(onlyAttempt ->
                             assertThat(onlyAttempt.path("error").asText()).contains("lost"));
             assertThat(service.count("default", "queued", "running")).isZero();
+        }
+    }
+
+    /** They stand for the jobs of a type that only a newer replica has a handler for. */
+    @ParameterizedTest
+    @EnumSource(names = {"SQLITE", "POSTGRES"})
+    void jobsOfATypeWithNoHandlerHereAreLeftForWhoeverClaimsIt(Store store) throws IOException {
+        Setup setup = restored(RELEASES.resolve("2"), store);
+        execute("UPDATE jobs SET type = 'newer' WHERE queue = 'held'");
+        execute("UPDATE counts SET type = 'newer' WHERE queue = 'held'");
+
+        try (Service service = setup.start()) {
+            service.post("/v1/queues/held/resume").expect(200);
+            service.run(((ObjectNode) Json.parse(FIRST_SUBMIT)).put("queue", "held"));
+
+            JsonNode claimed = service.post(
+                            "/v1/claims", "{\"worker\": \"w\", \"types\": [\"newer\"], \"wait\": \"1m\"}")
+                    .expect(200)
+                    .json();
+
+            assertThat(claimed.at("/items/0/attempt").asInt()).isEqualTo(1);
+            assertThat(service.count("held", "failed", "scheduled")).isZero();
         }
     }
 

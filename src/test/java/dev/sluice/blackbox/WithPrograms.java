@@ -9,7 +9,7 @@ import dev.sluice.blackbox.harness.Background;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Shared;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

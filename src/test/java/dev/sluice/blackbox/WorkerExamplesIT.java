@@ -1,12 +1,12 @@
 package dev.sluice.blackbox;
 
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.blackbox.harness.Background;
 import dev.sluice.blackbox.harness.Language;
 import dev.sluice.blackbox.harness.Service;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

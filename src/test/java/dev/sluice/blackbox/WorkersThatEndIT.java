@@ -5,7 +5,7 @@ import static dev.sluice.blackbox.harness.Claimer.items;
 import static dev.sluice.blackbox.harness.Claimer.outcome;
 import static dev.sluice.blackbox.harness.Json.ids;
 import static dev.sluice.blackbox.harness.Json.retrying;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

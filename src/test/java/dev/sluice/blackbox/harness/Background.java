@@ -1,14 +1,15 @@
 package dev.sluice.blackbox.harness;
 
-import static dev.sluice.blackbox.harness.Host.unchecked;
-import static dev.sluice.blackbox.harness.Waits.PATIENCE;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Host.unchecked;
+import static dev.sluice.testkit.Waits.PATIENCE;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.blackbox.harness.Service.Signal;
+import dev.sluice.testkit.Host;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

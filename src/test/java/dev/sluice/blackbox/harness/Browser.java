@@ -1,6 +1,6 @@
 package dev.sluice.blackbox.harness;
 
-import static dev.sluice.blackbox.harness.Waits.PATIENCE;
+import static dev.sluice.testkit.Waits.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Browser.NewContextOptions;
@@ -8,6 +8,7 @@ import com.microsoft.playwright.BrowserType.LaunchOptions;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import dev.sluice.testkit.Programs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

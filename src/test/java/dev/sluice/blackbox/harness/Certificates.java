@@ -1,5 +1,6 @@
 package dev.sluice.blackbox.harness;
 
+import dev.sluice.testkit.Host;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.PfxOptions;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.sluice.blackbox.harness;
 
-import static dev.sluice.blackbox.harness.Host.unchecked;
-import static dev.sluice.blackbox.harness.Waits.PATIENCE;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Host.unchecked;
+import static dev.sluice.testkit.Waits.PATIENCE;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

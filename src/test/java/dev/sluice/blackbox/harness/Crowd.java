@@ -2,6 +2,8 @@ package dev.sluice.blackbox.harness;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Waits;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,6 @@
 package dev.sluice.blackbox.harness;
 
+import dev.sluice.testkit.Postgres;
 import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetServerOptions;

@@ -1,9 +1,11 @@
 package dev.sluice.blackbox.harness;
 
-import static dev.sluice.blackbox.harness.Host.unchecked;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Host.unchecked;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Programs;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

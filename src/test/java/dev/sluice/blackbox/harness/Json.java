@@ -1,6 +1,6 @@
 package dev.sluice.blackbox.harness;
 
-import static dev.sluice.blackbox.harness.Host.unchecked;
+import static dev.sluice.testkit.Host.unchecked;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;

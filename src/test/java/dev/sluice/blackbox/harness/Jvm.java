@@ -1,5 +1,6 @@
 package dev.sluice.blackbox.harness;
 
+import dev.sluice.testkit.Host;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

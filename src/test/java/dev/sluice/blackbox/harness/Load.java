@@ -1,6 +1,6 @@
 package dev.sluice.blackbox.harness;
 
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 
 import java.io.UncheckedIOException;
 import java.util.List;

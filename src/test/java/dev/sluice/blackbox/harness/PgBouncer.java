@@ -1,7 +1,10 @@
 package dev.sluice.blackbox.harness;
 
-import static dev.sluice.blackbox.harness.Host.unchecked;
+import static dev.sluice.testkit.Host.unchecked;
 
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Postgres;
+import dev.sluice.testkit.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

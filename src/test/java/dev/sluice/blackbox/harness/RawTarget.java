@@ -2,6 +2,7 @@ package dev.sluice.blackbox.harness;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.sluice.testkit.Host;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetSocket;

@@ -1,11 +1,13 @@
 package dev.sluice.blackbox.harness;
 
-import static dev.sluice.blackbox.harness.Host.unchecked;
-import static dev.sluice.blackbox.harness.Waits.PATIENCE;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Host.unchecked;
+import static dev.sluice.testkit.Waits.PATIENCE;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Store;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,8 @@
 package dev.sluice.blackbox.harness;
 
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Postgres;
+import dev.sluice.testkit.Store;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

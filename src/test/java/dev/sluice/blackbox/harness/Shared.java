@@ -1,5 +1,6 @@
 package dev.sluice.blackbox.harness;
 
+import dev.sluice.testkit.Store;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,7 @@
 package dev.sluice.blackbox.harness;
 
+import dev.sluice.testkit.Store;
+import dev.sluice.testkit.Waits;
 import java.net.URI;
 import java.util.EnumMap;
 import java.util.List;

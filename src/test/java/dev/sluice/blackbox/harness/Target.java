@@ -1,8 +1,9 @@
 package dev.sluice.blackbox.harness;
 
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.testkit.Host;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;

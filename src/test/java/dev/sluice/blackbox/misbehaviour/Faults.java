@@ -2,7 +2,7 @@ package dev.sluice.blackbox.misbehaviour;
 
 import static dev.sluice.blackbox.harness.Claimer.failed;
 import static dev.sluice.blackbox.harness.Json.retrying;
-import static dev.sluice.blackbox.harness.Waits.eventually;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -2,7 +2,7 @@ package dev.sluice.blackbox.misbehaviour;
 
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

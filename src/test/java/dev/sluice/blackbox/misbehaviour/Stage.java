@@ -1,8 +1,8 @@
 package dev.sluice.blackbox.misbehaviour;
 
-import static dev.sluice.blackbox.harness.Host.unchecked;
 import static dev.sluice.blackbox.harness.Json.retrying;
-import static dev.sluice.blackbox.harness.Waits.PATIENCE;
+import static dev.sluice.testkit.Host.unchecked;
+import static dev.sluice.testkit.Waits.PATIENCE;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,10 +11,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Background;
 import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Client;
-import dev.sluice.blackbox.harness.Host;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Shared;
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Host;
+import dev.sluice.testkit.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

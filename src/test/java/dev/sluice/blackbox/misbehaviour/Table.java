@@ -14,7 +14,7 @@ import static dev.sluice.blackbox.misbehaviour.Proxies.waitOutlastsTheProxy;
 import static dev.sluice.blackbox.misbehaviour.Row.apart;
 import static dev.sluice.blackbox.misbehaviour.Row.sharing;
 
-import dev.sluice.blackbox.harness.Store;
+import dev.sluice.testkit.Store;
 import java.util.List;
 
 /** Each misbehaviour and its right result. A job type here is a handler of each client's "misbehaving" program. */

@@ -1,0 +1,113 @@
+package dev.sluice.engine.command;
+
+import dev.sluice.engine.state.Commit;
+import dev.sluice.engine.state.Intake;
+import dev.sluice.engine.state.Spawn;
+import dev.sluice.job.Claim;
+import dev.sluice.job.ClaimStatus;
+import dev.sluice.job.Job;
+import dev.sluice.job.Lease;
+import dev.sluice.job.NewJob;
+import dev.sluice.job.Outcome;
+import dev.sluice.job.Progress;
+import dev.sluice.job.State;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the outcome of an attempt, with the jobs that it spawns, whoever ran it. It counts only while the job is running
+ * under that claim, so it is safe to repeat.
+ *
+ * @param claimed the job as its claim left it, if this process settles a claim that it has kept. Anyone who presents that
+ *     claim later is then told that it is lost
+ */
+public record Settle(
+        Claim claim,
+        Outcome outcome,
+        @Nullable Progress progress,
+        List<NewJob> spawn,
+        @Nullable Job claimed) implements Command<ClaimState> {
+    /** For a claim that comes back from outside. */
+    public Settle(Claim claim, Outcome outcome, @Nullable Progress progress, List<NewJob> spawn) {
+        this(claim, outcome, progress, spawn, null);
+    }
+
+    public static Settle of(Job claimed, Outcome outcome) {
+        return new Settle(claimed.claim(), outcome, null, List.of(), claimed);
+    }
+
+    /** Gives back a job that never reached its claimant. */
+    public static Settle release(Job claimed, String reason) {
+        return of(claimed, new Outcome.Released(reason, Duration.ZERO));
+    }
+
+    @Override
+    public Collection<String> locks() {
+        if (spawn.isEmpty()) {
+            return List.of(claim.queue());
+        }
+        Set<String> queues = new HashSet<>(Intake.queuesOf(spawn));
+        queues.add(claim.queue());
+        return queues;
+    }
+
+    @Override
+    public void prefetch(Commit commit) {
+        if (claimed == null) {
+            commit.prefetchEnding(claim.job());
+        } else {
+            // What the job's end touches is known without its row, which saves a round trip.
+            commit.prefetchJob(claim.job());
+            commit.prefetchEnd(claimed);
+        }
+        commit.intake().prefetch(spawn);
+    }
+
+    @Override
+    public ClaimState apply(Commit commit) {
+        commit.job(claim.job()).ifPresent(job -> {
+            if (job.isHeld(claim)) {
+                take(commit, job);
+            } else if (isLastWordOfCancelled(job)) {
+                commit.moves().keepResult(job, outcome.result());
+            }
+        });
+        return ClaimState.of(claim, commit);
+    }
+
+    @Override
+    public long bytes() {
+        return outcome.bytes() + (spawn.isEmpty() ? 0 : NewJob.bytes(spawn));
+    }
+
+    @Override
+    public Optional<Command<ClaimState>> instead(Throwable fault) {
+        return Optional.of(new Settle(claim, Outcome.Failed.unstorable(fault), null, List.of(), claimed));
+    }
+
+    private void take(Commit commit, Job job) {
+        if (outcome instanceof Outcome.Deferred later) {
+            commit.moves().keepResult(job, later.result());
+            commit.moves().change(job, job.leased(Lease.starting(commit.now(), later.within(), later.within())));
+            return;
+        }
+        Outcome taken = spawn.isEmpty() ? outcome : Spawn.store(commit, job, outcome, spawn);
+        if (claimed == null && job.lease() == null) {
+            // Someone outside has settled before the handler could defer to them, so that is still at work on the job.
+            commit.effects().revoke();
+        }
+        commit.moves().end(job.progressed(progress), taken, claimed == null ? ClaimStatus.SETTLED : ClaimStatus.LOST);
+    }
+
+    private boolean isLastWordOfCancelled(Job job) {
+        return outcome instanceof Outcome.Released
+                && outcome.result() != null
+                && job.state() == State.CANCELLED
+                && job.claim().equals(claim);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.sluice.engine.state;
+
+import dev.sluice.job.JobSpec;
+import dev.sluice.store.LineId;
+
+/** The queued jobs of one key, type and priority, as one commit counts them. */
+public final class Line {
+    private final KeyState key;
+    private final String type;
+    private final int priority;
+    long queued;
+    long turn;
+
+    Line(KeyState key, String type, int priority, long queued, long turn) {
+        this.key = key;
+        this.type = type;
+        this.priority = priority;
+        this.queued = queued;
+        this.turn = turn;
+    }
+
+    public KeyState key() {
+        return key;
+    }
+
+    public String type() {
+        return type;
+    }
+
+    public int priority() {
+        return priority;
+    }
+
+    public long queued() {
+        return queued;
+    }
+
+    public long turn() {
+        return turn;
+    }
+
+    public LineId id() {
+        return new LineId(key.id(), type, priority);
+    }
+
+    boolean holds(JobSpec job) {
+        return job.options().priority() == priority && job.type().equals(type);
+    }
+}

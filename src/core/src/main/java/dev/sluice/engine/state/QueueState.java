@@ -1,0 +1,184 @@
+package dev.sluice.engine.state;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.engine.rule.Gate;
+import dev.sluice.engine.rule.Rate;
+import dev.sluice.job.Counts;
+import dev.sluice.job.Job;
+import dev.sluice.job.QueueLimits;
+import dev.sluice.job.QueueSettings;
+import dev.sluice.job.Refusal;
+import dev.sluice.store.StoredKey;
+import dev.sluice.store.StoredQueue;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One queue in one commit: its row, its counts, and those of its keys that have been touched. */
+public final class QueueState {
+    private final Commit commit;
+    private final String name;
+    private final Map<String, Counts> byType;
+    private final Map<String, KeyState> keys = new LinkedHashMap<>();
+
+    private @Nullable StoredQueue row;
+    private QueueSettings settings;
+    private Counts counts;
+    private boolean countsChanged;
+
+    QueueState(Commit commit, String name, @Nullable StoredQueue stored, Map<String, Counts> byType) {
+        this.commit = commit;
+        this.name = name;
+        this.byType = new HashMap<>(byType);
+        row = StoredQueue.orDefault(name, stored);
+        settings = requireNonNullElse(row, StoredQueue.DEFAULT)
+                .settings(commit.environment().defaults());
+        counts = Counts.sum(byType.values());
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public boolean exists() {
+        return row != null;
+    }
+
+    /** Its row; if there is none, a refusal for this reason that lists the queues there are. */
+    public StoredQueue require(Refusal.Reason otherwise) {
+        if (row == null) {
+            throw Unknown.queue(commit.stored(), name, otherwise);
+        }
+        return row;
+    }
+
+    public QueueSettings settings() {
+        return settings;
+    }
+
+    public Counts counts() {
+        return counts;
+    }
+
+    Map<String, Counts> byType() {
+        return byType;
+    }
+
+    public Map<String, Long> queuedByType() {
+        Map<String, Long> queued = new TreeMap<>();
+        byType.forEach((type, jobs) -> {
+            if (jobs.queued() > 0) {
+                queued.put(type, jobs.queued());
+            }
+        });
+        return queued;
+    }
+
+    public Gate gate() {
+        return Gate.ofQueue(settings, counts.running(), row == null ? 0 : row.nextStartNanos(), commit.now());
+    }
+
+    public KeyState key(String key) {
+        KeyState state = keys.get(key);
+        if (state == null) {
+            StoredKey.Id id = new StoredKey.Id(name, key);
+            state = new KeyState(commit, this, id, commit.rows().keys.get(id));
+            keys.put(key, state);
+        }
+        return state;
+    }
+
+    public Collection<KeyState> touchedKeys() {
+        return keys.values();
+    }
+
+    public void save(StoredQueue changed) {
+        QueueLimits before = settings.limits();
+        row = changed;
+        settings = changed.settings(commit.environment().defaults());
+        if (!settings.limits().equals(before)) {
+            commit.effects().resized().add(name);
+        }
+        commit.rows().queues.put(name, changed);
+        commit.effects().changedQueues().add(name);
+    }
+
+    /** Has every key judged by the new settings, a few at a time. */
+    public void wakeKeys() {
+        commit.flushed().keys().wakeAll(name);
+        commit.effects().wakeBy(commit.now());
+    }
+
+    /** It has no unfinished jobs. */
+    public void delete() {
+        row = null;
+        commit.effects().resized().add(name);
+        // A later command of this commit may have had a key read, and must not find it if the queue is made again.
+        commit.rows().keys.known().stream()
+                .filter(id -> id.queue().equals(name))
+                .forEach(id -> key(id.key()).forget());
+        commit.rows().queues.put(name, null);
+        commit.flushed().keys().deleteAll(name);
+        commit.effects().changedQueues().add(name);
+    }
+
+    void started() {
+        Double rate = settings.limits().rate();
+        if (rate != null && row != null) {
+            save(row.withNextStart(
+                    Rate.of(rate, row.nextStartNanos(), commit.now()).after(1).next()));
+        }
+    }
+
+    /** Since when spawns have found no room in it, and none of its jobs has ended. */
+    Instant fullSince() {
+        StoredQueue stored = require(Refusal.Reason.INVALID);
+        if (stored.fullSince() == null) {
+            save(stored.withFullSince(commit.now()));
+        }
+        return requireNonNullElse(stored.fullSince(), commit.now());
+    }
+
+    /** Keeps every count in step with a job that comes, changes or goes. */
+    void moved(@Nullable Job before, @Nullable Job after) {
+        if (before != null) {
+            count(before, -1);
+        }
+        if (after != null) {
+            count(after, 1);
+            if (after.state().isFinal() && row != null && row.fullSince() != null) {
+                save(row.withFullSince(null));
+            }
+            if (before != null && after.state().isFinal() != before.state().isFinal()) {
+                KeyState key = key(after.spec().keyOrNone());
+                key.control(key.rules().afterMove(after));
+            }
+        }
+        if (!countsChanged) {
+            countsChanged = true;
+            commit.effects().changedQueues().add(name);
+        }
+    }
+
+    void close() {
+        keys.values().forEach(KeyState::close);
+        if (countsChanged) {
+            byType.values().removeIf(jobs -> jobs.total() == 0);
+            commit.rows().counts.put(name, byType.isEmpty() ? null : Map.copyOf(byType));
+        }
+    }
+
+    private void count(Job job, int delta) {
+        String type = job.spec().type();
+        byType.put(type, byType.getOrDefault(type, Counts.NONE).plus(job.state(), delta));
+        counts = counts.plus(job.state(), delta);
+        if (!job.state().isFinal()) {
+            key(job.spec().keyOrNone()).count(job, delta);
+        }
+    }
+}

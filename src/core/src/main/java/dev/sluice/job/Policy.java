@@ -1,0 +1,39 @@
+package dev.sluice.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A time-out and a retry policy, as far as a job or its type gives them. */
+public record Policy(
+        @Nullable Duration timeout,
+        @Nullable Integer attempts,
+        @Nullable Duration backoff,
+        @Nullable Duration maxBackoff) {
+
+    public static final Policy NONE = new Policy(null, null, null, null);
+
+    private static final Duration TIMEOUT = Duration.ofHours(1);
+    private static final int ATTEMPTS = 3;
+    private static final Duration BACKOFF = Duration.ofSeconds(5);
+    private static final Duration MAX_BACKOFF = Duration.ofHours(1);
+
+    public Policy over(Policy defaults) {
+        return new Policy(
+                timeout != null ? timeout : defaults.timeout,
+                attempts != null ? attempts : defaults.attempts,
+                backoff != null ? backoff : defaults.backoff,
+                maxBackoff != null ? maxBackoff : defaults.maxBackoff);
+    }
+
+    public Duration timeoutOrUsual() {
+        return requireNonNullElse(timeout, TIMEOUT);
+    }
+
+    public RetryPolicy retry() {
+        Duration first = requireNonNullElse(backoff, BACKOFF);
+        Duration usualCap = first.compareTo(MAX_BACKOFF) > 0 ? first : MAX_BACKOFF;
+        return new RetryPolicy(requireNonNullElse(attempts, ATTEMPTS), first, requireNonNullElse(maxBackoff, usualCap));
+    }
+}

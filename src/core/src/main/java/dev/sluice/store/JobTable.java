@@ -1,0 +1,52 @@
+package dev.sluice.store;
+
+import dev.sluice.job.Ids;
+import dev.sluice.job.Job;
+import dev.sluice.job.State;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Jobs by sequence number, without their payloads. */
+public interface JobTable extends Table<Long, Job> {
+
+    /** The sequence numbers of the newest jobs that match, below {@code before} and newest first. */
+    List<Long> newest(JobFilter filter, long before, int limit);
+
+    /** Those jobs, read at once. */
+    default List<Job> list(JobFilter filter, long before, int limit) {
+        List<Long> seqs = newest(filter, before, limit);
+        Map<Long, Job> found = find(seqs).await();
+        return seqs.stream().map(found::get).filter(Objects::nonNull).toList();
+    }
+
+    /** Those jobs, as a {@link #scan}. */
+    default Stream<Job> scan(JobFilter filter, long before, int limit) {
+        return scan(newest(filter, before, limit).stream());
+    }
+
+    /** Of each queue, the first jobs outside any batch that ended in this state before the queue's cut-off. */
+    List<Finished> finishedBefore(State state, Map<String, Instant> cutoffs, int each);
+
+    /** As {@link #finishedBefore}, from the other end. */
+    List<Finished> finishedAfter(State state, Map<String, Instant> cutoffs, int each);
+
+    /** Running jobs that a replica other than this one has claimed, and whose replica has no lease at this time. */
+    List<Job> abandoned(String replica, Instant now, int limit);
+
+    /** How many scheduled and queued jobs have an error, in each queue that has any. */
+    Map<String, Long> retryingByQueue();
+
+    /** How many jobs each holder of leases has in each queue. */
+    List<Running> runningByWorker();
+
+    record Running(String worker, String queue, long jobs) {}
+
+    default Optional<Job> byId(String idOrUuid) {
+        String id = Ids.plain(idOrUuid);
+        return get(Ids.seq(id)).filter(job -> job.id().equals(id));
+    }
+}

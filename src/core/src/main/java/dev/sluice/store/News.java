@@ -1,0 +1,19 @@
+package dev.sluice.store;
+
+import java.util.Set;
+
+/**
+ * A hint from one replica to the others. It may be lost or repeated.
+ *
+ * @param changed the queues in which there may be new room, or a finished job
+ * @param startable where jobs could start that the sender has nobody for
+ * @param freed the keys with a capacity that have gained room
+ * @param stoppedWorkers those whose polls are to wait no longer
+ * @param revoked whether a running job was taken from whoever runs it
+ */
+public record News(
+        Set<String> changed,
+        Set<QueueType> startable,
+        Set<StoredKey.Id> freed,
+        Set<String> stoppedWorkers,
+        boolean revoked) {}

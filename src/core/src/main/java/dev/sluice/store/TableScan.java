@@ -1,0 +1,58 @@
+package dev.sluice.store;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+
+/** Reads rows in the order of their keys, as many at a time as their size allows. */
+final class TableScan<K, V> implements Iterator<V> {
+    private static final int FIRST_STEP = 128;
+    private static final int LONGEST_STEP = 1024;
+
+    private final Table<K, V> table;
+    private final Iterator<K> keys;
+    private final List<K> unread = new ArrayList<>();
+    private final Deque<V> rows = new ArrayDeque<>();
+    private int step = FIRST_STEP;
+
+    TableScan(Table<K, V> table, Iterator<K> keys) {
+        this.table = table;
+        this.keys = keys;
+    }
+
+    @Override
+    public boolean hasNext() {
+        while (rows.isEmpty() && (!unread.isEmpty() || keys.hasNext())) {
+            read();
+        }
+        return !rows.isEmpty();
+    }
+
+    @Override
+    public V next() {
+        if (!hasNext()) {
+            throw new NoSuchElementException();
+        }
+        return rows.remove();
+    }
+
+    private void read() {
+        while (unread.size() < step && keys.hasNext()) {
+            unread.add(keys.next());
+        }
+        List<K> asked = unread.subList(0, Math.min(step, unread.size()));
+        try {
+            Map<K, V> found = table.find(List.copyOf(asked)).await();
+            asked.stream().map(found::get).filter(Objects::nonNull).forEach(rows::add);
+            asked.clear();
+            step = Math.min(LONGEST_STEP, 2 * step);
+        } catch (TooMuch large) {
+            step = large.fewerThan(asked.size());
+        }
+    }
+}

@@ -1,0 +1,224 @@
+package dev.sluice.store.sql;
+
+import static dev.sluice.store.sql.Layout.number;
+import static dev.sluice.store.sql.Layout.text;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sluice.job.Attempt;
+import dev.sluice.job.Callback;
+import dev.sluice.job.Claim;
+import dev.sluice.job.ClaimStatus;
+import dev.sluice.job.Job;
+import dev.sluice.job.JobOptions;
+import dev.sluice.job.JobSpec;
+import dev.sluice.job.Lease;
+import dev.sluice.job.Owner;
+import dev.sluice.job.Progress;
+import dev.sluice.job.RetryPolicy;
+import dev.sluice.job.State;
+import dev.sluice.job.Upstream;
+import dev.sluice.job.json.Json;
+import dev.sluice.job.json.JsonShape;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** How a job is laid out in the table {@code jobs}. A row that is damaged is read as far as it can be, and says so. */
+final class JobRows {
+    static final Statements<Long, Job> SQL = new Statements<>(
+            new Layout<Long, Job>(
+                    "jobs",
+                    List.of(number("seq", seq -> seq)),
+                    Row::number,
+                    List.of(
+                            text("id", Job::id),
+                            text("type", job -> job.spec().type()),
+                            text("queue", job -> job.spec().queue()),
+                            text("key", job -> job.spec().keyOrNone()),
+                            number("timeout", job -> job.spec().timeout()),
+                            number("max_attempts", job -> job.spec().retry().attempts()),
+                            number("backoff", job -> job.spec().retry().backoff()),
+                            number("max_backoff", job -> job.spec().retry().maxBackoff()),
+                            text(
+                                    "callback",
+                                    job -> job.spec().callback() == null
+                                            ? null
+                                            : job.spec().callback().text()),
+                            text("traceparent", job -> job.spec().traceparent()),
+                            number("bytes", job -> job.spec().bytes()),
+                            number("priority", job -> job.spec().options().priority()),
+                            text("unique_name", job -> job.spec().options().unique()),
+                            text("schedule", job -> job.spec().options().schedule()),
+                            text("replaced_by", job -> job.spec().options().replacedBy()),
+                            text("options", job -> Options.json(job.spec().options())),
+                            text("batch", Job::batch),
+                            number("created_at", Job::createdAt)),
+                    List.of(
+                            text("state", job -> job.state().label()),
+                            number("run_at", Job::runAt),
+                            number("finished_at", Job::finishedAt),
+                            number("spent", Job::spent),
+                            text("attempts", job -> AttemptsJson.write(job.attempts())),
+                            text(
+                                    "owner",
+                                    job -> job.owner() == null
+                                            ? null
+                                            : job.owner().name()),
+                            text("lease", job -> job.lease() == null ? null : leaseText(job.lease())),
+                            number(
+                                    "progress_done",
+                                    job -> job.progress() == null
+                                            ? null
+                                            : job.progress().done()),
+                            number(
+                                    "progress_total",
+                                    job -> job.progress() == null
+                                            ? null
+                                            : job.progress().total()),
+                            text("error", Job::error),
+                            text(
+                                    "upstream",
+                                    job -> job.upstream() == null
+                                            ? null
+                                            : Json.write(job.upstream()).toString()),
+                            number("wake_at", Job::wakeAt)),
+                    (seq, row) -> new JobRows().read(seq, row)),
+            "callback",
+            "options",
+            "attempts",
+            "error");
+
+    /** The options that no query looks at. */
+    @JsonShape
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    record Options(
+            @Nullable Instant expiresAt,
+            @Nullable Boolean timed,
+            @Nullable Map<String, String> labels,
+            @Nullable String tracestate,
+            @Nullable String name,
+            @Nullable List<Long> next) {
+
+        private static final Options NONE = new Options(null, null, Map.of(), null, null, List.of());
+
+        static @Nullable String json(JobOptions all) {
+            Options some = new Options(
+                    all.expiresAt(), all.timed() ? true : null, all.labels(), all.tracestate(), all.name(), all.next());
+            return some.equals(NONE) ? null : Json.write(some).toString();
+        }
+
+        JobOptions with(int priority, @Nullable String unique, @Nullable String schedule, @Nullable String replacedBy) {
+            JobOptions all = new JobOptions(
+                    priority,
+                    unique,
+                    expiresAt,
+                    Boolean.TRUE.equals(timed),
+                    requireNonNullElse(labels, Map.of()),
+                    tracestate,
+                    name,
+                    requireNonNullElse(next, List.of()),
+                    schedule,
+                    replacedBy,
+                    null);
+            return all.equals(JobOptions.NONE) ? JobOptions.NONE : all;
+        }
+    }
+
+    private @Nullable String damage;
+
+    private JobRows() {}
+
+    static Job job(Row row) throws SQLException {
+        return SQL.layout.value(row);
+    }
+
+    private Job read(long seq, Row row) throws SQLException {
+        String id = row.text();
+        JobSpec spec = new JobSpec(
+                row.text(),
+                row.text(),
+                key(row.text()),
+                row.duration(),
+                new RetryPolicy(row.integer(), row.duration(), row.duration()),
+                Callback.ofNullable(row.textOrNull()),
+                row.textOrNull(),
+                row.integer(),
+                options(row));
+        String batch = row.textOrNull();
+        Instant createdAt = row.time();
+        State state = requireNonNullElse(parse("state", row.text(), State::of), State.FAILED);
+        Instant runAt = row.time();
+        Instant finishedAt = row.timeOrNull();
+        int spent = row.integer();
+        List<Attempt> attempts = requireNonNullElse(parse("attempts", row.textOrNull(), AttemptsJson::read), List.of());
+        if (state == State.RUNNING && attempts.isEmpty()) {
+            attempts = List.of(
+                    new Attempt(Math.max(spent, 1), runAt, null, null, null, Claim.NO_SECRET, ClaimStatus.HELD));
+        }
+        String owner = row.textOrNull();
+        Lease lease = parse("lease", row.textOrNull(), JobRows::lease);
+        Progress progress = progress(row.numberOrNull(), row.number());
+        String error = row.textOrNull();
+        Upstream upstream = parse("upstream", row.textOrNull(), json -> Row.json(json, Upstream.class));
+        return new Job(
+                seq,
+                id,
+                damage == null ? spec : spec.with(spec.options().damaged(damage)),
+                batch,
+                createdAt,
+                state,
+                runAt,
+                finishedAt,
+                spent,
+                attempts,
+                owner == null ? null : new Owner(owner, lease),
+                progress,
+                error,
+                upstream);
+    }
+
+    private JobOptions options(Row row) throws SQLException {
+        int priority = row.integer();
+        String unique = row.textOrNull();
+        String schedule = row.textOrNull();
+        String replacedBy = row.textOrNull();
+        return requireNonNullElse(
+                        parse("options", row.textOrNull(), text -> Row.json(text, Options.class)), Options.NONE)
+                .with(priority, unique, schedule, replacedBy);
+    }
+
+    private <T> @Nullable T parse(String column, @Nullable String text, Function<String, T> parser) {
+        try {
+            return text == null ? null : parser.apply(text);
+        } catch (RuntimeException unreadable) {
+            damage = "its row in the store is damaged: the column " + column + " cannot be read";
+            return null;
+        }
+    }
+
+    private static String leaseText(Lease lease) {
+        return lease.length().toMillis() + " " + lease.until().toEpochMilli() + " "
+                + lease.deadline().toEpochMilli();
+    }
+
+    private static Lease lease(String text) {
+        String[] parts = text.split(" ", -1);
+        return new Lease(
+                Duration.ofMillis(Long.parseLong(parts[0])),
+                Instant.ofEpochMilli(Long.parseLong(parts[1])),
+                Instant.ofEpochMilli(Long.parseLong(parts[2])));
+    }
+
+    private static @Nullable String key(String stored) {
+        return stored.equals(JobSpec.KEYLESS) ? null : stored;
+    }
+
+    private static @Nullable Progress progress(@Nullable Long done, long total) {
+        return done == null ? null : new Progress(done, total);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.sluice.store.sql;
+
+import dev.sluice.store.JobFilter;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a page of jobs. An index for each mix of filters would slow every write, so there are few, and a filter that
+ * leaves one of an index's columns open is answered by merging the ranges that the column can have.
+ */
+record JobSearch(Session session, JobFilter filter, long before, int limit) {
+    private record Range(String state, String queue, String type) {}
+
+    private record Found(long seq, Range range) {}
+
+    /** The sequence numbers of the page. */
+    List<Long> newest() {
+        if (filter.scope().names() != null && filter.scope().names().isEmpty()) {
+            return List.of();
+        }
+        if (!filter.labels().isEmpty()) {
+            Map.Entry<String, String> label = filter.labels().get(0);
+            Where where = tests(true);
+            String sql =
+                    "SELECT job FROM labels AS found WHERE name = ? AND value = ? AND job < ? AND EXISTS (SELECT 1 FROM jobs"
+                            + " WHERE seq = found.job" + where.sql + " LIMIT 1 OFFSET 0) ORDER BY job DESC LIMIT ?";
+            return session.query(
+                    sql, Row::number, where.between(List.of(label.getKey(), label.getValue(), before), limit));
+        }
+        boolean narrowed = filter.queue() != null
+                || filter.state() != null
+                || filter.type() != null
+                || filter.key() != null
+                || filter.scope().names() != null;
+        if (filter.batch() == null && narrowed) {
+            return merged();
+        }
+        Where where = tests(true);
+        String sql = "SELECT seq FROM jobs " + (filter.batch() == null ? "" : session.using("jobs_by_batch"))
+                + "WHERE seq < ?" + where.sql + " ORDER BY seq DESC LIMIT ?";
+        return session.query(sql, Row::number, where.between(List.of(before), limit));
+    }
+
+    private List<Long> merged() {
+        Collection<Range> ranges = new HashSet<>();
+        SqlCounts counts = new SqlCounts(session);
+        (filter.queue() == null
+                        ? counts.all()
+                        : counts.find(List.of(filter.queue())).await())
+                .forEach((queue, byType) -> byType.forEach((type, jobs) -> filter.states().stream()
+                        .filter(state -> jobs.of(state) > 0 && filter.matches(queue, type))
+                        .forEach(state -> ranges.add(new Range(state.label(), queue, type)))));
+        // Only the ranges with the newest first jobs can reach the page.
+        Collection<Range> reaching = ranges.size() <= limit
+                ? ranges
+                : newest(ranges, 1).map(Found::range).toList();
+        return newest(reaching, limit).map(Found::seq).toList();
+    }
+
+    private Stream<Found> newest(Collection<Range> ranges, int each) {
+        Where where = tests(false);
+        String sql = "SELECT seq, state, queue, type FROM jobs "
+                + session.using(filter.key() == null ? "jobs_by_state" : "jobs_by_key")
+                + "WHERE state = ? AND queue = ? AND type = ? AND seq < ?" + where.sql + " ORDER BY seq DESC LIMIT ?";
+        return session
+                .askEach(
+                        sql,
+                        row -> new Found(row.number(), new Range(row.text(), row.text(), row.text())),
+                        Session.each(
+                                ranges,
+                                range -> where.between(List.of(range.state, range.queue, range.type, before), each)))
+                .await()
+                .stream()
+                .sorted(Comparator.comparingLong(Found::seq).reversed())
+                .limit(limit);
+    }
+
+    /** @param withRange whether to test what a range would settle */
+    private Where tests(boolean withRange) {
+        Where where = new Where();
+        where.and("batch = ?", filter.batch());
+        where.and("key <> '' AND key = ?", filter.key());
+        where.and("created_at >= ?", filter.from());
+        where.and("created_at < ?", filter.to());
+        where.and(session.contains("error"), filter.error());
+        filter.labels().stream()
+                .skip(1)
+                .forEach(label -> where.andAll(
+                        "EXISTS (SELECT 1 FROM labels WHERE name = ? AND value = ? AND job = seq LIMIT 1 OFFSET 0)",
+                        List.of(label.getKey(), label.getValue())));
+        if (withRange) {
+            where.and(
+                    "state = ?", filter.state() == null ? null : filter.state().label());
+            where.and("queue = ?", filter.queue());
+            where.and("type = ?", filter.type());
+            Set<String> allowed = filter.scope().names();
+            if (allowed != null) {
+                where.andAll("queue IN (?" + ", ?".repeat(allowed.size() - 1) + ")", allowed);
+            }
+        }
+        return where;
+    }
+
+    private static final class Where {
+        final StringBuilder sql = new StringBuilder();
+        final List<Object> parameters = new ArrayList<>();
+
+        void and(String test, @Nullable Object value) {
+            if (value != null) {
+                andAll(test, List.of(value));
+            }
+        }
+
+        void andAll(String test, Collection<?> values) {
+            sql.append(" AND ").append(test);
+            parameters.addAll(values);
+        }
+
+        /** The parameters of a query that has these tests between its own. */
+        @Nullable
+        Object[] between(List<Object> first, int limit) {
+            return Stream.of(first, parameters, List.of(limit))
+                    .flatMap(List::stream)
+                    .toArray();
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.sluice.store.sql;
+
+import dev.sluice.job.SetupException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How Sluice sits in a PostgreSQL database.
+ *
+ * @param schema null for the first on the user's search path
+ * @param onOutage lets whoever owns the pool close its idle connections, since the server may still have those that were given up
+ */
+public record PostgresOptions(@Nullable String schema, boolean outbox, Runnable onOutage) {
+    public static final PostgresOptions PLAIN = new PostgresOptions(null, false, () -> {});
+
+    public PostgresOptions {
+        if (schema != null && !schema.matches("[\\w-]{1,63}")) {
+            throw new SetupException(
+                    "sluice.postgres.schema must be 1 to 63 letters, digits, _ or -, not \"" + schema + "\"");
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package dev.sluice.store.sql;
+
+import dev.sluice.store.Asked;
+import dev.sluice.store.News;
+import dev.sluice.store.Replicas;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+import org.postgresql.PGConnection;
+import org.postgresql.PGNotification;
+
+/** Leases as rows, and news by LISTEN and NOTIFY with a poll behind it. Behind a pooler there is only the poll. */
+final class PostgresReplicas implements Replicas {
+    private static final Logger LOG = Logger.getLogger(PostgresReplicas.class);
+    private static final int POLL_MILLIS = 1000;
+    private static final int SENDER_CHARS = 36;
+    private static final News ANYTHING = new News(Set.of(), Set.of(), Set.of(), Set.of(), true);
+
+    private static final String RENEW = """
+            WITH clock AS (SELECT %s AS now),
+            forgotten AS (DELETE FROM replicas USING clock WHERE id <> ? AND held_until < now - 86400000),
+            rewound AS (UPDATE replicas SET held_until = now + held_until - renewed_at, renewed_at = now FROM clock
+                WHERE id IN (SELECT id FROM replicas WHERE id <> ? AND renewed_at > now + 1000 FOR UPDATE SKIP LOCKED))
+            INSERT INTO replicas (id, held_until, renewed_at) SELECT ?, now + ?, now FROM clock
+            ON CONFLICT (id) DO UPDATE SET held_until = excluded.held_until, renewed_at = excluded.renewed_at
+            RETURNING renewed_at""".formatted(Postgres.NOW);
+
+    /** Begins this process's own news, which it need not hear. */
+    private final String sender = UUID.randomUUID().toString();
+
+    private final Supplier<PostgresSession> sessions;
+    private final boolean pooled;
+    private volatile boolean closed;
+
+    PostgresReplicas(Supplier<PostgresSession> sessions, boolean pooled) {
+        this.sessions = sessions;
+        this.pooled = pooled;
+    }
+
+    /** A lease that was renewed before the clock went back begins again, or a dead replica's would last that much longer. */
+    @Override
+    public Instant renew(String replica, Duration lease) {
+        PostgresSession session = sessions.get();
+        Asked<List<Instant>> renewedAt = SqlStore.borrowing(session, () -> {
+            // One whose commit hangs keeps its row locked, and those that follow must not gather behind it.
+            session.beginChange();
+            return session.ask(RENEW, Row::time, replica, replica, replica, lease);
+        });
+        return renewedAt.await().get(0);
+    }
+
+    @Override
+    public void listen(Consumer<News> listener) {
+        Thread thread = new Thread(() -> keepListening(listener), "sluice-listener");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    void announce(Session session, News news) {
+        session.ask("SELECT pg_notify('sluice', ?)", row -> true, sender + NewsText.write(news));
+    }
+
+    void close() {
+        closed = true;
+    }
+
+    private void keepListening(Consumer<News> listener) {
+        while (!closed) {
+            try {
+                listenUntilBroken(listener);
+            } catch (SQLException | RuntimeException outage) {
+                // The engine reports outages. Meanwhile the poll goes on.
+                LOG.debug("not listening to other replicas", outage);
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+                listener.accept(ANYTHING);
+            }
+        }
+    }
+
+    private void listenUntilBroken(Consumer<News> listener) throws SQLException {
+        PostgresSession session = sessions.get();
+        try {
+            // A pooler would pass the news to whichever client next has the server's connection.
+            if (!pooled) {
+                session.listen();
+            }
+            PGConnection connection = session.connection().unwrap(PGConnection.class);
+            long polledAt = System.nanoTime();
+            while (!closed) {
+                for (PGNotification heard : connection.getNotifications(POLL_MILLIS)) {
+                    String text = heard.getParameter();
+                    if (!text.startsWith(sender) && text.length() >= SENDER_CHARS) {
+                        listener.accept(NewsText.read(text.substring(SENDER_CHARS)));
+                    }
+                }
+                if (System.nanoTime() - polledAt >= TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS)) {
+                    polledAt = System.nanoTime();
+                    evictFrozenWriter(session);
+                    listener.accept(ANYTHING);
+                }
+            }
+        } catch (SQLException | RuntimeException | Error broken) {
+            session.discard();
+            throw broken;
+        }
+        session.giveBack();
+    }
+
+    /**
+     * The server ends a session that idles in a transaction, but not one whose client froze halfway through sending a
+     * statement or reading its rows, and that one would keep its locks. This query also shows that the listener's own
+     * connection is alive.
+     */
+    private static void evictFrozenWriter(Session session) {
+        session.query("""
+                SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+                WHERE datname = current_database() AND usename = current_user AND application_name = 'sluice'
+                    AND state = 'active' AND wait_event_type = 'Client'
+                    AND query_start < clock_timestamp() - interval '5 seconds'""", Row::flag);
+    }
+}

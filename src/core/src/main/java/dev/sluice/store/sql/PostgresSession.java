@@ -1,0 +1,338 @@
+package dev.sluice.store.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.store.Asked;
+import dev.sluice.store.ConflictException;
+import dev.sluice.store.Locks;
+import dev.sluice.store.OutboxTable;
+import dev.sluice.store.StoreUnavailableException;
+import dev.sluice.store.TooMuch;
+import dev.sluice.store.Transaction;
+import java.net.SocketTimeoutException;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/**
+ * A connection to PostgreSQL. Statements gather until an answer is wanted and then travel together, and the rows of
+ * each travel as arrays, so a round trip carries any amount of work.
+ */
+final class PostgresSession extends Session {
+    /**
+     * Set for each transaction, since a pooler keeps nothing longer. Tables swing between empty and huge faster than
+     * their statistics follow, so the planner is left only the indexes that the queries were written for. A frozen
+     * replica must not keep its locks, nor a snapshot that would hold up vacuum and migrations.
+     */
+    private static final String SETTINGS = """
+            SELECT set_config('idle_in_transaction_session_timeout', ?, true),
+                set_config('lock_timeout', '4s', true), set_config('statement_timeout', '4500ms', true),
+                set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+                set_config('enable_sort', 'off', true), set_config('enable_incremental_sort', 'off', true),
+                set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)""";
+
+    /** The SQLSTATE classes of bad data, a broken constraint, and a value too large. */
+    private static final Set<String> STATEMENT_FAULTS = Set.of("22", "23", "54");
+
+    /** A duplicate key, and a deadlock. */
+    private static final Set<String> CONFLICTS = Set.of("23505", "40P01");
+
+    static final String STANDBY =
+            "the server is a standby, which takes no writes; sluice.postgres.url must lead to the primary";
+
+    private static final String NO_ANSWER =
+            "a commit got no answer; the server is out of reach, or waits for its disk or for a synchronous standby";
+
+    private static final String TIMED_OUT = "57014";
+
+    /** With more on its way out while more comes back, each side could wait for the other to read. */
+    private static final int MOST_ROWS_BOTH_WAYS = 1_000;
+
+    private interface Answer {
+        void read(ResultSet rows) throws SQLException;
+    }
+
+    private final PostgresReplicas replicas;
+    private final @Nullable String schema;
+    private final long writerLock;
+    private final List<String> statements = new ArrayList<>();
+    private final List<@Nullable Object> parameters = new ArrayList<>();
+    private final Deque<Answer> answers = new ArrayDeque<>();
+
+    /** Takes back what was set on the connection, the latest first. */
+    private final Deque<SqlStep> undo = new ArrayDeque<>();
+
+    private int rowsAsked;
+    private long roundTrips;
+
+    PostgresSession(DataSource pool, PostgresReplicas replicas, @Nullable String schema, long writerLock) {
+        super(pool);
+        this.writerLock = writerLock;
+        this.replicas = replicas;
+        this.schema = schema;
+        try {
+            // It begins and ends its transactions itself, in the statements that travel together.
+            if (!connection().getAutoCommit()) {
+                connection().setAutoCommit(true);
+                undo.push(() -> connection().setAutoCommit(false));
+            }
+        } catch (SQLException broken) {
+            discard();
+            throw new StoreUnavailableException(broken);
+        }
+    }
+
+    /** Keeps the driver from naming statements, which the server's next connection would not know. */
+    void prepareNothing() {
+        PGConnection driver = (PGConnection) connection();
+        int threshold = driver.getPrepareThreshold();
+        driver.setPrepareThreshold(0);
+        undo.push(() -> driver.setPrepareThreshold(threshold));
+    }
+
+    void waitWithoutLimit() throws SQLException {
+        int millis = connection().getNetworkTimeout();
+        connection().setNetworkTimeout(Runnable::run, 0);
+        undo.push(() -> connection().setNetworkTimeout(Runnable::run, millis));
+    }
+
+    /** Has the driver pass on the news of other replicas. */
+    void listen() {
+        update("LISTEN sluice");
+        send();
+        undo.push(() -> {
+            update("UNLISTEN sluice");
+            send();
+            ((PGConnection) connection()).getNotifications();
+        });
+    }
+
+    /** The pool may be an application's, so the connection goes back as it came. */
+    @Override
+    void giveBack() {
+        try {
+            for (SqlStep step : undo) {
+                step.run();
+            }
+        } catch (SQLException | StoreUnavailableException broken) {
+            discard();
+            return;
+        }
+        super.giveBack();
+    }
+
+    void begin(String mode) {
+        update("BEGIN " + mode);
+        if (schema != null) {
+            update("SET LOCAL search_path TO \"" + schema + '"');
+        }
+    }
+
+    @Override
+    Optional<OutboxTable> outbox() {
+        return Optional.of(new PostgresOutbox(this));
+    }
+
+    @Override
+    Asked<Instant> beginRead() {
+        begin("ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+        ask(SETTINGS, row -> true, "30s");
+        Asked<List<Instant>> now = ask("SELECT " + Postgres.NOW, Row::time);
+        return () -> now.await().get(0);
+    }
+
+    /** Each statement must see what was committed before its locks were granted, whatever the database's default. */
+    void beginChange() {
+        begin("ISOLATION LEVEL READ COMMITTED, READ WRITE");
+        ask(SETTINGS, row -> true, "3s");
+    }
+
+    /**
+     * No time-out ends a commit that waits for a synchronous standby, and nor does a closed socket. To cancel it would
+     * show others what the standby lacks. So it is left to wait, with the writer's lock, and the writes that follow time
+     * out before they can wait too.
+     */
+    @Override
+    Transaction beginWrite(Locks locks) {
+        beginChange();
+        ask("SELECT pg_advisory_xact_lock(?)", row -> true, writerLock);
+        return PostgresTransaction.locking(locks, this, replicas);
+    }
+
+    @Override
+    void commit() {
+        update("COMMIT");
+        try {
+            send();
+        } catch (StoreUnavailableException away) {
+            if (away.getCause() instanceof SQLException lost && lost.getCause() instanceof SocketTimeoutException) {
+                throw new StoreUnavailableException(new SQLException(NO_ANSWER, lost.getSQLState(), lost));
+            }
+            throw away;
+        }
+    }
+
+    @Override
+    void rollBack() {
+        forget();
+        update("ROLLBACK");
+        send();
+    }
+
+    @Override
+    <T> Asked<List<T>> ask(String sql, Row.Reader<T> reader, @Nullable Object... values) {
+        List<T> found = new ArrayList<>();
+        update(sql, values);
+        // It is thrown to whoever asked, since the other answers of the round trip are still to be read.
+        AtomicReference<@Nullable TooMuch> tooMuch = new AtomicReference<>();
+        answers.add(rows -> {
+            try {
+                readAll(rows, reader, found);
+            } catch (TooMuch large) {
+                tooMuch.set(large);
+            }
+        });
+        long travelsIn = roundTrips;
+        return () -> {
+            if (roundTrips == travelsIn) {
+                send();
+            }
+            TooMuch large = tooMuch.get();
+            if (large != null) {
+                throw large;
+            }
+            return found;
+        };
+    }
+
+    @Override
+    <T> Asked<List<T>> askEach(String sql, Row.Reader<T> reader, List<@Nullable Object[]> rows) {
+        return askEach(sql, UnaryOperator.identity(), reader, rows);
+    }
+
+    @Override
+    <T> Asked<List<T>> askWithin(String sql, ReadBound<T> bound, List<@Nullable Object[]> rows) {
+        return askEach(sql, bound::cut, bound, rows);
+    }
+
+    private <T> Asked<List<T>> askEach(
+            String sql, UnaryOperator<String> around, Row.Reader<T> reader, List<@Nullable Object[]> rows) {
+        if (rows.isEmpty()) {
+            return List::of;
+        }
+        List<Layout.Type> types = PostgresArrays.typesOf(rows.get(0));
+        Asked<List<T>> answer = ask(around.apply(PostgresArrays.forEach(sql, types)), reader, arrays(types, rows));
+        rowsAsked += rows.size();
+        return answer;
+    }
+
+    @Override
+    void update(String sql, @Nullable Object... values) {
+        statements.add(sql);
+        Collections.addAll(parameters, values);
+    }
+
+    @Override
+    void insertEach(Statements<?, ?> table, List<@Nullable Object[]> rows, String onConflict) {
+        if (!rows.isEmpty()) {
+            update(table.insertArrays + onConflict, arrays(table.types, rows));
+        }
+    }
+
+    @Override
+    void updateEach(Statements<?, ?> table, List<@Nullable Object[]> rows) {
+        if (!rows.isEmpty()) {
+            update(table.updateArrays, arrays(table.changeTypes, rows));
+        }
+    }
+
+    @Override
+    void deleteEach(String table, String where, List<@Nullable Object[]> rows) {
+        if (!rows.isEmpty()) {
+            List<Layout.Type> types = PostgresArrays.typesOf(rows.get(0));
+            String found = PostgresArrays.forEach("SELECT ctid AS place FROM " + table + " WHERE " + where, types);
+            update("DELETE FROM " + table + " WHERE ctid = ANY (ARRAY(" + found + "))", arrays(types, rows));
+        }
+    }
+
+    @Override
+    String using(String index) {
+        return "";
+    }
+
+    @Override
+    String contains(String column) {
+        return "strpos(" + column + ", ?) > 0";
+    }
+
+    @Override
+    RuntimeException translate(SQLException failure) {
+        String state = requireNonNullElse(failure.getSQLState(), "08000");
+        if (failure instanceof PSQLException refusal && isFromStandby(refusal.getServerErrorMessage())) {
+            return new StoreUnavailableException(new SQLException(STANDBY, state, failure));
+        }
+        if (CONFLICTS.contains(state)) {
+            return new ConflictException(failure);
+        }
+        return STATEMENT_FAULTS.contains(state.substring(0, 2))
+                ? new StatementException(failure)
+                : new StoreUnavailableException(failure, state.equals(TIMED_OUT));
+    }
+
+    /** Runs all that has gathered, in one round trip. The driver keeps the statements prepared. */
+    void send() {
+        try (PreparedStatement all = connection().prepareStatement(String.join(";\n", statements))) {
+            for (int i = 0; i < parameters.size(); i++) {
+                all.setObject(i + 1, storable(parameters.get(i)));
+            }
+            for (boolean hasRows = all.execute(); !answers.isEmpty(); hasRows = all.getMoreResults()) {
+                if (hasRows) {
+                    answers.remove().read(all.getResultSet());
+                } else if (all.getUpdateCount() < 0) {
+                    throw new IllegalStateException("a query gave no answer");
+                }
+            }
+        } catch (SQLException failure) {
+            throw translate(failure);
+        } finally {
+            forget();
+        }
+    }
+
+    private @Nullable Object[] arrays(List<Layout.Type> types, List<@Nullable Object[]> rows) {
+        if (rowsAsked > 0 && rowsAsked + rows.size() > MOST_ROWS_BOTH_WAYS) {
+            send();
+        }
+        return PostgresArrays.of(types, rows);
+    }
+
+    /** Its refusal of READ WRITE has no SQLSTATE of its own, and its words are in the server's language. */
+    private static boolean isFromStandby(@Nullable ServerErrorMessage error) {
+        return error != null
+                && "0A000".equals(error.getSQLState())
+                && "call_bool_check_hook".equals(error.getRoutine());
+    }
+
+    private void forget() {
+        statements.clear();
+        parameters.clear();
+        answers.clear();
+        rowsAsked = 0;
+        roundTrips++;
+    }
+}

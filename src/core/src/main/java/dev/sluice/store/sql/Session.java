@@ -1,0 +1,164 @@
+package dev.sluice.store.sql;
+
+import dev.sluice.store.Asked;
+import dev.sluice.store.Locks;
+import dev.sluice.store.OutboxTable;
+import dev.sluice.store.StoreUnavailableException;
+import dev.sluice.store.TooMuch;
+import dev.sluice.store.Transaction;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A borrowed connection, for one thread. A statement may be held back until an answer is wanted, but all run in the
+ * order that they were given. Times and durations are bound as milliseconds.
+ */
+abstract class Session {
+    interface SqlStep {
+        void run() throws SQLException;
+    }
+
+    private final Connection pooled;
+
+    /** The driver's own connection: the pool's wrapper tracks every result set until the connection is given back. */
+    private final Connection connection;
+
+    private long readBound = TooMuch.BYTES;
+
+    Session(DataSource pool) {
+        try {
+            pooled = pool.getConnection();
+            connection = pooled.unwrap(Connection.class);
+        } catch (SQLException failure) {
+            throw new StoreUnavailableException(failure);
+        }
+    }
+
+    /** Begins a transaction in which every query sees the same commits, and gives its time. */
+    abstract Asked<Instant> beginRead();
+
+    abstract Transaction beginWrite(Locks locks);
+
+    abstract void commit();
+
+    abstract void rollBack();
+
+    abstract <T> Asked<List<T>> ask(String sql, Row.Reader<T> reader, @Nullable Object... parameters);
+
+    /** Runs a query once for each set of parameters, none of them null, and joins the answers. */
+    abstract <T> Asked<List<T>> askEach(String sql, Row.Reader<T> reader, List<@Nullable Object[]> parameters);
+
+    /** As {@link #askEach}, unless the rows are {@link TooMuch}. */
+    abstract <T> Asked<List<T>> askWithin(String sql, ReadBound<T> bound, List<@Nullable Object[]> parameters);
+
+    abstract void update(String sql, @Nullable Object... parameters);
+
+    /** @param onConflict what follows the rows in the statement */
+    abstract void insertEach(Statements<?, ?> table, List<@Nullable Object[]> rows, String onConflict);
+
+    /** Each row is as {@link Layout#changes} gives it. */
+    abstract void updateEach(Statements<?, ?> table, List<@Nullable Object[]> rows);
+
+    abstract void deleteEach(String table, String where, List<@Nullable Object[]> parameters);
+
+    /** Follows a table's name where the planner, which has no statistics, might choose a worse index. */
+    abstract String using(String index);
+
+    /** Tests whether a column contains a parameter's text. */
+    abstract String contains(String column);
+
+    abstract RuntimeException translate(SQLException failure);
+
+    /** What this session remembers of a table. Only a writer that no other process shares a store with can. */
+    <K, V> @Nullable Map<K, Optional<V>> cache(String table) {
+        return null;
+    }
+
+    Optional<OutboxTable> outbox() {
+        return Optional.empty();
+    }
+
+    /** For a query of a table that has long columns. */
+    final <T> Asked<List<T>> askSized(String sql, Row.Reader<T> reader, List<@Nullable Object[]> parameters) {
+        return askWithin(sql, new ReadBound<>(reader, readBound), parameters);
+    }
+
+    final void boundReads(long bytes) {
+        readBound = bytes;
+    }
+
+    final <T> List<T> query(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {
+        return ask(sql, reader, parameters).await();
+    }
+
+    final <T> Optional<T> first(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {
+        return query(sql, reader, parameters).stream().findFirst();
+    }
+
+    final Connection connection() {
+        return connection;
+    }
+
+    final Connection pooled() {
+        return pooled;
+    }
+
+    /** The connection has no transaction open. */
+    void giveBack() {
+        try {
+            pooled.close();
+        } catch (SQLException broken) {
+            discard();
+        }
+    }
+
+    /** Ends the connection itself, which rolls back whatever it has open. The pool makes a new one. */
+    final void discard() {
+        try (pooled) {
+            connection.close();
+        } catch (SQLException alreadyBroken) {
+            // It is being thrown away because something is wrong with it.
+        }
+    }
+
+    static @Nullable Object[] values(@Nullable Object... parameters) {
+        return parameters;
+    }
+
+    static List<@Nullable Object[]> once(@Nullable Object... parameters) {
+        return Collections.singletonList(parameters);
+    }
+
+    static <T> List<@Nullable Object[]> each(Collection<T> items, Function<T, @Nullable Object[]> parameters) {
+        List<@Nullable Object[]> all = new ArrayList<>(items.size());
+        items.forEach(item -> all.add(parameters.apply(item)));
+        return all;
+    }
+
+    static <T> void readAll(ResultSet rows, Row.Reader<T> reader, List<T> into) throws SQLException {
+        try (rows) {
+            while (rows.next()) {
+                into.add(reader.read(new Row(rows)));
+            }
+        }
+    }
+
+    static @Nullable Object storable(@Nullable Object value) {
+        if (value instanceof Instant time) {
+            return time.toEpochMilli();
+        }
+        return value instanceof Duration duration ? (Object) duration.toMillis() : value;
+    }
+}

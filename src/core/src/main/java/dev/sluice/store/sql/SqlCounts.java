@@ -1,0 +1,78 @@
+package dev.sluice.store.sql;
+
+import static dev.sluice.store.sql.Layout.text;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.job.Counts;
+import dev.sluice.store.Asked;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** A row for each queue and type, found together by queue. */
+final class SqlCounts extends CachedTable<String, Map<String, Counts>> {
+    private record Id(String queue, String type) {}
+
+    private static final Statements<Id, Counts> SQL = new Statements<>(new Layout<Id, Counts>(
+            "job_counts",
+            List.of(text("queue", Id::queue), text("type", Id::type)),
+            row -> new Id(row.text(), row.text()),
+            List.of(),
+            Layout.counts(counts -> counts, List.of()),
+            (id, row) -> row.counts()));
+
+    private final Session session;
+
+    SqlCounts(Session session) {
+        super(session.cache("counts"));
+        this.session = session;
+    }
+
+    @Override
+    public Map<String, Map<String, Counts>> all() {
+        return byQueue(session.query(SQL.select, SQL.layout::entry));
+    }
+
+    @Override
+    public int size() {
+        return all().size();
+    }
+
+    @Override
+    Asked<Map<String, Map<String, Counts>>> load(Collection<String> queues) {
+        Asked<List<Map.Entry<Id, Counts>>> rows = session.askEach(
+                SQL.select + "WHERE queue = ?",
+                SQL.layout::entry,
+                Session.each(queues, queue -> Session.values(queue)));
+        return () -> byQueue(rows.await());
+    }
+
+    @Override
+    void store(List<Change<String, Map<String, Counts>>> queues) {
+        List<Change<Id, Counts>> rows = new ArrayList<>();
+        for (Change<String, Map<String, Counts>> queue : queues) {
+            Map<String, Counts> before = requireNonNullElse(queue.before(), Map.of());
+            Map<String, Counts> after = requireNonNullElse(queue.after(), Map.of());
+            Set<String> byType = new HashSet<>(before.keySet());
+            byType.addAll(after.keySet());
+            for (String type : byType) {
+                if (!Objects.equals(before.get(type), after.get(type))) {
+                    rows.add(new Change<>(new Id(queue.key(), type), before.get(type), after.get(type)));
+                }
+            }
+        }
+        new SqlTable<>(session, SQL, SqlTable.Use.READ_FIRST).store(rows);
+    }
+
+    private static Map<String, Map<String, Counts>> byQueue(List<Map.Entry<Id, Counts>> rows) {
+        Map<String, Map<String, Counts>> queues = new HashMap<>();
+        rows.forEach(row -> queues.computeIfAbsent(row.getKey().queue(), absent -> new HashMap<>())
+                .put(row.getKey().type(), row.getValue()));
+        return queues;
+    }
+}

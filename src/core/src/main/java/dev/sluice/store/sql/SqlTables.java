@@ -1,0 +1,141 @@
+package dev.sluice.store.sql;
+
+import dev.sluice.job.Counts;
+import dev.sluice.job.Payload;
+import dev.sluice.job.json.RawJson;
+import dev.sluice.store.Asked;
+import dev.sluice.store.AttemptTable;
+import dev.sluice.store.Backlog;
+import dev.sluice.store.BatchTable;
+import dev.sluice.store.EdgeTable;
+import dev.sluice.store.IdempotencyTable;
+import dev.sluice.store.JobTable;
+import dev.sluice.store.KeyTable;
+import dev.sluice.store.OutboxTable;
+import dev.sluice.store.QueueTable;
+import dev.sluice.store.ScheduleTable;
+import dev.sluice.store.StoredType;
+import dev.sluice.store.StoredWorker;
+import dev.sluice.store.Table;
+import dev.sluice.store.Tables;
+import dev.sluice.store.TooMuch;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** The tables, through one session. */
+class SqlTables implements Tables {
+    final Session session;
+    private final Asked<Instant> now;
+
+    SqlTables(Session session, Asked<Instant> now) {
+        this.session = session;
+        this.now = now;
+        session.boundReads(TooMuch.BYTES);
+    }
+
+    @Override
+    public Instant now() {
+        return now.await();
+    }
+
+    @Override
+    public JobTable jobs() {
+        return new SqlJobs(session);
+    }
+
+    @Override
+    public Backlog backlog() {
+        return new SqlBacklog(session);
+    }
+
+    @Override
+    public Table<Long, Payload> payloads() {
+        return new SqlTable<>(session, PlainTables.PAYLOADS, SqlTable.Use.BLIND);
+    }
+
+    @Override
+    public Optional<RawJson> input(long job) {
+        return session.first("SELECT input FROM payloads WHERE job = ?", row -> new RawJson(row.bytes()), job);
+    }
+
+    @Override
+    public Table<Long, RawJson> results() {
+        return new SqlTable<>(session, PlainTables.RESULTS, SqlTable.Use.BLIND);
+    }
+
+    @Override
+    public Table<Long, RawJson> checkpoints() {
+        return new SqlTable<>(session, PlainTables.CHECKPOINTS, SqlTable.Use.BLIND);
+    }
+
+    @Override
+    public Table<Long, RawJson> stacks() {
+        return new SqlTable<>(session, PlainTables.STACKS, SqlTable.Use.BLIND);
+    }
+
+    @Override
+    public Optional<OutboxTable> outbox() {
+        return session.outbox();
+    }
+
+    @Override
+    public AttemptTable attempts() {
+        return new SqlAttempts(session);
+    }
+
+    @Override
+    public EdgeTable edges() {
+        return new SqlEdges(session);
+    }
+
+    @Override
+    public QueueTable queues() {
+        return new SqlQueues(session);
+    }
+
+    @Override
+    public Table<String, Map<String, Counts>> counts() {
+        return new SqlCounts(session);
+    }
+
+    @Override
+    public KeyTable keys() {
+        return new SqlKeys(session);
+    }
+
+    @Override
+    public BatchTable batches() {
+        return new SqlBatches(session);
+    }
+
+    @Override
+    public IdempotencyTable idempotency() {
+        return new SqlIdempotency(session);
+    }
+
+    @Override
+    public ScheduleTable schedules() {
+        return new SqlSchedules(session);
+    }
+
+    @Override
+    public Table<String, RawJson> scheduledWork() {
+        return new SqlTable<>(session, PlainTables.SCHEDULED_WORK, SqlTable.Use.BLIND);
+    }
+
+    @Override
+    public Table<String, StoredType> types() {
+        return new SqlTable<>(session, PlainTables.TYPES, SqlTable.Use.HOT);
+    }
+
+    @Override
+    public Table<String, StoredWorker> workers() {
+        return new SqlTable<>(session, PlainTables.WORKERS, SqlTable.Use.READ_FIRST);
+    }
+
+    @Override
+    public Table<String, Instant> marks() {
+        return new SqlTable<>(session, PlainTables.MARKS, SqlTable.Use.BLIND);
+    }
+}

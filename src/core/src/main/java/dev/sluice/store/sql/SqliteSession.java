@@ -1,0 +1,252 @@
+package dev.sluice.store.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.store.Asked;
+import dev.sluice.store.Locks;
+import dev.sluice.store.News;
+import dev.sluice.store.StoreUnavailableException;
+import dev.sluice.store.Transaction;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteErrorCode;
+
+/** A connection to SQLite, which is in this process: every statement runs at once. */
+final class SqliteSession extends Session {
+    /** What a user can ask to be rid of. The other tables lose rows as every job runs. */
+    private static final Set<String> ERASED = Set.of("jobs", "batches", "schedules");
+
+    private static final int CACHED_ROWS = 12_000;
+    private static final int CACHED_STATEMENTS = 128;
+    private static final int SEQS_DRAWN = 1000;
+    private static final Set<Integer> STATEMENT_FAULTS = Set.of(
+            SQLiteErrorCode.SQLITE_ERROR.code,
+            SQLiteErrorCode.SQLITE_TOOBIG.code,
+            SQLiteErrorCode.SQLITE_CONSTRAINT.code,
+            SQLiteErrorCode.SQLITE_MISMATCH.code);
+
+    /** By what stands for their text, the one that was used longest ago first. */
+    private final Map<Object, PreparedStatement> statements = new LinkedHashMap<>(16, 0.75f, true);
+
+    private final Map<String, Map<?, ?>> caches = new HashMap<>();
+    private final InstantSource clock;
+    private final SqliteLog log;
+    private final Deque<Session> idle;
+    private long writes;
+
+    // Sequence numbers are drawn many at a time, so that most commits spare their row.
+    private long lastSeq;
+    private long lastDrawnSeq;
+
+    SqliteSession(DataSource pool, InstantSource clock, SqliteLog log, Deque<Session> idle) {
+        super(pool);
+        this.clock = clock;
+        this.idle = idle;
+        this.log = log;
+    }
+
+    @Override
+    Asked<Instant> beginRead() {
+        run(() -> pooled().setAutoCommit(false));
+        return stoppedClock();
+    }
+
+    @Override
+    Transaction beginWrite(Locks locks) {
+        if (writes++ == 0) {
+            query(SqliteLog.CHECKPOINTS_ON, Row::integer);
+            run(() -> pooled().setAutoCommit(false));
+        }
+
+        return new SoleWriter();
+    }
+
+    @Override
+    void commit() {
+        run(connection()::commit);
+    }
+
+    @Override
+    void rollBack() {
+        caches.clear();
+        lastDrawnSeq = lastSeq;
+        run(connection()::rollback);
+    }
+
+    @Override
+    <T> Asked<List<T>> ask(String sql, Row.Reader<T> reader, @Nullable Object... parameters) {
+        return askEach(sql, reader, Collections.singletonList(parameters));
+    }
+
+    @Override
+    <T> Asked<List<T>> askEach(String sql, Row.Reader<T> reader, List<@Nullable Object[]> parameters) {
+        List<T> found = new ArrayList<>();
+        run(() -> {
+            for (@Nullable Object[] each : parameters) {
+                readAll(bound(prepared(sql), each).executeQuery(), reader, found);
+            }
+        });
+        return () -> found;
+    }
+
+    @Override
+    <T> Asked<List<T>> askWithin(String sql, ReadBound<T> bound, List<@Nullable Object[]> parameters) {
+        return askEach(sql, bound, parameters);
+    }
+
+    @Override
+    void update(String sql, @Nullable Object... parameters) {
+        run(() -> bound(prepared(sql), parameters).executeUpdate());
+    }
+
+    @Override
+    void insertEach(Statements<?, ?> table, List<@Nullable Object[]> rows, String onConflict) {
+        for (int done = 0; done < rows.size(); ) {
+            SqliteInsert insert = SqliteInsert.ofFirst(table, rows.subList(done, rows.size()), onConflict);
+            run(() -> bound(prepared(insert.shape()), insert.parameters()).executeUpdate());
+            done += insert.shape().rows();
+        }
+    }
+
+    @Override
+    void updateEach(Statements<?, ?> table, List<@Nullable Object[]> rows) {
+        if (!rows.isEmpty()) {
+            runEach(table.update, rows);
+        }
+    }
+
+    @Override
+    void deleteEach(String table, String where, List<@Nullable Object[]> parameters) {
+        if (!parameters.isEmpty()) {
+            runEach("DELETE FROM " + table + " WHERE " + where, parameters);
+            if (ERASED.contains(table)) {
+                log.deleted();
+            }
+        }
+    }
+
+    @Override
+    String using(String index) {
+        return "INDEXED BY " + index + " ";
+    }
+
+    @Override
+    String contains(String column) {
+        return "instr(" + column + ", ?) > 0";
+    }
+
+    @Override
+    RuntimeException translate(SQLException failure) {
+        return STATEMENT_FAULTS.contains(failure.getErrorCode() & 0xff)
+                ? new StatementException(failure)
+                : new StoreUnavailableException(failure);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // A table's name settles its types.
+    <K, V> @Nullable Map<K, Optional<V>> cache(String table) {
+        return writes == 0 ? null : (Map<K, Optional<V>>) caches.computeIfAbsent(table, absent -> latestRows());
+    }
+
+    /** To prepare its statements again would cost more than most reads do. */
+    @Override
+    void giveBack() {
+        idle.push(this);
+    }
+
+    private Asked<Instant> stoppedClock() {
+        Instant now = Instant.ofEpochMilli(clock.millis());
+        return () -> now;
+    }
+
+    private static Map<Object, Object> latestRows() {
+        return new LinkedHashMap<>(16, 0.75f, true) {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<Object, Object> eldest) {
+                return size() > CACHED_ROWS;
+            }
+        };
+    }
+
+    private void runEach(String sql, List<@Nullable Object[]> rows) {
+        run(() -> {
+            PreparedStatement statement = prepared(sql);
+            for (@Nullable Object[] row : rows) {
+                bound(statement, row).addBatch();
+            }
+            statement.executeBatch();
+        });
+    }
+
+    private PreparedStatement prepared(Object sql) throws SQLException {
+        PreparedStatement statement = statements.get(sql);
+        if (statement == null) {
+            if (statements.size() == CACHED_STATEMENTS) {
+                requireNonNull(statements.remove(statements.keySet().iterator().next()))
+                        .close();
+            }
+            statement = connection().prepareStatement(sql.toString());
+            statements.put(sql, statement);
+        }
+        return statement;
+    }
+
+    private static PreparedStatement bound(PreparedStatement statement, @Nullable Object[] parameters)
+            throws SQLException {
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, storable(parameters[i]));
+        }
+        return statement;
+    }
+
+    private void run(SqlStep step) {
+        try {
+            step.run();
+        } catch (SQLException failure) {
+            throw translate(failure);
+        }
+    }
+
+    private final class SoleWriter extends SqlTransaction {
+        SoleWriter() {
+            super(SqliteSession.this, stoppedClock());
+        }
+
+        @Override
+        public boolean holds(String name) {
+            return true;
+        }
+
+        @Override
+        public void expectSeqs(int count) {}
+
+        @Override
+        public long nextSeq() {
+            if (lastSeq == lastDrawnSeq) {
+                lastDrawnSeq = query(
+                                "UPDATE sequence SET last_seq = last_seq + ? RETURNING last_seq",
+                                Row::number,
+                                SEQS_DRAWN)
+                        .get(0);
+                lastSeq = lastDrawnSeq - SEQS_DRAWN;
+            }
+            return ++lastSeq;
+        }
+
+        @Override
+        public void announce(News news) {}
+    }
+}

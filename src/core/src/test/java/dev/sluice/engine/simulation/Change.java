@@ -1,0 +1,116 @@
+package dev.sluice.engine.simulation;
+
+import dev.sluice.engine.Draft;
+import dev.sluice.engine.Replica;
+import dev.sluice.engine.command.CancelBatch;
+import dev.sluice.engine.command.ChangeJob;
+import dev.sluice.engine.command.ChangeMany;
+import dev.sluice.engine.command.Command;
+import dev.sluice.engine.command.DeleteQueue;
+import dev.sluice.engine.command.EditKey;
+import dev.sluice.engine.command.EditQueue;
+import dev.sluice.engine.command.JobAction;
+import dev.sluice.engine.command.Sweep;
+import dev.sluice.job.Attempt;
+import dev.sluice.job.Ids;
+import dev.sluice.job.Job;
+import dev.sluice.job.State;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * One commit, as it can be seen from outside.
+ *
+ * @param asked the commands that have been sent and not answered, some of which it may have applied
+ */
+record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> asked) {
+    /** Null for a job that is new. */
+    Job was(Job job) {
+        return before.jobs().get(job.seq());
+    }
+
+    /** Whether it has come from another queue. */
+    boolean moved(Job job) {
+        return was(job) != null && !was(job).spec().queue().equals(job.spec().queue());
+    }
+
+    List<Job> added() {
+        return after.where(job -> was(job) == null);
+    }
+
+    List<Job> started() {
+        return after.where(job -> job.attempts().size()
+                > (was(job) == null ? 0 : was(job).attempts().size()));
+    }
+
+    /** The attempt of a job that this commit has ended. */
+    Optional<Attempt> ended(Job job) {
+        Job was = was(job);
+        return was == null || was.state() != State.RUNNING
+                ? Optional.empty()
+                : Optional.of(job.attempts().get(was.attempts().size() - 1))
+                        .filter(attempt -> attempt.endedAt() != null);
+    }
+
+    <C> Stream<C> asked(Class<C> type) {
+        return asked.stream().filter(type::isInstance).map(type::cast);
+    }
+
+    boolean mayRetry(Job job) {
+        return asked.stream().anyMatch(command -> isAbout(command, JobAction.RETRY, job));
+    }
+
+    boolean mayRetryAny() {
+        return asked.stream()
+                .anyMatch(command -> (command instanceof ChangeJob one && one.action() == JobAction.RETRY)
+                        || (command instanceof ChangeMany many && many.action() == JobAction.RETRY));
+    }
+
+    List<Job> deleted() {
+        return before.where(job -> !after.jobs().containsKey(job.seq()));
+    }
+
+    boolean mayDelete(Job job) {
+        String mark = Draft.markOf(job.spec());
+        return deleted().stream().anyMatch(other -> mark.equals(Replica.CALLBACK + other.id()) && mayErase(other))
+                || mayErase(job)
+                || maySweep(job);
+    }
+
+    boolean mayErase(Job job) {
+        return asked.stream().anyMatch(command -> isAbout(command, JobAction.DELETE, job));
+    }
+
+    private boolean maySweep(Job job) {
+        return asked.stream()
+                .anyMatch(command -> (command instanceof Sweep sweep
+                        && (sweep.jobs().stream().anyMatch(old -> old.seq() == job.seq())
+                                || sweep.batches().stream()
+                                        .anyMatch(old -> job.batch() != null && old.seq() == Ids.seq(job.batch())))));
+    }
+
+    boolean mayCancel(Job job) {
+        return asked.stream()
+                .anyMatch(command ->
+                        (command instanceof CancelBatch all && all.id().equals(job.batch()))
+                                || isAbout(command, JobAction.CANCEL, job));
+    }
+
+    boolean mayEdit(String queue) {
+        return asked.stream()
+                .anyMatch(command ->
+                        (command instanceof EditQueue || command instanceof EditKey || command instanceof DeleteQueue)
+                                && command.locks().contains(queue));
+    }
+
+    private static boolean isAbout(Command<?> command, JobAction action, Job job) {
+        return (command instanceof ChangeJob one
+                        && one.action() == action
+                        && one.id().equals(job.id()))
+                || (command instanceof ChangeMany many
+                        && many.action() == action
+                        && many.jobs().contains(job.seq()));
+    }
+}

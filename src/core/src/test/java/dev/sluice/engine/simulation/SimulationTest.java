@@ -1,0 +1,96 @@
+package dev.sluice.engine.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.job.Batch;
+import dev.sluice.job.State;
+import dev.sluice.store.OpenStore;
+import dev.sluice.store.RiggedStore;
+import dev.sluice.store.Table;
+import dev.sluice.testkit.Store;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code -Dtest.seeds} sets how many histories are played, and {@code -Dtest.seed} replays one. */
+class SimulationTest {
+    private static final int SEEDS = Integer.getInteger("test.seeds", 2_000);
+    private static final Long REPLAY = Long.getLong("test.seed");
+
+    @ParameterizedTest
+    @CsvSource({"MEMORY, 1", "SQLITE, 100", "POSTGRES, 400"})
+    void noHistoryBreaksAPromise(Store kind, int oneIn) {
+        (REPLAY == null ? LongStream.range(0, SEEDS / oneIn) : LongStream.of(REPLAY)).forEach(seed -> {
+            try (OpenStore open = OpenStore.empty(kind)) {
+                new Simulation(seed, open.store()).run();
+            }
+        });
+    }
+
+    @Test
+    void seedAlwaysPlaysTheSameHistory() {
+        for (long seed = 0; seed < 20; seed++) {
+            assertThat(inMemory(seed).run())
+                    .isEqualTo(inMemory(seed).run())
+                    .isNotEqualTo(inMemory(seed + 1).run());
+        }
+    }
+
+    @Test
+    void catchesACountThatIsNotWritten() {
+        assertCaught("counts equal its rows", (method, arguments) -> {
+            if (method.equals("write")) {
+                arguments[0] = ((List<?>) arguments[0])
+                        .stream()
+                                .filter(change -> !(((Table.Change<?, ?>) change).after() instanceof Batch batch
+                                        && batch.counts().failed() > 0))
+                                .toList();
+            }
+        });
+    }
+
+    @Test
+    void catchesAnOrderThatOverlooksJobsWhichWaitForARetry() {
+        assertCaught("an ordered key's jobs start in order", (method, arguments) -> {
+            if (method.equals("oldest") && arguments[1] == State.SCHEDULED) {
+                arguments[0] = Map.of();
+            }
+        });
+    }
+
+    @Test
+    void catchesAFifoGroupThatOverlooksItsMessagesInFlight() {
+        assertCaught("an ordered key's jobs are in one claim", (method, arguments) -> {
+            if (method.equals("oldest") && arguments[1] == State.RUNNING) {
+                arguments[0] = Map.of();
+            }
+        });
+    }
+
+    @Test
+    void catchesAUniqueNameThatIsNotLookedUp() {
+        assertCaught("a unique name has one job", (method, arguments) -> {
+            if (method.equals("named")) {
+                arguments[0] = List.of();
+            }
+        });
+    }
+
+    private static void assertCaught(String promise, RiggedStore.Tap sabotage) {
+        assertThatThrownBy(() -> LongStream.range(0, 200).forEach(seed -> {
+                    Simulation simulation = inMemory(seed);
+                    simulation.store().tap(sabotage);
+                    simulation.run();
+                }))
+                .hasMessageContaining("-Dtest.seed=")
+                .hasMessageContaining(promise);
+    }
+
+    private static Simulation inMemory(long seed) {
+        return new Simulation(seed, OpenStore.empty(Store.MEMORY).store());
+    }
+}

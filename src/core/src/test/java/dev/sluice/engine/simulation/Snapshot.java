@@ -1,0 +1,122 @@
+package dev.sluice.engine.simulation;
+
+import dev.sluice.engine.Replica;
+import dev.sluice.job.Batch;
+import dev.sluice.job.Counts;
+import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
+import dev.sluice.job.QueueOptions.Order;
+import dev.sluice.job.QueueSettings;
+import dev.sluice.job.State;
+import dev.sluice.job.json.RawJson;
+import dev.sluice.store.AttemptTable;
+import dev.sluice.store.IdempotencyRecord;
+import dev.sluice.store.StoredKey;
+import dev.sluice.store.StoredQueue;
+import dev.sluice.store.StoredSchedule;
+import dev.sluice.store.Tables;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** All that the store holds after one commit. */
+record Snapshot(
+        Map<Long, Job> jobs,
+        Map<Long, Batch> batches,
+        Map<String, StoredQueue> queues,
+        Map<String, Map<String, Counts>> counts,
+        Map<StoredKey.Id, StoredKey> keys,
+        Map<Long, RawJson> inputs,
+        Map<Long, RawJson> results,
+        Map<Long, RawJson> checkpoints,
+        Map<String, IdempotencyRecord> idempotency,
+        Map<String, StoredSchedule> schedules,
+        Set<Long> withHistory) {
+
+    static Snapshot of(Tables tables) {
+        Map<Long, RawJson> inputs = new HashMap<>();
+        tables.payloads().all().forEach((job, payload) -> inputs.put(job, payload.input()));
+        Map<Long, Job> jobs = tables.jobs().all();
+        jobs.replaceAll((seq, job) -> tables.attempts().complete(job));
+        return new Snapshot(
+                jobs,
+                tables.batches().all(),
+                tables.queues().all(),
+                tables.counts().all(),
+                tables.keys().all(),
+                inputs,
+                tables.results().all(),
+                tables.checkpoints().all(),
+                tables.idempotency().all(),
+                tables.schedules().all(),
+                tables.attempts().all().keySet().stream()
+                        .map(AttemptTable.Id::job)
+                        .collect(Collectors.toSet()));
+    }
+
+    /** Without the keys, which any commit that meets them brings up to date with the clock. */
+    Snapshot withoutKeys() {
+        return new Snapshot(
+                jobs,
+                batches,
+                queues,
+                counts,
+                Map.of(),
+                inputs,
+                results,
+                checkpoints,
+                idempotency,
+                schedules,
+                withHistory);
+    }
+
+    QueueSettings settings(String queue) {
+        return queues.getOrDefault(queue, StoredQueue.DEFAULT).settings(Replica.DEFAULTS);
+    }
+
+    StoredKey.Control control(StoredKey.Id key) {
+        return keys.containsKey(key) ? keys.get(key).control() : StoredKey.Control.NONE;
+    }
+
+    Order order(StoredKey.Id key) {
+        return key.key().endsWith(JobSpec.CALLBACKS)
+                ? Order.NONE
+                : settings(key.queue()).options().order();
+    }
+
+    int concurrency(StoredKey.Id key) {
+        return Objects.requireNonNullElse(
+                control(key).limits().concurrency(),
+                settings(key.queue()).limits().keyConcurrency());
+    }
+
+    Double rate(StoredKey.Id key) {
+        Double own = control(key).limits().rate();
+        return own != null ? own : settings(key.queue()).options().keyRate();
+    }
+
+    List<Job> where(Predicate<Job> test) {
+        return jobs.values().stream().filter(test).toList();
+    }
+
+    List<Job> ofQueue(String queue, Predicate<State> state) {
+        return where(job -> state.test(job.state()) && job.spec().queue().equals(queue));
+    }
+
+    List<Job> ofKey(StoredKey.Id key, Predicate<State> state) {
+        return where(
+                job -> state.test(job.state()) && StoredKey.Id.of(job.spec()).equals(key));
+    }
+
+    /** The key's job that an order puts first among those that wait. */
+    Optional<Job> firstWaiting(StoredKey.Id key) {
+        return ofKey(key, state -> state == State.QUEUED || state == State.SCHEDULED).stream()
+                .min(Comparator.comparingLong(Job::seq));
+    }
+}

@@ -1,7 +1,0 @@
-/**
- * Bounds what callers can make Sluice hold: connections, requests, bodies and answers. It knows no protocol.
- */
-@NullMarked
-package dev.sluice.queue.budget;
-
-import org.jspecify.annotations.NullMarked;

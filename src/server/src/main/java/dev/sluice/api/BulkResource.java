@@ -1,0 +1,85 @@
+package dev.sluice.api;
+
+import static dev.sluice.quarkus.Calls.ask;
+
+import dev.sluice.access.AccessToken;
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
+import dev.sluice.engine.command.JobAction;
+import dev.sluice.job.json.Json;
+import dev.sluice.service.BulkActions;
+import dev.sluice.service.view.BulkResult;
+import dev.sluice.store.JobFilter;
+import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+
+@Path("/v1/jobs")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Jobs")
+public class BulkResource {
+    private final BulkActions bulk;
+    private final Bodies bodies;
+
+    BulkResource(BulkActions bulk, Bodies bodies) {
+        this.bulk = bulk;
+        this.bodies = bodies;
+    }
+
+    @POST
+    @Path("retry")
+    @Needs(Scope.OPERATE)
+    @Operation(operationId = "retryJobs", summary = "Retry the jobs that match a filter, as far as they fit")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = BulkRequest.class)))
+    public Uni<BulkResult> retry(RoutingContext route) {
+        return act(JobAction.RETRY, route);
+    }
+
+    @POST
+    @Path("cancel")
+    @Needs(Scope.OPERATE)
+    @Operation(operationId = "cancelJobs", summary = "Cancel the jobs that match a filter")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = BulkRequest.class)))
+    public Uni<BulkResult> cancel(RoutingContext route) {
+        return act(JobAction.CANCEL, route);
+    }
+
+    @POST
+    @Path("delete")
+    @Needs(Scope.OPERATE)
+    @Operation(operationId = "deleteJobs", summary = "Delete the jobs that match a filter and are not running")
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = BulkRequest.class)))
+    public Uni<BulkResult> delete(RoutingContext route) {
+        return act(JobAction.DELETE, route);
+    }
+
+    private Uni<BulkResult> act(JobAction action, RoutingContext route) {
+        return bodies.json(route.request(), body -> {
+            BulkRequest request = Json.read(body, BulkRequest.class);
+            JobFilter filter = request.checkedFilter().within(AccessToken.queuesOf(route));
+            return Boolean.TRUE.equals(request.dryRun())
+                    ? ask(caller -> bulk.dryRun(caller, filter))
+                    : ask(caller -> bulk.run(caller, action, filter));
+        });
+    }
+}

@@ -1,0 +1,136 @@
+package dev.sluice.api;
+
+import static dev.sluice.quarkus.Calls.ask;
+
+import dev.sluice.access.AccessToken;
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
+import dev.sluice.job.NewJob;
+import dev.sluice.job.StepResult;
+import dev.sluice.queue.WorkQueue;
+import dev.sluice.service.Jobs;
+import dev.sluice.service.request.JobRequest;
+import dev.sluice.service.request.Submissions;
+import dev.sluice.service.view.JobSummary;
+import dev.sluice.service.view.JobView;
+import dev.sluice.service.view.Page;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestResponse;
+
+@Path("/v1/jobs")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Jobs")
+public class JobsResource {
+    private final WorkQueue queue;
+    private final Jobs jobs;
+    private final Submissions submissions;
+    private final Bodies bodies;
+
+    JobsResource(WorkQueue queue, Jobs jobs, Submissions submissions, Bodies bodies) {
+        this.queue = queue;
+        this.jobs = jobs;
+        this.submissions = submissions;
+        this.bodies = bodies;
+    }
+
+    @POST
+    @Needs(Scope.SUBMIT)
+    @Operation(operationId = "submitJob", summary = "Submit a job")
+    @Parameter(name = "wait", ref = "wait")
+    @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY, in = ParameterIn.HEADER)
+    @RequestBody(
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_JSON,
+                            schema = @Schema(implementation = JobRequest.class)))
+    @APIResponse(responseCode = "202", description = "The job is stored")
+    @APIResponse(responseCode = "200", description = "The job became final within the wait")
+    public Uni<RestResponse<JobView>> submit(RoutingContext route) {
+        SubmitCall call = SubmitCall.of(route);
+        return bodies.json(route.request(), body -> {
+                    NewJob job = submissions.job(body, call.trace());
+                    call.checkMayWait(body.length);
+                    return queue.submit(job, call.idempotency(body), call.scope());
+                })
+                .chain(stored -> call.answer(stored, jobs));
+    }
+
+    @GET
+    @Needs(Scope.READ)
+    @Operation(operationId = "listJobs", summary = "List jobs, without their inputs and results")
+    @Parameter(name = "queue", ref = "queue")
+    @Parameter(name = "state", ref = "state")
+    @Parameter(name = "type", ref = "type")
+    @Parameter(name = "key", ref = "key")
+    @Parameter(name = "batch", ref = "batch")
+    @Parameter(name = "label", ref = "label")
+    @Parameter(name = "from", ref = "createdFrom")
+    @Parameter(name = "to", ref = "createdTo")
+    @Parameter(name = "error", ref = "error")
+    @Parameter(name = "limit", ref = "limit")
+    @Parameter(name = "cursor", ref = "cursor")
+    public Uni<Page<JobSummary>> list(RoutingContext route) {
+        Query query = Query.of(route.request());
+        return ask(caller -> jobs.list(
+                caller, FilterRequest.of(query).parsed().within(AccessToken.queuesOf(route)), query.paging()));
+    }
+
+    @GET
+    @Path("{id}")
+    @Needs({Scope.READ, Scope.SUBMIT})
+    @Operation(operationId = "getJob", summary = "Read a job, or wait until it is final")
+    @Parameter(name = "wait", ref = "wait")
+    public Uni<JobView> get(String id, HttpServerRequest request) {
+        return ask(caller -> jobs.get(caller, id, Query.of(request).waitTime()));
+    }
+
+    @GET
+    @Path("{id}/results")
+    @Needs({Scope.READ, Scope.WORK})
+    @Operation(operationId = "listResults", summary = "List the results of the jobs that a step comes after")
+    @Parameter(name = "limit", ref = "limit")
+    @Parameter(name = "cursor", ref = "cursor")
+    public Uni<Page<StepResult>> results(String id, RoutingContext route) {
+        return ask(caller -> jobs.results(caller, id, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
+    }
+
+    @POST
+    @Path("{id}/cancel")
+    @Needs(Scope.OPERATE)
+    @Operation(operationId = "cancelJob", summary = "Cancel a job, and stop it if it runs")
+    public Uni<JobView> cancel(String id, RoutingContext route) {
+        return ask(caller -> jobs.cancel(caller, id, AccessToken.queuesOf(route)));
+    }
+
+    @POST
+    @Path("{id}/retry")
+    @Needs(Scope.OPERATE)
+    @Operation(operationId = "retryJob", summary = "Reopen a failed or cancelled job, or run a scheduled one now")
+    public Uni<JobView> retry(String id, RoutingContext route) {
+        return ask(caller -> jobs.retry(caller, id, AccessToken.queuesOf(route)));
+    }
+
+    @DELETE
+    @Path("{id}")
+    @Needs(Scope.OPERATE)
+    @Operation(operationId = "deleteJob", summary = "Delete a job that is not running")
+    public Uni<Void> delete(String id, RoutingContext route) {
+        return ask(caller -> jobs.delete(caller, id, AccessToken.queuesOf(route)));
+    }
+}

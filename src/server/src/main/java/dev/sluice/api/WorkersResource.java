@@ -1,0 +1,39 @@
+package dev.sluice.api;
+
+import static dev.sluice.quarkus.Calls.ask;
+
+import dev.sluice.access.AccessToken;
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
+import dev.sluice.service.view.Page;
+import dev.sluice.worker.WorkerView;
+import dev.sluice.worker.Workers;
+import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+
+@Path("/v1/workers")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Workers")
+public class WorkersResource {
+    private final Workers workers;
+
+    WorkersResource(Workers workers) {
+        this.workers = workers;
+    }
+
+    @GET
+    @Needs(Scope.READ)
+    @Operation(operationId = "listWorkers", summary = "List the workers that have jobs, or have called lately")
+    @Parameter(name = "limit", ref = "limit")
+    @Parameter(name = "cursor", ref = "cursor")
+    public Uni<Page<WorkerView>> list(RoutingContext route) {
+        return ask(caller -> workers.list(caller, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
+    }
+}

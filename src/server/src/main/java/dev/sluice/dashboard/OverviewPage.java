@@ -1,0 +1,146 @@
+package dev.sluice.dashboard;
+
+import static dev.sluice.quarkus.Calls.ask;
+
+import dev.sluice.access.AccessToken;
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
+import dev.sluice.consumer.Slots;
+import dev.sluice.dashboard.view.Checkup;
+import dev.sluice.dashboard.view.Filters;
+import dev.sluice.dashboard.view.JobForm;
+import dev.sluice.dashboard.view.LaneLoad;
+import dev.sluice.dashboard.view.Overview;
+import dev.sluice.job.Lane;
+import dev.sluice.job.QueueScope;
+import dev.sluice.job.Refusal;
+import dev.sluice.job.State;
+import dev.sluice.outbox.InvalidRows;
+import dev.sluice.schedule.ScheduleView;
+import dev.sluice.schedule.Schedules;
+import dev.sluice.service.FullPlaces;
+import dev.sluice.service.Jobs;
+import dev.sluice.service.request.Paging;
+import dev.sluice.store.JobFilter;
+import dev.sluice.store.JobStore;
+import dev.sluice.worker.Workers;
+import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jspecify.annotations.Nullable;
+
+/** The front page. */
+@Path("/")
+class OverviewPage {
+    private static final Filters FAILED = Filters.NONE.in(State.FAILED);
+    private static final Paging FAILURES_SHOWN = Paging.of(null, 5);
+
+    private final Checkups checkups;
+    private final Schedules schedules;
+    private final Workers workers;
+    private final Jobs jobs;
+    private final Slots slots;
+    private final Activity activity;
+    private final InvalidRows outbox;
+    private final FullPlaces full;
+    private final boolean oneOfSeveral;
+
+    OverviewPage(
+            Checkups checkups,
+            Schedules schedules,
+            Workers workers,
+            Jobs jobs,
+            Slots slots,
+            Activity activity,
+            InvalidRows outbox,
+            FullPlaces full,
+            JobStore store) {
+        this.checkups = checkups;
+        this.schedules = schedules;
+        this.workers = workers;
+        this.jobs = jobs;
+        this.slots = slots;
+        this.activity = activity;
+        this.outbox = outbox;
+        this.full = full;
+        oneOfSeveral = store.replicas().isPresent();
+    }
+
+    @GET
+    @Needs(Scope.READ)
+    @Operation(hidden = true)
+    public Uni<Response> overview(RoutingContext request) {
+        QueueScope scope = AccessToken.queuesOf(request);
+        return checkups.all(scope)
+                .chain(queues ->
+                        overview(queues, scope, !AccessToken.of(request).equals(AccessToken.ANYONE)));
+    }
+
+    /** What a page that is not kept live asks, to learn whether the service and its store are still there. */
+    @GET
+    @Path("pulse")
+    @Needs(Scope.READ)
+    @Operation(hidden = true)
+    public Uni<Response> pulse() {
+        return ask(caller -> jobs.list(caller, JobFilter.ALL, Paging.of(null, 1)))
+                .map(read -> Answers.nothing());
+    }
+
+    @ServerExceptionMapper
+    Response refused(Refusal refusal, RoutingContext request) {
+        return Answers.refused(refusal, request);
+    }
+
+    private Uni<Response> overview(List<Checkup> queues, QueueScope scope, boolean needsToken) {
+        return Answers.page(
+                Uni.combine()
+                        .all()
+                        .unis(
+                                ask(caller -> full.among(
+                                        caller,
+                                        queues.stream().map(Checkup::queue).toList())),
+                                schedulesFrom(null, scope),
+                                ask(caller -> workers.unserved(caller, scope)),
+                                ask(caller -> jobs.list(caller, FAILED.within(scope), FAILURES_SHOWN)))
+                        .asTuple(),
+                read -> Templates.overview(
+                        Overview.of(
+                                queues,
+                                read.getItem1(),
+                                read.getItem2(),
+                                read.getItem3(),
+                                read.getItem4().items(),
+                                // A row may be meant for any queue.
+                                scope.isAll() ? outbox.latest() : Optional.empty(),
+                                Instant.now()),
+                        // It counts the jobs of every queue.
+                        scope.isAll() ? activity.chart(oneOfSeveral) : null,
+                        lanes(),
+                        JobForm.blank(),
+                        needsToken));
+    }
+
+    private Uni<List<ScheduleView>> schedulesFrom(@Nullable String cursor, QueueScope scope) {
+        return ask(caller -> schedules.list(caller, Paging.of(cursor, Paging.MAX_LIMIT), scope))
+                .chain(page -> page.next() == null
+                        ? Uni.createFrom().item(page.items())
+                        : schedulesFrom(page.next(), scope)
+                                .map(rest -> Stream.concat(page.items().stream(), rest.stream())
+                                        .toList()));
+    }
+
+    private List<LaneLoad> lanes() {
+        return Arrays.stream(Lane.values())
+                .map(lane -> LaneLoad.of(lane, slots.busy(lane), slots.size(lane)))
+                .toList();
+    }
+}

@@ -1,0 +1,162 @@
+package dev.sluice.dashboard;
+
+import static dev.sluice.quarkus.Calls.ask;
+
+import dev.sluice.access.AccessToken;
+import dev.sluice.access.Needs;
+import dev.sluice.access.Scope;
+import dev.sluice.dashboard.view.Limit;
+import dev.sluice.dashboard.view.LimitsForm;
+import dev.sluice.dashboard.view.QueueDetail;
+import dev.sluice.dashboard.view.QueueList;
+import dev.sluice.dashboard.view.Trouble;
+import dev.sluice.job.Refusal;
+import dev.sluice.service.FullPlaces;
+import dev.sluice.service.Keys;
+import dev.sluice.service.Queues;
+import dev.sluice.service.view.KeyView;
+import dev.sluice.service.view.Page;
+import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
+import jakarta.ws.rs.core.Response;
+import java.time.Instant;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jspecify.annotations.Nullable;
+
+/** The list of queues, a queue's page, and what can be done with a queue. */
+@Path("/queues")
+class QueuePages {
+    private static final KeyView.Unfinished NO_JOBS = new KeyView.Unfinished(0, 0, 0, 0);
+
+    private final Queues queues;
+    private final Keys keys;
+    private final Checkups checkups;
+    private final FullPlaces full;
+
+    QueuePages(Queues queues, Keys keys, Checkups checkups, FullPlaces full) {
+        this.queues = queues;
+        this.keys = keys;
+        this.checkups = checkups;
+        this.full = full;
+    }
+
+    @GET
+    @Needs(Scope.READ)
+    @Operation(hidden = true)
+    public Uni<Response> list(
+            @RestQuery @Nullable String name,
+            @RestQuery @Nullable String status,
+            @RestQuery @Nullable String cursor,
+            RoutingContext request) {
+        String label = FormFields.text(status);
+        Trouble trouble = label == null ? null : Trouble.of(label);
+        return Answers.page(
+                checkups.all(AccessToken.queuesOf(request)),
+                all -> Templates.queues(
+                        QueueList.of(all, FormFields.text(name), trouble, FormFields.text(cursor), Instant.now())));
+    }
+
+    @GET
+    @Path("{name}")
+    @Needs(Scope.READ)
+    @Operation(hidden = true)
+    public Uni<Response> queue(
+            @RestPath String name, @RestQuery @Nullable String key, @RestQuery @Nullable String cursor) {
+        String sought = key == null || key.isEmpty() ? null : key;
+        Uni<Page<KeyView>> listed = sought == null
+                ? ask(caller -> keys.list(caller, name, FormFields.text(cursor), FormFields.ROWS_A_PAGE))
+                : findKey(name, sought).map(found -> new Page<>(List.of(found), null));
+        return checkups.of(name)
+                .chain(queue -> Answers.page(
+                        Uni.combine()
+                                .all()
+                                .unis(ask(caller -> full.among(caller, List.of(queue.queue()))), listed)
+                                .asTuple(),
+                        read -> Templates.queue(QueueDetail.of(
+                                queue,
+                                read.getItem1(),
+                                sought,
+                                read.getItem2(),
+                                FormFields.text(cursor),
+                                Instant.now()))));
+    }
+
+    @POST
+    @Path("{name}/keys/pause")
+    @Needs(Scope.OPERATE)
+    @Operation(hidden = true)
+    public Uni<Response> pauseKey(@RestPath String name, @RestQuery @Nullable String key) {
+        return ask(caller -> keys.setPaused(caller, name, Refusal.required("key", key), true))
+                .map(paused -> Answers.done("Paused the key " + key + ". It still accepts jobs."));
+    }
+
+    @POST
+    @Path("{name}/keys/resume")
+    @Needs(Scope.OPERATE)
+    @Operation(hidden = true)
+    public Uni<Response> resumeKey(@RestPath String name, @RestQuery @Nullable String key) {
+        return ask(caller -> keys.setPaused(caller, name, Refusal.required("key", key), false))
+                .map(resumed -> Answers.done("Resumed the key " + key + "."));
+    }
+
+    @POST
+    @Path("{name}/pause")
+    @Needs(Scope.OPERATE)
+    @Operation(hidden = true)
+    public Uni<Response> pause(@RestPath String name) {
+        return ask(caller -> queues.setPaused(caller, name, true))
+                .map(queue -> Answers.done("Paused " + name + ". It still accepts jobs."));
+    }
+
+    @POST
+    @Path("{name}/resume")
+    @Needs(Scope.OPERATE)
+    @Operation(hidden = true)
+    public Uni<Response> resume(@RestPath String name) {
+        return ask(caller -> queues.setPaused(caller, name, false)).map(queue -> Answers.done("Resumed " + name + "."));
+    }
+
+    @GET
+    @Path("{name}/limits")
+    @Needs(Scope.READ)
+    @Operation(hidden = true)
+    public Uni<Response> limits(@RestPath String name) {
+        return Answers.page(ask(caller -> queues.get(caller, name)), queue -> Templates.limits(LimitsForm.of(queue)));
+    }
+
+    @POST
+    @Path("{name}/limits")
+    @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
+    @Needs(Scope.ADMIN)
+    @Operation(hidden = true)
+    public Uni<Response> setLimits(@RestPath String name, MultivaluedMap<String, String> form) {
+        return ask(caller -> queues.update(caller, name, current -> LimitsForm.edited(current, form)))
+                .onFailure(Refusal.class)
+                .transform(Limit::reworded)
+                .map(queue -> Answers.done("Saved the limits of " + name + "."));
+    }
+
+    @ServerExceptionMapper
+    Response refused(Refusal refusal, RoutingContext request) {
+        return Answers.refused(refusal, request);
+    }
+
+    /** Spaces round a key are dropped, unless it has jobs or is paused with them. */
+    private Uni<KeyView> findKey(String queue, String typed) {
+        return ask(caller -> keys.get(caller, queue, typed))
+                .chain(exact ->
+                        typed.isBlank() || exact.paused() || !exact.counts().equals(NO_JOBS)
+                                ? Uni.createFrom().item(exact)
+                                : ask(caller -> keys.get(caller, queue, typed.strip())));
+    }
+}

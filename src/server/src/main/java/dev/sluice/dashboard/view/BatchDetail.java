@@ -1,0 +1,67 @@
+package dev.sluice.dashboard.view;
+
+import dev.sluice.job.State;
+import dev.sluice.service.view.BatchView;
+import dev.sluice.service.view.Member;
+import io.quarkus.qute.TemplateData;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batch's page.
+ *
+ * @param failures its first failed members
+ * @param graph null unless one member comes after another
+ */
+@TemplateData
+public record BatchDetail(
+        BatchRow row,
+        List<Figure> totals,
+        List<Failure> failures,
+        @Nullable Graph graph) {
+    private static final int FAILURES_SHOWN = 10;
+
+    @TemplateData
+    public record Failure(String id, String label, @Nullable String error) {}
+
+    /** All that a spawned job has in common with its parent, whose commit stored it. */
+    private record Birth(@Nullable Instant at, List<Long> next) {}
+
+    public static BatchDetail of(BatchView batch, List<Member> members, Instant now) {
+        Filters itsJobs = Filters.NONE.with("batch", batch.id());
+        List<Step> steps = steps(batch, members);
+
+        return new BatchDetail(
+                BatchRow.of(batch, now),
+                Figure.all(batch.counts(), itsJobs),
+                steps.stream()
+                        .filter(step -> step.state() == State.FAILED)
+                        .limit(FAILURES_SHOWN)
+                        .map(step -> new Failure(step.id(), step.label(), step.error()))
+                        .toList(),
+                steps.stream().allMatch(step -> step.after().isEmpty()) ? null : Graph.of(steps, itsJobs));
+    }
+
+    private static List<Step> steps(BatchView batch, List<Member> members) {
+        Map<Long, List<String>> after = new HashMap<>();
+        Map<Birth, String> parents = new HashMap<>();
+        for (Member job : members) {
+            List<Long> next = job.next();
+            next.forEach(step ->
+                    after.computeIfAbsent(step, none -> new ArrayList<>()).add(job.id()));
+            String parent = parents.get(new Birth(job.createdAt(), next));
+            if (parent != null && job.createdAt().isAfter(batch.createdAt())) {
+                after.computeIfAbsent(job.seq(), none -> new ArrayList<>()).add(parent);
+            }
+            parents.putIfAbsent(new Birth(job.finishedAt(), next), job.id());
+        }
+        return members.stream()
+                .map(job -> new Step(
+                        job.id(), job.label(), job.state(), job.error(), after.getOrDefault(job.seq(), List.of())))
+                .toList();
+    }
+}

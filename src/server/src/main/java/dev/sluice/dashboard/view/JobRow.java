@@ -1,0 +1,62 @@
+package dev.sluice.dashboard.view;
+
+import dev.sluice.job.Attempt;
+import dev.sluice.job.State;
+import dev.sluice.service.view.JobSummary;
+import dev.sluice.worker.WaitReasons;
+import io.quarkus.qute.TemplateData;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job in a list.
+ *
+ * @param worker the one that has it now
+ * @param when its end if it has one, else its next start if that lies ahead, else its submit
+ */
+@TemplateData
+public record JobRow(
+        String id,
+        String state,
+        String type,
+        String queue,
+        @Nullable String key,
+        String keyHref,
+        String attempts,
+        @Nullable String error,
+        @Nullable Holdup holdup,
+        @Nullable String worker,
+        String event,
+        Moment when) {
+    private static final int ERROR_CHARS = 200;
+
+    static JobRow of(JobSummary job, WaitReasons.@Nullable Wait wait, Instant now) {
+        List<Attempt> attempts = job.attempts();
+        String event = "submitted";
+        Instant when = job.createdAt();
+        if (job.finishedAt() != null) {
+            event = "ended";
+            when = job.finishedAt();
+        } else if (job.state() == State.SCHEDULED) {
+            event = "due";
+            when = job.runAt();
+        }
+        return new JobRow(
+                job.id(),
+                job.state().label(),
+                job.type(),
+                job.queue(),
+                job.key(),
+                Filters.NONE.with("key", job.key()).href(),
+                Words.count(
+                        attempts.isEmpty()
+                                ? 0
+                                : attempts.get(attempts.size() - 1).number()),
+                job.error() == null ? null : Words.clip(job.error(), ERROR_CHARS),
+                wait == null ? null : Holdup.of(job, wait, now),
+                job.state() == State.RUNNING ? attempts.get(attempts.size() - 1).worker() : null,
+                event,
+                Moment.of(when, now));
+    }
+}

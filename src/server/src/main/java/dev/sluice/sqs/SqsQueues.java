@@ -1,0 +1,89 @@
+package dev.sluice.sqs;
+
+import static dev.sluice.quarkus.Calls.ask;
+
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.command.EditQueue;
+import dev.sluice.job.MessageProfile;
+import dev.sluice.service.Queues;
+import dev.sluice.service.Reader;
+import dev.sluice.settings.ServerSettings;
+import dev.sluice.store.StoredQueue;
+import dev.sluice.store.Tables;
+import io.quarkus.runtime.StartupEvent;
+import io.smallrye.mutiny.Uni;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import jakarta.interceptor.Interceptor;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Finds and changes the queues that requests name, within their token's reach. */
+@Singleton
+class SqsQueues {
+    private final Reader reader;
+    private final Engine engine;
+
+    SqsQueues(Reader reader, Engine engine) {
+        this.reader = reader;
+        this.engine = engine;
+    }
+
+    /** Before the first change of a queue, which may be that of {@code sluice.config}. */
+    void keepOrderByName(
+            @Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) StartupEvent boot,
+            ServerSettings settings,
+            Queues queues) {
+        if (settings.sqs().account().isPresent()) {
+            queues.deriveProfiles((name, kept) -> SqsQueue.byName(name, kept, Instant.now()));
+        }
+    }
+
+    static Optional<SqsQueue> find(Tables tables, Call call, String name) {
+        call.scope().check(name);
+        return Queues.find(tables, name).map(row -> {
+            // Not even whether it is a FIFO queue is known.
+            row.options().requireWhole();
+            return new SqsQueue(row, tables.now());
+        });
+    }
+
+    /** The queues whose dead letters go to this one. */
+    static Stream<String> sourcesOf(Tables tables, String queue) {
+        return tables.queues().all().values().stream()
+                .filter(row -> Optional.ofNullable(row.options().profile())
+                        .map(MessageProfile::deadLetter)
+                        .filter(rule -> rule.queue().equals(queue))
+                        .isPresent())
+                .map(StoredQueue::name);
+    }
+
+    /** The queue of the request's {@code QueueUrl}. */
+    Uni<SqsQueue> of(Call call) {
+        return read(call, (tables, queue) -> queue);
+    }
+
+    <T> Uni<T> read(Call call, BiFunction<Tables, SqsQueue, T> query) {
+        String name = call.queueName();
+        return ask(caller -> reader.<Uni<T>>read(caller, tables -> {
+                    SqsQueue queue = find(tables, call, name).orElseThrow(SqsError::noQueue);
+                    return queue.lacksOrder()
+                            ? edit(queue, UnaryOperator.identity()).chain(() -> read(call, query))
+                            : Uni.createFrom().item(query.apply(tables, queue));
+                }))
+                .chain(answer -> answer);
+    }
+
+    /** The change gets the profile as it is at the commit, and may throw nothing but a {@link Refusal}. */
+    Uni<MessageProfile> edit(SqsQueue queue, UnaryOperator<MessageProfile> change) {
+        return ask(caller -> engine.run(
+                        caller,
+                        new EditQueue(
+                                queue.name(), false, old -> old.with(change.apply(queue.profileOf(old.options()))))))
+                .map(settings -> queue.profileOf(settings.options()));
+    }
+}

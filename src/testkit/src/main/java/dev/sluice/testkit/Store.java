@@ -1,0 +1,8 @@
+package dev.sluice.testkit;
+
+/** The values of {@code sluice.store}. */
+public enum Store {
+    MEMORY,
+    SQLITE,
+    POSTGRES
+}

@@ -35,7 +35,6 @@ class ArchitectureTest {
         "address, job",
         "store, job address",
         "engine, job store",
-        "replica, job store engine",
         "service, job address store engine",
         "worker, job store engine service",
         "message, job store engine service",
@@ -44,10 +43,10 @@ class ArchitectureTest {
         "queue, job engine service core quarkus consumer",
         "settings, job",
         "access, job settings",
-        "budget, job engine quarkus",
+        "budget, job engine core quarkus",
         "outbound, job address quarkus settings",
         "handler, job quarkus settings outbound",
-        "sqs, job store engine service worker message quarkus settings access"
+        "sqs, job store engine service worker message core quarkus settings access"
     })
     void packageUsesOnlyThoseBelowIt(String name, String below) {
         String[] allowed = Stream.of((name + " " + below).split(" ", -1))

@@ -3,13 +3,12 @@ package dev.sluice.core;
 import dev.sluice.engine.Engine;
 import dev.sluice.engine.EngineThread;
 import dev.sluice.engine.claim.Claimant;
+import dev.sluice.engine.command.FindWork;
 import dev.sluice.engine.state.Environment;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.message.Messages;
 import dev.sluice.outbox.InvalidRows;
 import dev.sluice.outbox.Relay;
-import dev.sluice.replica.Recovery;
-import dev.sluice.replica.ReplicaLease;
 import dev.sluice.schedule.ClockSetbacks;
 import dev.sluice.schedule.Firings;
 import dev.sluice.schedule.Schedules;
@@ -23,6 +22,7 @@ import dev.sluice.service.Observers;
 import dev.sluice.service.QueueObserver;
 import dev.sluice.service.Queues;
 import dev.sluice.service.Reader;
+import dev.sluice.service.ReplicaLease;
 import dev.sluice.service.Retention;
 import dev.sluice.service.Tracing;
 import dev.sluice.service.Upkeep;
@@ -91,7 +91,7 @@ public final class Core {
 
     private final Options options;
     private final EngineThread engineThread;
-    private final Recovery recovery;
+
     private final Watchers watchers;
     private final Upkeep upkeep = new Upkeep();
 
@@ -119,8 +119,8 @@ public final class Core {
         engine = new Engine(store, environment, options.producers(), System::nanoTime);
         engineThread = new EngineThread(engine);
         reader = new Reader(store, engine);
-        recovery = new Recovery(engine, store);
-        lease = new ReplicaLease(store, recovery, environment.replica(), options.lease());
+
+        lease = new ReplicaLease(store, engine, environment.replica(), options.lease());
         watchers = new Watchers(reader);
         observers = new Observers(observing);
         fullPlaces = new FullPlaces(reader, environment);
@@ -145,7 +145,7 @@ public final class Core {
     public void open() {
         lease.start();
         engineThread.start();
-        recovery.atStart().join();
+        engine.submit(new FindWork()).exceptionally(outage -> false).join();
     }
 
     /** Begins what it does by itself, once the queues and types that this may need are in place. */

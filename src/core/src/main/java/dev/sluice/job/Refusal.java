@@ -7,14 +7,21 @@ public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public enum Reason {
-        INVALID,
-        FORBIDDEN,
-        NOT_FOUND,
-        WRONG_STATE,
-        TOO_LARGE,
-        KEY_REUSED,
-        FULL,
-        UNAVAILABLE;
+        INVALID(400),
+        FORBIDDEN(403),
+        NOT_FOUND(404),
+        WRONG_STATE(409),
+        TOO_LARGE(413),
+        KEY_REUSED(422),
+        FULL(429),
+        UNAVAILABLE(503);
+
+        /** What HTTP calls it. */
+        public final int status;
+
+        Reason(int status) {
+            this.status = status;
+        }
 
         /** Whether the same request may succeed later. */
         public boolean isPassing() {

@@ -5,12 +5,11 @@ import static dev.sluice.quarkus.Calls.ask;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.job.Limits;
 import dev.sluice.job.NewBatch;
 import dev.sluice.queue.WorkQueue;
-import dev.sluice.service.Batches;
 import dev.sluice.service.request.BatchRequest;
-import dev.sluice.service.request.Submissions;
 import dev.sluice.service.view.BatchView;
 import dev.sluice.service.view.Page;
 import io.smallrye.mutiny.Uni;
@@ -23,10 +22,8 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
-import org.eclipse.microprofile.openapi.annotations.media.Content;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestResponse;
@@ -36,14 +33,12 @@ import org.jboss.resteasy.reactive.RestResponse;
 @Tag(name = "Batches")
 public class BatchesResource {
     private final WorkQueue queue;
-    private final Batches batches;
-    private final Submissions submissions;
+    private final Core core;
     private final Bodies bodies;
 
-    BatchesResource(WorkQueue queue, Batches batches, Submissions submissions, Bodies bodies) {
+    BatchesResource(WorkQueue queue, Core core, Bodies bodies) {
         this.queue = queue;
-        this.batches = batches;
-        this.submissions = submissions;
+        this.core = core;
         this.bodies = bodies;
     }
 
@@ -52,21 +47,17 @@ public class BatchesResource {
     @Operation(operationId = "submitBatch", summary = "Submit many jobs, all or none")
     @Parameter(name = "wait", ref = "wait")
     @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY, in = ParameterIn.HEADER)
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = BatchRequest.class)))
+    @RequestBodySchema(BatchRequest.class)
     @APIResponse(responseCode = "202", description = "The batch is stored")
     @APIResponse(responseCode = "200", description = "The batch finished within the wait")
     public Uni<RestResponse<BatchView>> submit(RoutingContext route) {
         SubmitCall call = SubmitCall.of(route);
         return bodies.largeJson(route.request(), body -> {
-                    NewBatch batch = submissions.batch(body, call.trace());
+                    NewBatch batch = core.submissions.batch(body, call.trace());
                     call.checkMayWait(Math.min(body.length, Limits.JOB_BYTES));
                     return queue.submit(batch, call.idempotency(body), call.scope());
                 })
-                .chain(stored -> call.answer(stored, batches));
+                .chain(stored -> call.answer(stored, core));
     }
 
     @GET
@@ -75,7 +66,8 @@ public class BatchesResource {
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<BatchView>> list(RoutingContext route) {
-        return ask(caller -> batches.list(caller, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
+        return ask(
+                caller -> core.batches.list(caller, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
     }
 
     @GET
@@ -84,7 +76,7 @@ public class BatchesResource {
     @Operation(operationId = "getBatch", summary = "Read a batch's counts, or wait until it is finished")
     @Parameter(name = "wait", ref = "wait")
     public Uni<BatchView> get(String id, HttpServerRequest request) {
-        return ask(caller -> batches.get(caller, id, Query.of(request).waitTime()));
+        return ask(caller -> core.batches.get(caller, id, Query.of(request).waitTime()));
     }
 
     @POST
@@ -92,7 +84,7 @@ public class BatchesResource {
     @Needs(Scope.OPERATE)
     @Operation(operationId = "cancelBatch", summary = "Cancel the unfinished members")
     public Uni<BatchView> cancel(String id) {
-        return ask(caller -> batches.cancel(caller, id));
+        return ask(caller -> core.batches.cancel(caller, id));
     }
 
     @POST
@@ -100,6 +92,6 @@ public class BatchesResource {
     @Needs(Scope.OPERATE)
     @Operation(operationId = "retryBatch", summary = "Reopen the failed members that fit")
     public Uni<BatchView> retry(String id) {
-        return ask(caller -> batches.retry(caller, id));
+        return ask(caller -> core.batches.retry(caller, id));
     }
 }

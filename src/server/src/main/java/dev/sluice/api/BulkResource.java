@@ -5,9 +5,9 @@ import static dev.sluice.quarkus.Calls.ask;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.engine.command.JobAction;
 import dev.sluice.job.json.Json;
-import dev.sluice.service.BulkActions;
 import dev.sluice.service.view.BulkResult;
 import dev.sluice.store.JobFilter;
 import io.smallrye.mutiny.Uni;
@@ -17,20 +17,18 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.eclipse.microprofile.openapi.annotations.media.Content;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
 @Path("/v1/jobs")
 @Produces(MediaType.APPLICATION_JSON)
 @Tag(name = "Jobs")
 public class BulkResource {
-    private final BulkActions bulk;
+    private final Core core;
     private final Bodies bodies;
 
-    BulkResource(BulkActions bulk, Bodies bodies) {
-        this.bulk = bulk;
+    BulkResource(Core core, Bodies bodies) {
+        this.core = core;
         this.bodies = bodies;
     }
 
@@ -38,11 +36,7 @@ public class BulkResource {
     @Path("retry")
     @Needs(Scope.OPERATE)
     @Operation(operationId = "retryJobs", summary = "Retry the jobs that match a filter, as far as they fit")
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = BulkRequest.class)))
+    @RequestBodySchema(BulkRequest.class)
     public Uni<BulkResult> retry(RoutingContext route) {
         return act(JobAction.RETRY, route);
     }
@@ -51,11 +45,7 @@ public class BulkResource {
     @Path("cancel")
     @Needs(Scope.OPERATE)
     @Operation(operationId = "cancelJobs", summary = "Cancel the jobs that match a filter")
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = BulkRequest.class)))
+    @RequestBodySchema(BulkRequest.class)
     public Uni<BulkResult> cancel(RoutingContext route) {
         return act(JobAction.CANCEL, route);
     }
@@ -64,11 +54,7 @@ public class BulkResource {
     @Path("delete")
     @Needs(Scope.OPERATE)
     @Operation(operationId = "deleteJobs", summary = "Delete the jobs that match a filter and are not running")
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = BulkRequest.class)))
+    @RequestBodySchema(BulkRequest.class)
     public Uni<BulkResult> delete(RoutingContext route) {
         return act(JobAction.DELETE, route);
     }
@@ -78,8 +64,8 @@ public class BulkResource {
             BulkRequest request = Json.read(body, BulkRequest.class);
             JobFilter filter = request.checkedFilter().within(AccessToken.queuesOf(route));
             return Boolean.TRUE.equals(request.dryRun())
-                    ? ask(caller -> bulk.dryRun(caller, filter))
-                    : ask(caller -> bulk.run(caller, action, filter));
+                    ? ask(caller -> core.bulk.dryRun(caller, filter))
+                    : ask(caller -> core.bulk.run(caller, action, filter));
         });
     }
 }

@@ -5,9 +5,9 @@ import static dev.sluice.quarkus.Calls.ask;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.job.json.Json;
 import dev.sluice.worker.ClaimRequest;
-import dev.sluice.worker.Claims;
 import dev.sluice.worker.HeartbeatRequest;
 import dev.sluice.worker.SettleRequest;
 import dev.sluice.worker.StopRequest;
@@ -19,51 +19,41 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.eclipse.microprofile.openapi.annotations.media.Content;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
 @Path("/v1/claims")
 @Produces(MediaType.APPLICATION_JSON)
 @Tag(name = "Workers")
 public class ClaimsResource {
-    private final Claims claims;
+    private final Core core;
     private final Bodies bodies;
 
-    ClaimsResource(Claims claims, Bodies bodies) {
-        this.claims = claims;
+    ClaimsResource(Core core, Bodies bodies) {
+        this.core = core;
         this.bodies = bodies;
     }
 
     @POST
     @Needs(Scope.WORK)
     @Operation(operationId = "claimJobs", summary = "Settle earlier jobs, and claim more or wait for them")
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = ClaimRequest.class)))
+    @RequestBodySchema(ClaimRequest.class)
     public Uni<WorkerAnswers.Round> claim(RoutingContext route) {
         return bodies.prompt(
                 route.request(),
                 body -> ask(caller ->
-                        claims.claim(caller, Json.read(body, ClaimRequest.class), AccessToken.queuesOf(route))));
+                        core.claims.claim(caller, Json.read(body, ClaimRequest.class), AccessToken.queuesOf(route))));
     }
 
     @POST
     @Path("heartbeat")
     @Needs(Scope.WORK)
     @Operation(operationId = "heartbeat", summary = "Renew leases, and hear of a cancel")
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = HeartbeatRequest.class)))
+    @RequestBodySchema(HeartbeatRequest.class)
     public Uni<WorkerAnswers.Beats> heartbeat(RoutingContext route) {
         return bodies.prompt(
                 route.request(),
-                body -> ask(caller -> claims.heartbeat(
+                body -> ask(caller -> core.claims.heartbeat(
                         caller, Json.read(body, HeartbeatRequest.class), AccessToken.queuesOf(route))));
     }
 
@@ -71,29 +61,21 @@ public class ClaimsResource {
     @Path("settle")
     @Needs(Scope.WORK)
     @Operation(operationId = "settle", summary = "Report how attempts ended")
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = SettleRequest.class)))
+    @RequestBodySchema(SettleRequest.class)
     public Uni<WorkerAnswers.Settlement> settle(RoutingContext route) {
         return bodies.prompt(
                 route.request(),
                 body -> ask(caller ->
-                        claims.settle(caller, Json.read(body, SettleRequest.class), AccessToken.queuesOf(route))));
+                        core.claims.settle(caller, Json.read(body, SettleRequest.class), AccessToken.queuesOf(route))));
     }
 
     @POST
     @Path("stop")
     @Needs(Scope.WORK)
     @Operation(operationId = "stopClaims", summary = "End the claims of a worker that still wait")
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = StopRequest.class)))
+    @RequestBodySchema(StopRequest.class)
     public Uni<WorkerAnswers.Stopped> stop(RoutingContext route) {
         return bodies.prompt(
-                route.request(), body -> ask(caller -> claims.stop(caller, Json.read(body, StopRequest.class))));
+                route.request(), body -> ask(caller -> core.claims.stop(caller, Json.read(body, StopRequest.class))));
     }
 }

@@ -5,12 +5,11 @@ import static dev.sluice.quarkus.Calls.ask;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.StepResult;
 import dev.sluice.queue.WorkQueue;
-import dev.sluice.service.Jobs;
 import dev.sluice.service.request.JobRequest;
-import dev.sluice.service.request.Submissions;
 import dev.sluice.service.view.JobSummary;
 import dev.sluice.service.view.JobView;
 import dev.sluice.service.view.Page;
@@ -25,10 +24,8 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
-import org.eclipse.microprofile.openapi.annotations.media.Content;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestResponse;
@@ -38,14 +35,12 @@ import org.jboss.resteasy.reactive.RestResponse;
 @Tag(name = "Jobs")
 public class JobsResource {
     private final WorkQueue queue;
-    private final Jobs jobs;
-    private final Submissions submissions;
+    private final Core core;
     private final Bodies bodies;
 
-    JobsResource(WorkQueue queue, Jobs jobs, Submissions submissions, Bodies bodies) {
+    JobsResource(WorkQueue queue, Core core, Bodies bodies) {
         this.queue = queue;
-        this.jobs = jobs;
-        this.submissions = submissions;
+        this.core = core;
         this.bodies = bodies;
     }
 
@@ -54,21 +49,17 @@ public class JobsResource {
     @Operation(operationId = "submitJob", summary = "Submit a job")
     @Parameter(name = "wait", ref = "wait")
     @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY, in = ParameterIn.HEADER)
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = JobRequest.class)))
+    @RequestBodySchema(JobRequest.class)
     @APIResponse(responseCode = "202", description = "The job is stored")
     @APIResponse(responseCode = "200", description = "The job became final within the wait")
     public Uni<RestResponse<JobView>> submit(RoutingContext route) {
         SubmitCall call = SubmitCall.of(route);
         return bodies.json(route.request(), body -> {
-                    NewJob job = submissions.job(body, call.trace());
+                    NewJob job = core.submissions.job(body, call.trace());
                     call.checkMayWait(body.length);
                     return queue.submit(job, call.idempotency(body), call.scope());
                 })
-                .chain(stored -> call.answer(stored, jobs));
+                .chain(stored -> call.answer(stored, core));
     }
 
     @GET
@@ -87,7 +78,7 @@ public class JobsResource {
     @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<JobSummary>> list(RoutingContext route) {
         Query query = Query.of(route.request());
-        return ask(caller -> jobs.list(
+        return ask(caller -> core.jobs.list(
                 caller, FilterRequest.of(query).parsed().within(AccessToken.queuesOf(route)), query.paging()));
     }
 
@@ -97,7 +88,7 @@ public class JobsResource {
     @Operation(operationId = "getJob", summary = "Read a job, or wait until it is final")
     @Parameter(name = "wait", ref = "wait")
     public Uni<JobView> get(String id, HttpServerRequest request) {
-        return ask(caller -> jobs.get(caller, id, Query.of(request).waitTime()));
+        return ask(caller -> core.jobs.get(caller, id, Query.of(request).waitTime()));
     }
 
     @GET
@@ -107,7 +98,8 @@ public class JobsResource {
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<StepResult>> results(String id, RoutingContext route) {
-        return ask(caller -> jobs.results(caller, id, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
+        return ask(caller ->
+                core.jobs.results(caller, id, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
     }
 
     @POST
@@ -115,7 +107,7 @@ public class JobsResource {
     @Needs(Scope.OPERATE)
     @Operation(operationId = "cancelJob", summary = "Cancel a job, and stop it if it runs")
     public Uni<JobView> cancel(String id, RoutingContext route) {
-        return ask(caller -> jobs.cancel(caller, id, AccessToken.queuesOf(route)));
+        return ask(caller -> core.jobs.cancel(caller, id, AccessToken.queuesOf(route)));
     }
 
     @POST
@@ -123,7 +115,7 @@ public class JobsResource {
     @Needs(Scope.OPERATE)
     @Operation(operationId = "retryJob", summary = "Reopen a failed or cancelled job, or run a scheduled one now")
     public Uni<JobView> retry(String id, RoutingContext route) {
-        return ask(caller -> jobs.retry(caller, id, AccessToken.queuesOf(route)));
+        return ask(caller -> core.jobs.retry(caller, id, AccessToken.queuesOf(route)));
     }
 
     @DELETE
@@ -131,6 +123,6 @@ public class JobsResource {
     @Needs(Scope.OPERATE)
     @Operation(operationId = "deleteJob", summary = "Delete a job that is not running")
     public Uni<Void> delete(String id, RoutingContext route) {
-        return ask(caller -> jobs.delete(caller, id, AccessToken.queuesOf(route)));
+        return ask(caller -> core.jobs.delete(caller, id, AccessToken.queuesOf(route)));
     }
 }

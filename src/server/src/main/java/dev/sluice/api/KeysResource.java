@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.job.json.Json;
-import dev.sluice.service.Keys;
 import dev.sluice.service.request.KeyRequest;
 import dev.sluice.service.request.Paging;
 import dev.sluice.service.view.KeyView;
@@ -21,21 +21,19 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.eclipse.microprofile.openapi.annotations.media.Content;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
 @Path("/v1/queues/{name}/keys")
 @Produces(MediaType.APPLICATION_JSON)
 @Tag(name = "Keys")
 public class KeysResource {
-    private final Keys keys;
+    private final Core core;
     private final Bodies bodies;
 
-    KeysResource(Keys keys, Bodies bodies) {
-        this.keys = keys;
+    KeysResource(Core core, Bodies bodies) {
+        this.core = core;
         this.bodies = bodies;
     }
 
@@ -46,7 +44,7 @@ public class KeysResource {
     @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<KeyView>> list(String name, HttpServerRequest request) {
         Query query = Query.of(request);
-        return ask(caller -> keys.list(
+        return ask(caller -> core.keys.list(
                 caller, name, query.text("cursor"), requireNonNullElse(query.number("limit"), Paging.DEFAULT_LIMIT)));
     }
 
@@ -55,21 +53,17 @@ public class KeysResource {
     @Needs(Scope.READ)
     @Operation(operationId = "getKey", summary = "Read a key's settings and counts")
     public Uni<KeyView> get(String name, String key) {
-        return ask(caller -> keys.get(caller, name, key));
+        return ask(caller -> core.keys.get(caller, name, key));
     }
 
     @PUT
     @Path("{key}")
     @Needs(Scope.ADMIN)
     @Operation(operationId = "putKey", summary = "Replace a key's own settings")
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = KeyRequest.class)))
+    @RequestBodySchema(KeyRequest.class)
     public Uni<KeyView> put(String name, String key, HttpServerRequest request) {
         return bodies.json(
-                request, body -> ask(caller -> keys.put(caller, name, key, Json.read(body, KeyRequest.class))));
+                request, body -> ask(caller -> core.keys.put(caller, name, key, Json.read(body, KeyRequest.class))));
     }
 
     @DELETE
@@ -77,7 +71,7 @@ public class KeysResource {
     @Needs(Scope.ADMIN)
     @Operation(operationId = "deleteKey", summary = "Take a key's own settings away")
     public Uni<Void> delete(String name, String key) {
-        return ask(caller -> keys.delete(caller, name, key));
+        return ask(caller -> core.keys.delete(caller, name, key));
     }
 
     @POST
@@ -85,7 +79,7 @@ public class KeysResource {
     @Needs(Scope.OPERATE)
     @Operation(operationId = "pauseKey", summary = "Start no more of a key's jobs")
     public Uni<KeyView> pause(String name, String key) {
-        return ask(caller -> keys.setPaused(caller, name, key, true));
+        return ask(caller -> core.keys.setPaused(caller, name, key, true));
     }
 
     @POST
@@ -93,6 +87,6 @@ public class KeysResource {
     @Needs(Scope.OPERATE)
     @Operation(operationId = "resumeKey", summary = "Start a paused key's jobs again")
     public Uni<KeyView> resume(String name, String key) {
-        return ask(caller -> keys.setPaused(caller, name, key, false));
+        return ask(caller -> core.keys.setPaused(caller, name, key, false));
     }
 }

@@ -28,18 +28,7 @@ record Problem(String type, String title, int status, String detail, String serv
     }
 
     static Problem of(Refusal refusal) {
-        int status =
-                switch (refusal.reason()) {
-                    case INVALID -> 400;
-                    case FORBIDDEN -> 403;
-                    case NOT_FOUND -> 404;
-                    case WRONG_STATE -> 409;
-                    case TOO_LARGE -> 413;
-                    case KEY_REUSED -> 422;
-                    case FULL -> 429;
-                    case UNAVAILABLE -> 503;
-                };
-        return of(status, refusal.getMessage());
+        return of(refusal.reason().status, refusal.getMessage());
     }
 
     Response response() {

@@ -5,8 +5,8 @@ import static dev.sluice.quarkus.Calls.ask;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.job.json.Json;
-import dev.sluice.service.Queues;
 import dev.sluice.service.request.QueueRequest;
 import dev.sluice.service.view.Page;
 import dev.sluice.service.view.QueueView;
@@ -21,21 +21,19 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.eclipse.microprofile.openapi.annotations.media.Content;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
 @Path("/v1/queues")
 @Produces(MediaType.APPLICATION_JSON)
 @Tag(name = "Queues")
 public class QueuesResource {
-    private final Queues queues;
+    private final Core core;
     private final Bodies bodies;
 
-    QueuesResource(Queues queues, Bodies bodies) {
-        this.queues = queues;
+    QueuesResource(Core core, Bodies bodies) {
+        this.core = core;
         this.bodies = bodies;
     }
 
@@ -45,7 +43,7 @@ public class QueuesResource {
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<QueueView>> list(RoutingContext route) {
-        return ask(caller -> queues.list(caller, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
+        return ask(caller -> core.queues.list(caller, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
     }
 
     @GET
@@ -53,21 +51,17 @@ public class QueuesResource {
     @Needs(Scope.READ)
     @Operation(operationId = "getQueue", summary = "Read a queue's settings and counts")
     public Uni<QueueView> get(String name) {
-        return ask(caller -> queues.get(caller, name));
+        return ask(caller -> core.queues.get(caller, name));
     }
 
     @PUT
     @Path("{name}")
     @Needs(Scope.ADMIN)
     @Operation(operationId = "putQueue", summary = "Create a queue, or replace its settings")
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = QueueRequest.class)))
+    @RequestBodySchema(QueueRequest.class)
     public Uni<QueueView> put(String name, HttpServerRequest request) {
         return bodies.json(
-                request, body -> ask(caller -> queues.put(caller, name, Json.read(body, QueueRequest.class))));
+                request, body -> ask(caller -> core.queues.put(caller, name, Json.read(body, QueueRequest.class))));
     }
 
     @DELETE
@@ -75,7 +69,7 @@ public class QueuesResource {
     @Needs(Scope.ADMIN)
     @Operation(operationId = "deleteQueue", summary = "Delete a queue that has no unfinished jobs")
     public Uni<Void> delete(String name) {
-        return ask(caller -> queues.delete(caller, name));
+        return ask(caller -> core.queues.delete(caller, name));
     }
 
     @POST
@@ -83,7 +77,7 @@ public class QueuesResource {
     @Needs(Scope.OPERATE)
     @Operation(operationId = "pauseQueue", summary = "Start no more of a queue's jobs")
     public Uni<QueueView> pause(String name) {
-        return ask(caller -> queues.setPaused(caller, name, true));
+        return ask(caller -> core.queues.setPaused(caller, name, true));
     }
 
     @POST
@@ -91,7 +85,7 @@ public class QueuesResource {
     @Needs(Scope.OPERATE)
     @Operation(operationId = "resumeQueue", summary = "Start a paused queue's jobs again")
     public Uni<QueueView> resume(String name) {
-        return ask(caller -> queues.setPaused(caller, name, false));
+        return ask(caller -> core.queues.setPaused(caller, name, false));
     }
 
     @POST
@@ -99,6 +93,6 @@ public class QueuesResource {
     @Needs(Scope.OPERATE)
     @Operation(operationId = "retryQueue", summary = "Reopen the failed jobs that fit")
     public Uni<QueueView> retry(String name) {
-        return ask(caller -> queues.retry(caller, name));
+        return ask(caller -> core.queues.retry(caller, name));
     }
 }

@@ -2,10 +2,9 @@ package dev.sluice.api;
 
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.job.json.Json;
 import dev.sluice.queue.WorkQueue;
-import dev.sluice.service.Jobs;
-import dev.sluice.service.request.Submissions;
 import dev.sluice.service.view.JobView;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
@@ -32,14 +31,12 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Jobs")
 public class ReportsResource {
     private final WorkQueue queue;
-    private final Jobs jobs;
-    private final Submissions submissions;
+    private final Core core;
     private final Bodies bodies;
 
-    ReportsResource(WorkQueue queue, Jobs jobs, Submissions submissions, Bodies bodies) {
+    ReportsResource(WorkQueue queue, Core core, Bodies bodies) {
         this.queue = queue;
-        this.jobs = jobs;
-        this.submissions = submissions;
+        this.core = core;
         this.bodies = bodies;
     }
 
@@ -67,8 +64,8 @@ public class ReportsResource {
         return bodies.large(
                         route.request(),
                         csv -> queue.submit(
-                                submissions.job(report, csv, call.trace()), call.idempotency(csv), call.scope()))
-                .chain(stored -> call.answer(stored, jobs));
+                                core.submissions.job(report, csv, call.trace()), call.idempotency(csv), call.scope()))
+                .chain(stored -> call.answer(stored, core));
     }
 
     private static byte[] job(Query query) {

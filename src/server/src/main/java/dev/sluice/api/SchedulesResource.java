@@ -5,13 +5,11 @@ import static dev.sluice.quarkus.Calls.ask;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.json.Json;
 import dev.sluice.schedule.ScheduleRequest;
 import dev.sluice.schedule.ScheduleView;
-import dev.sluice.schedule.Schedules;
-import dev.sluice.service.Batches;
-import dev.sluice.service.Jobs;
 import dev.sluice.service.view.BatchView;
 import dev.sluice.service.view.JobView;
 import dev.sluice.service.view.Page;
@@ -31,7 +29,7 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestResponse;
@@ -40,15 +38,11 @@ import org.jboss.resteasy.reactive.RestResponse;
 @Produces(MediaType.APPLICATION_JSON)
 @Tag(name = "Schedules")
 public class SchedulesResource {
-    private final Schedules schedules;
-    private final Jobs jobs;
-    private final Batches batches;
+    private final Core core;
     private final Bodies bodies;
 
-    SchedulesResource(Schedules schedules, Jobs jobs, Batches batches, Bodies bodies) {
-        this.schedules = schedules;
-        this.jobs = jobs;
-        this.batches = batches;
+    SchedulesResource(Core core, Bodies bodies) {
+        this.core = core;
         this.bodies = bodies;
     }
 
@@ -58,7 +52,8 @@ public class SchedulesResource {
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<ScheduleView>> list(RoutingContext route) {
-        return ask(caller -> schedules.list(caller, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
+        return ask(
+                caller -> core.schedules.list(caller, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
     }
 
     @GET
@@ -66,22 +61,18 @@ public class SchedulesResource {
     @Needs(Scope.READ)
     @Operation(operationId = "getSchedule", summary = "Read a schedule")
     public Uni<ScheduleView> get(String name) {
-        return ask(caller -> schedules.get(caller, name));
+        return ask(caller -> core.schedules.get(caller, name));
     }
 
     @PUT
     @Path("{name}")
     @Needs(Scope.ADMIN)
     @Operation(operationId = "putSchedule", summary = "Create or replace a schedule")
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = ScheduleRequest.class)))
+    @RequestBodySchema(ScheduleRequest.class)
     public Uni<ScheduleView> put(String name, RoutingContext route) {
         return bodies.largeJson(
                 route.request(),
-                body -> ask(caller -> schedules.put(
+                body -> ask(caller -> core.schedules.put(
                         caller, name, Json.read(body, ScheduleRequest.class), AccessToken.queuesOf(route))));
     }
 
@@ -90,7 +81,7 @@ public class SchedulesResource {
     @Needs(Scope.ADMIN)
     @Operation(operationId = "deleteSchedule", summary = "Delete a schedule")
     public Uni<Void> delete(String name) {
-        return ask(caller -> schedules.delete(caller, name));
+        return ask(caller -> core.schedules.delete(caller, name));
     }
 
     @POST
@@ -102,7 +93,7 @@ public class SchedulesResource {
             description = "The job or the batch is stored",
             content = @Content(schema = @Schema(oneOf = {JobView.class, BatchView.class})))
     public Uni<RestResponse<?>> run(String name) {
-        return ask(caller -> schedules.run(caller, name))
+        return ask(caller -> core.schedules.run(caller, name))
                 .chain(firing -> readBack(firing)
                         // A 4xx would say that nothing was stored.
                         .onFailure(failure ->
@@ -114,8 +105,8 @@ public class SchedulesResource {
     private Uni<RestResponse<?>> readBack(Firing firing) {
         String job = firing.job();
         return job != null
-                ? ask(caller -> jobs.get(caller, job, Duration.ZERO)).<RestResponse<?>>map(SubmitCall::accepted)
-                : ask(caller -> batches.get(caller, Objects.requireNonNull(firing.batch()), Duration.ZERO))
+                ? ask(caller -> core.jobs.get(caller, job, Duration.ZERO)).<RestResponse<?>>map(SubmitCall::accepted)
+                : ask(caller -> core.batches.get(caller, Objects.requireNonNull(firing.batch()), Duration.ZERO))
                         .<RestResponse<?>>map(SubmitCall::accepted);
     }
 }

@@ -7,14 +7,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.access.AccessToken;
 import dev.sluice.budget.Account;
 import dev.sluice.budget.Use;
+import dev.sluice.core.Core;
 import dev.sluice.engine.Allowance;
 import dev.sluice.engine.command.IdempotencyKey;
 import dev.sluice.job.Limits;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.Trace;
-import dev.sluice.service.Batches;
-import dev.sluice.service.Jobs;
 import dev.sluice.service.view.BatchView;
 import dev.sluice.service.view.JobView;
 import io.netty.buffer.ByteBuf;
@@ -90,20 +89,20 @@ record SubmitCall(HttpServerRequest request, Query query, Duration waitTime, Que
         }
     }
 
-    Uni<RestResponse<JobView>> answer(JobView stored, Jobs jobs) {
+    Uni<RestResponse<JobView>> answer(JobView stored, Core core) {
         if (waitTime.isZero()) {
             return Uni.createFrom().item(accepted(stored));
         }
         String id = stored.summary().id();
-        return orAsStored(ask(caller -> jobs.get(caller, id, waitTime)), stored)
+        return orAsStored(ask(caller -> core.jobs.get(caller, id, waitTime)), stored)
                 .map(job -> answer(job.summary().state().isFinal(), "/v1/jobs/" + id, job));
     }
 
-    Uni<RestResponse<BatchView>> answer(BatchView stored, Batches batches) {
+    Uni<RestResponse<BatchView>> answer(BatchView stored, Core core) {
         if (waitTime.isZero()) {
             return Uni.createFrom().item(accepted(stored));
         }
-        return orAsStored(ask(caller -> batches.get(caller, stored.id(), waitTime)), stored)
+        return orAsStored(ask(caller -> core.batches.get(caller, stored.id(), waitTime)), stored)
                 .map(batch -> answer(batch.finished(), "/v1/batches/" + batch.id(), batch.withJobs(stored.jobs())));
     }
 

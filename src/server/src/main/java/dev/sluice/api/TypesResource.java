@@ -4,11 +4,11 @@ import static dev.sluice.quarkus.Calls.ask;
 
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.job.json.Json;
 import dev.sluice.service.view.Page;
 import dev.sluice.worker.TypeRequest;
 import dev.sluice.worker.TypeView;
-import dev.sluice.worker.Types;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.ws.rs.DELETE;
@@ -18,21 +18,19 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.eclipse.microprofile.openapi.annotations.media.Content;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
 @Path("/v1/types")
 @Produces(MediaType.APPLICATION_JSON)
 @Tag(name = "Types")
 public class TypesResource {
-    private final Types types;
+    private final Core core;
     private final Bodies bodies;
 
-    TypesResource(Types types, Bodies bodies) {
-        this.types = types;
+    TypesResource(Core core, Bodies bodies) {
+        this.core = core;
         this.bodies = bodies;
     }
 
@@ -42,7 +40,7 @@ public class TypesResource {
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<TypeView>> list(HttpServerRequest request) {
-        return ask(caller -> types.list(caller, Query.of(request).paging()));
+        return ask(caller -> core.types.list(caller, Query.of(request).paging()));
     }
 
     @GET
@@ -50,20 +48,17 @@ public class TypesResource {
     @Needs(Scope.READ)
     @Operation(operationId = "getType", summary = "Read a type's defaults")
     public Uni<TypeView> get(String name) {
-        return ask(caller -> types.get(caller, name));
+        return ask(caller -> core.types.get(caller, name));
     }
 
     @PUT
     @Path("{name}")
     @Needs(Scope.ADMIN)
     @Operation(operationId = "putType", summary = "Declare a type that workers run, or replace its defaults")
-    @RequestBody(
-            content =
-                    @Content(
-                            mediaType = MediaType.APPLICATION_JSON,
-                            schema = @Schema(implementation = TypeRequest.class)))
+    @RequestBodySchema(TypeRequest.class)
     public Uni<TypeView> put(String name, HttpServerRequest request) {
-        return bodies.json(request, body -> ask(caller -> types.put(caller, name, Json.read(body, TypeRequest.class))));
+        return bodies.json(
+                request, body -> ask(caller -> core.types.put(caller, name, Json.read(body, TypeRequest.class))));
     }
 
     @DELETE
@@ -71,6 +66,6 @@ public class TypesResource {
     @Needs(Scope.ADMIN)
     @Operation(operationId = "deleteType", summary = "Delete a declared type that has no unfinished jobs")
     public Uni<Void> delete(String name) {
-        return ask(caller -> types.delete(caller, name));
+        return ask(caller -> core.types.delete(caller, name));
     }
 }

@@ -5,9 +5,9 @@ import static dev.sluice.quarkus.Calls.ask;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.service.view.Page;
 import dev.sluice.worker.WorkerView;
-import dev.sluice.worker.Workers;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -22,10 +22,10 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 @Produces(MediaType.APPLICATION_JSON)
 @Tag(name = "Workers")
 public class WorkersResource {
-    private final Workers workers;
+    private final Core core;
 
-    WorkersResource(Workers workers) {
-        this.workers = workers;
+    WorkersResource(Core core) {
+        this.core = core;
     }
 
     @GET
@@ -34,6 +34,7 @@ public class WorkersResource {
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<WorkerView>> list(RoutingContext route) {
-        return ask(caller -> workers.list(caller, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
+        return ask(
+                caller -> core.workers.list(caller, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
     }
 }

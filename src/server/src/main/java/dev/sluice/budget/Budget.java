@@ -6,7 +6,7 @@ import static dev.sluice.budget.Use.CLAIMS;
 import static dev.sluice.budget.Use.CONNECTIONS;
 import static dev.sluice.budget.Use.REQUESTS;
 
-import dev.sluice.engine.Engine;
+import dev.sluice.core.Core;
 import dev.sluice.job.Limits;
 import dev.sluice.quarkus.Descriptors;
 import io.quarkus.runtime.ImageMode;
@@ -38,7 +38,7 @@ public class Budget {
     private final long heap = Runtime.getRuntime().maxMemory();
     private final long room = Math.max(heap / 4, heap - OWN_BYTES);
     private final long connections;
-    private final Provider<Engine> engine;
+    private final Provider<Core> core;
 
     // Guarded by this. The engine reads `used` without the lock, for each poll.
     private final AtomicLongArray used = new AtomicLongArray(Use.values().length);
@@ -46,9 +46,9 @@ public class Budget {
     private final Map<CompletableFuture<Boolean>, Wish> waiting = new LinkedHashMap<>();
     private final Map<Object, Long> sizesAwaited = new HashMap<>();
 
-    /** The engine is asked for late, since making it opens the store. */
-    Budget(Descriptors descriptors, Provider<Engine> engine) {
-        this.engine = engine;
+    /** The core is asked for late, since making it opens the store. */
+    Budget(Descriptors descriptors, Provider<Core> core) {
+        this.core = core;
         // Some stay free, so that a probe gets in, and so does a caller who is to be refused.
         connections = allBut(descriptors.forCallers(), 32);
     }
@@ -100,7 +100,7 @@ public class Budget {
     synchronized void add(Use use, long amount) {
         long before = used.getAndAdd(use.ordinal(), amount);
         if (amount < 0 && use == CLAIMS && before >= limit(CLAIMS)) {
-            engine.get().wake();
+            core.get().engine.wake();
         } else if (amount < 0 && use == ANSWERS) {
             serveWaiting();
         }

@@ -2,14 +2,12 @@ package dev.sluice.config;
 
 import static dev.sluice.quarkus.Calls.ask;
 
+import dev.sluice.core.Core;
 import dev.sluice.job.Masks;
 import dev.sluice.schedule.ScheduleRequest;
-import dev.sluice.schedule.Schedules;
-import dev.sluice.service.Queues;
 import dev.sluice.service.request.QueueRequest;
 import dev.sluice.settings.ServerSettings;
 import dev.sluice.worker.TypeRequest;
-import dev.sluice.worker.Types;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import jakarta.annotation.Priority;
@@ -33,16 +31,19 @@ class ConfigFile {
     /** In the order of applying: a schedule's job needs its queue and its type. */
     private final List<Section<?>> sections;
 
-    ConfigFile(ServerSettings settings, Queues queues, Types types, Schedules schedules) {
+    ConfigFile(ServerSettings settings, Core core) {
         this.settings = settings;
         sections = List.of(
                 new Section<>(
-                        "queues", QueueRequest.class, (name, body) -> ask(caller -> queues.put(caller, name, body))),
-                new Section<>("types", TypeRequest.class, (name, body) -> ask(caller -> types.put(caller, name, body))),
+                        "queues",
+                        QueueRequest.class,
+                        (name, body) -> ask(caller -> core.queues.put(caller, name, body))),
+                new Section<>(
+                        "types", TypeRequest.class, (name, body) -> ask(caller -> core.types.put(caller, name, body))),
                 new Section<>(
                         "schedules",
                         ScheduleRequest.class,
-                        (name, body) -> ask(caller -> schedules.declare(caller, name, body))));
+                        (name, body) -> ask(caller -> core.schedules.declare(caller, name, body))));
     }
 
     void onStart(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER + 1) StartupEvent start) {

@@ -1,5 +1,7 @@
 package dev.sluice.dashboard;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.access.AccessToken;
 import dev.sluice.job.Errors;
 import dev.sluice.job.Refusal;
@@ -74,7 +76,7 @@ final class Answers {
 
     /** A line for the open page to show, or a whole page if the browser came here by itself. */
     static Response refused(Refusal refusal, RoutingContext request) {
-        Status status = status(refusal.reason());
+        Status status = requireNonNullElse(Status.fromStatusCode(refusal.reason().status), Status.CONFLICT);
         String message = refusal.shownTo(AccessToken.queuesOf(request)).getMessage();
         TemplateInstance body = request.request().getHeader("HX-Request") == null
                 ? Templates.refused(status.getReasonPhrase(), message)
@@ -98,17 +100,5 @@ final class Answers {
                 .type(HTML)
                 .header(HttpHeaders.CACHE_CONTROL, "no-store")
                 .entity(body.render());
-    }
-
-    private static Status status(Refusal.Reason reason) {
-        return switch (reason) {
-            case INVALID -> Status.BAD_REQUEST;
-            case FORBIDDEN -> Status.FORBIDDEN;
-            case NOT_FOUND -> Status.NOT_FOUND;
-            case WRONG_STATE, KEY_REUSED -> Status.CONFLICT;
-            case TOO_LARGE -> Status.REQUEST_ENTITY_TOO_LARGE;
-            case FULL -> Status.TOO_MANY_REQUESTS;
-            case UNAVAILABLE -> Status.SERVICE_UNAVAILABLE;
-        };
     }
 }

@@ -15,7 +15,6 @@ import java.io.InputStream;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
-import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
@@ -32,7 +31,6 @@ class AssetsResource {
     /** Returns no {@code Uni}, so it runs on a worker thread. */
     @GET
     @Needs(Scope.READ)
-    @Operation(hidden = true)
     public Response asset(@RestPath String name, Request request) throws IOException {
         byte[] content = read(name);
         CRC32 checksum = new CRC32();

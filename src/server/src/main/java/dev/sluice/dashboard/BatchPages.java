@@ -5,12 +5,12 @@ import static dev.sluice.quarkus.Calls.ask;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.dashboard.view.BatchDetail;
 import dev.sluice.dashboard.view.BatchRow;
 import dev.sluice.dashboard.view.Pager;
 import dev.sluice.dashboard.view.Words;
 import dev.sluice.job.Refusal;
-import dev.sluice.service.Batches;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -19,7 +19,6 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.time.Instant;
-import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
@@ -28,18 +27,17 @@ import org.jspecify.annotations.Nullable;
 /** The list of batches, and a batch's page. */
 @Path("/batches")
 class BatchPages {
-    private final Batches batches;
+    private final Core core;
 
-    BatchPages(Batches batches) {
-        this.batches = batches;
+    BatchPages(Core core) {
+        this.core = core;
     }
 
     @GET
     @Needs(Scope.READ)
-    @Operation(hidden = true)
     public Uni<Response> list(@RestQuery @Nullable String cursor, RoutingContext request) {
         return Answers.page(
-                ask(caller -> batches.list(caller, FormFields.paging(cursor), AccessToken.queuesOf(request))),
+                ask(caller -> core.batches.list(caller, FormFields.paging(cursor), AccessToken.queuesOf(request))),
                 page -> Templates.batches(
                         page.items().stream()
                                 .map(batch -> BatchRow.of(batch, Instant.now()))
@@ -50,21 +48,19 @@ class BatchPages {
     @GET
     @Path("{id}")
     @Needs(Scope.READ)
-    @Operation(hidden = true)
     public Uni<Response> batch(@RestPath String id) {
-        return ask(caller -> batches.members(caller, id))
+        return ask(caller -> core.batches.members(caller, id))
                 .chain(members -> Answers.page(
-                        ask(caller -> batches.get(caller, id, Duration.ZERO)),
+                        ask(caller -> core.batches.get(caller, id, Duration.ZERO)),
                         batch -> Templates.batch(BatchDetail.of(batch, members, Instant.now()))));
     }
 
     @POST
     @Path("{id}/cancel")
     @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
     public Uni<Response> cancel(@RestPath String id) {
-        return ask(caller -> batches.get(caller, id, Duration.ZERO))
-                .chain(before -> ask(caller -> batches.cancel(caller, id)).map(after -> {
+        return ask(caller -> core.batches.get(caller, id, Duration.ZERO))
+                .chain(before -> ask(caller -> core.batches.cancel(caller, id)).map(after -> {
                     long cancelled =
                             after.counts().cancelled() - before.counts().cancelled();
                     return cancelled > 0

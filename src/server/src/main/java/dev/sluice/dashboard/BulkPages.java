@@ -23,7 +23,6 @@ import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
-import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestMulti;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
@@ -42,7 +41,6 @@ class BulkPages {
     /** The form names the jobs that it has counted, and no others are changed. */
     @GET
     @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
     public Uni<Response> form(@RestPath String action, UriInfo address, RoutingContext request) {
         JobAction asked = action(action);
         QueueScope scope = AccessToken.queuesOf(request);
@@ -55,7 +53,6 @@ class BulkPages {
     @Needs(Scope.OPERATE)
     @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
     @Produces(Answers.HTML)
-    @Operation(hidden = true)
     public RestMulti<String> run(@RestPath String action, MultivaluedMap<String, String> form, RoutingContext request) {
         return bulk.run(
                 action(action),

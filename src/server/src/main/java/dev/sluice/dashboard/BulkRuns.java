@@ -3,6 +3,7 @@ package dev.sluice.dashboard;
 import static dev.sluice.quarkus.Calls.ask;
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.core.Core;
 import dev.sluice.dashboard.view.BulkForm;
 import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.Words;
@@ -10,7 +11,6 @@ import dev.sluice.engine.command.JobAction;
 import dev.sluice.job.Counts;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.State;
-import dev.sluice.service.BulkActions;
 import dev.sluice.service.Futures;
 import dev.sluice.service.Selection;
 import dev.sluice.service.view.BulkResult;
@@ -32,10 +32,10 @@ import org.jboss.resteasy.reactive.RestMulti;
  */
 @Singleton
 class BulkRuns {
-    private final BulkActions bulk;
+    private final Core core;
 
-    BulkRuns(BulkActions bulk) {
-        this.bulk = bulk;
+    BulkRuns(Core core) {
+        this.core = core;
     }
 
     /** The jobs that match and whose state allows the action. */
@@ -47,7 +47,7 @@ class BulkRuns {
                 .toList();
         return ask(caller -> Futures.forEach(
                         states,
-                        state -> bulk.matching(caller, filters.in(state).within(scope), seqs -> {
+                        state -> core.bulk.matching(caller, filters.in(state).within(scope), seqs -> {
                             seqs.forEach(found::add);
                             Selection.checkFits(counts.updateAndGet(soFar -> soFar.plus(state, seqs.size()))
                                     .total());
@@ -60,7 +60,7 @@ class BulkRuns {
         JobFilter filter = filters.within(scope);
         return Answers.lines(Multi.createFrom()
                 .emitter(
-                        lines -> ask(caller -> bulk.run(
+                        lines -> ask(caller -> core.bulk.run(
                                         caller, action, filter, jobs, soFar -> lines.emit(progress(action, soFar))))
                                 .subscribe()
                                 .with(

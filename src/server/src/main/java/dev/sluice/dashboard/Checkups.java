@@ -2,9 +2,9 @@ package dev.sluice.dashboard;
 
 import static dev.sluice.quarkus.Calls.ask;
 
+import dev.sluice.core.Core;
 import dev.sluice.dashboard.view.Checkup;
 import dev.sluice.job.QueueScope;
-import dev.sluice.service.Queues;
 import dev.sluice.service.view.QueueView;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
@@ -14,16 +14,16 @@ import java.util.Map;
 /** Reads what tells whether queues are well. */
 @Singleton
 class Checkups {
-    private final Queues queues;
+    private final Core core;
 
-    Checkups(Queues queues) {
-        this.queues = queues;
+    Checkups(Core core) {
+        this.core = core;
     }
 
     Uni<List<Checkup>> all(QueueScope scope) {
         return Uni.combine()
                 .all()
-                .unis(ask(caller -> queues.all(caller, scope)), ask(caller -> queues.retrying(caller)))
+                .unis(ask(caller -> core.queues.all(caller, scope)), ask(caller -> core.queues.retrying(caller)))
                 .with((all, retrying) ->
                         all.stream().map(queue -> checkup(queue, retrying)).toList());
     }
@@ -31,7 +31,7 @@ class Checkups {
     Uni<Checkup> of(String name) {
         return Uni.combine()
                 .all()
-                .unis(ask(caller -> queues.get(caller, name)), ask(caller -> queues.retrying(caller)))
+                .unis(ask(caller -> core.queues.get(caller, name)), ask(caller -> core.queues.retrying(caller)))
                 .with(Checkups::checkup);
     }
 

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.JobDetail;
 import dev.sluice.dashboard.view.JobForm;
@@ -16,14 +17,9 @@ import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.queue.WorkQueue;
-import dev.sluice.service.Jobs;
-import dev.sluice.service.Queues;
 import dev.sluice.service.request.Paging;
-import dev.sluice.service.request.Submissions;
 import dev.sluice.service.view.JobSummary;
 import dev.sluice.service.view.Page;
-import dev.sluice.worker.Types;
-import dev.sluice.worker.WaitReasons;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.vertx.ext.web.RoutingContext;
@@ -38,7 +34,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestForm;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -51,34 +46,18 @@ class JobPages {
     private static final Paging QUEUES_SUGGESTED = Paging.of(null, 100);
     private static final Paging TYPES_OFFERED = Paging.of(null, Paging.MAX_LIMIT);
 
-    private final Jobs jobs;
-    private final Queues queues;
+    private final Core core;
     private final WorkQueue workQueue;
-    private final Submissions submissions;
-    private final Types types;
-    private final WaitReasons waits;
     private final Search search;
 
-    JobPages(
-            Jobs jobs,
-            Queues queues,
-            WorkQueue workQueue,
-            Submissions submissions,
-            Types types,
-            WaitReasons waits,
-            Search search) {
-        this.jobs = jobs;
-        this.queues = queues;
+    JobPages(Core core, WorkQueue workQueue, Search search) {
+        this.core = core;
         this.workQueue = workQueue;
-        this.submissions = submissions;
-        this.types = types;
-        this.waits = waits;
         this.search = search;
     }
 
     @GET
     @Needs(Scope.READ)
-    @Operation(hidden = true)
     public Uni<Response> list(
             @RestQuery @Nullable String id,
             @RestQuery @Nullable String cursor,
@@ -90,21 +69,21 @@ class JobPages {
             return search.pageOf(sought, scope).map(Answers::seeOther);
         }
         return search.filters(address.getQueryParameters(), scope)
-                .chain(filters -> ask(caller -> jobs.list(caller, filters.within(scope), FormFields.paging(cursor)))
+                .chain(filters -> ask(caller ->
+                                core.jobs.list(caller, filters.within(scope), FormFields.paging(cursor)))
                         .chain(page -> draw(filters, FormFields.text(cursor), page, scope)));
     }
 
     @GET
     @Path("{id}")
     @Needs(Scope.READ)
-    @Operation(hidden = true)
     public Uni<Response> job(@RestPath String id) {
         return Answers.page(
                 Uni.combine()
                         .all()
                         .unis(
-                                ask(caller -> jobs.get(caller, id, Duration.ZERO)),
-                                ask(caller -> waits.of(caller, List.of(id))))
+                                ask(caller -> core.jobs.get(caller, id, Duration.ZERO)),
+                                ask(caller -> core.waitReasons.of(caller, List.of(id))))
                         .asTuple(),
                 read -> Templates.job(
                         JobDetail.of(read.getItem1(), read.getItem2().get(id), Instant.now())));
@@ -113,7 +92,6 @@ class JobPages {
     @GET
     @Path("new")
     @Needs(Scope.SUBMIT)
-    @Operation(hidden = true)
     public Uni<Response> form() {
         return Answers.page(Uni.createFrom().item(JobForm.blank()), Templates::submit);
     }
@@ -122,12 +100,11 @@ class JobPages {
     @POST
     @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
     @Needs(Scope.SUBMIT)
-    @Operation(hidden = true)
     public Uni<Response> submit(
             @RestForm @Nullable String job, @RestForm @Nullable String once, RoutingContext request) {
         byte[] body = requireNonNullElse(job, "").getBytes(UTF_8);
         return Uni.createFrom()
-                .item(() -> submissions.job(body, null))
+                .item(() -> core.submissions.job(body, null))
                 .runSubscriptionOn(Infrastructure.getDefaultWorkerPool())
                 .chain(checked -> workQueue.submit(
                         checked,
@@ -145,10 +122,9 @@ class JobPages {
     @POST
     @Path("{id}/cancel")
     @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
     public Uni<Response> cancel(@RestPath String id, RoutingContext request) {
-        return ask(caller -> jobs.get(caller, id, Duration.ZERO))
-                .chain(before -> ask(caller -> jobs.cancel(caller, id, AccessToken.queuesOf(request)))
+        return ask(caller -> core.jobs.get(caller, id, Duration.ZERO))
+                .chain(before -> ask(caller -> core.jobs.cancel(caller, id, AccessToken.queuesOf(request)))
                         .map(job -> before.summary().state() == State.CANCELLED
                                 ? Answers.notice("The job had already been cancelled.")
                                 : Answers.done("Cancelled the job.")));
@@ -157,9 +133,8 @@ class JobPages {
     @POST
     @Path("{id}/retry")
     @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
     public Uni<Response> retry(@RestPath String id, RoutingContext request) {
-        return ask(caller -> jobs.retry(caller, id, AccessToken.queuesOf(request)))
+        return ask(caller -> core.jobs.retry(caller, id, AccessToken.queuesOf(request)))
                 .map(job -> Answers.done(
                         job.summary().state() == State.BLOCKED
                                 ? "The job waits again for the steps before it."
@@ -169,9 +144,8 @@ class JobPages {
     @POST
     @Path("{id}/delete")
     @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
     public Uni<Response> delete(@RestPath String id, RoutingContext request) {
-        return ask(caller -> jobs.delete(caller, id, AccessToken.queuesOf(request)))
+        return ask(caller -> core.jobs.delete(caller, id, AccessToken.queuesOf(request)))
                 .map(deleted -> Answers.goTo("/jobs"));
     }
 
@@ -186,9 +160,9 @@ class JobPages {
                 Uni.combine()
                         .all()
                         .unis(
-                                ask(caller -> waits.of(caller, ids)),
-                                ask(caller -> queues.list(caller, QUEUES_SUGGESTED, scope)),
-                                ask(caller -> types.list(caller, TYPES_OFFERED)))
+                                ask(caller -> core.waitReasons.of(caller, ids)),
+                                ask(caller -> core.queues.list(caller, QUEUES_SUGGESTED, scope)),
+                                ask(caller -> core.types.list(caller, TYPES_OFFERED)))
                         .asTuple(),
                 read -> Templates.jobs(JobList.of(
                         filters,

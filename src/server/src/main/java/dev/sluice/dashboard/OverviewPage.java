@@ -6,6 +6,7 @@ import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.consumer.Slots;
+import dev.sluice.core.Core;
 import dev.sluice.dashboard.view.Checkup;
 import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.JobForm;
@@ -15,15 +16,9 @@ import dev.sluice.job.Lane;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
-import dev.sluice.outbox.InvalidRows;
 import dev.sluice.schedule.ScheduleView;
-import dev.sluice.schedule.Schedules;
-import dev.sluice.service.FullPlaces;
-import dev.sluice.service.Jobs;
 import dev.sluice.service.request.Paging;
 import dev.sluice.store.JobFilter;
-import dev.sluice.store.JobStore;
-import dev.sluice.worker.Workers;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -34,7 +29,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
 
@@ -45,39 +39,21 @@ class OverviewPage {
     private static final Paging FAILURES_SHOWN = Paging.of(null, 5);
 
     private final Checkups checkups;
-    private final Schedules schedules;
-    private final Workers workers;
-    private final Jobs jobs;
+    private final Core core;
     private final Slots slots;
     private final Activity activity;
-    private final InvalidRows outbox;
-    private final FullPlaces full;
     private final boolean oneOfSeveral;
 
-    OverviewPage(
-            Checkups checkups,
-            Schedules schedules,
-            Workers workers,
-            Jobs jobs,
-            Slots slots,
-            Activity activity,
-            InvalidRows outbox,
-            FullPlaces full,
-            JobStore store) {
+    OverviewPage(Checkups checkups, Core core, Slots slots, Activity activity) {
         this.checkups = checkups;
-        this.schedules = schedules;
-        this.workers = workers;
-        this.jobs = jobs;
+        this.core = core;
         this.slots = slots;
         this.activity = activity;
-        this.outbox = outbox;
-        this.full = full;
-        oneOfSeveral = store.replicas().isPresent();
+        oneOfSeveral = core.store.replicas().isPresent();
     }
 
     @GET
     @Needs(Scope.READ)
-    @Operation(hidden = true)
     public Uni<Response> overview(RoutingContext request) {
         QueueScope scope = AccessToken.queuesOf(request);
         return checkups.all(scope)
@@ -89,9 +65,8 @@ class OverviewPage {
     @GET
     @Path("pulse")
     @Needs(Scope.READ)
-    @Operation(hidden = true)
     public Uni<Response> pulse() {
-        return ask(caller -> jobs.list(caller, JobFilter.ALL, Paging.of(null, 1)))
+        return ask(caller -> core.jobs.list(caller, JobFilter.ALL, Paging.of(null, 1)))
                 .map(read -> Answers.nothing());
     }
 
@@ -105,12 +80,12 @@ class OverviewPage {
                 Uni.combine()
                         .all()
                         .unis(
-                                ask(caller -> full.among(
+                                ask(caller -> core.fullPlaces.among(
                                         caller,
                                         queues.stream().map(Checkup::queue).toList())),
                                 schedulesFrom(null, scope),
-                                ask(caller -> workers.unserved(caller, scope)),
-                                ask(caller -> jobs.list(caller, FAILED.within(scope), FAILURES_SHOWN)))
+                                ask(caller -> core.workers.unserved(caller, scope)),
+                                ask(caller -> core.jobs.list(caller, FAILED.within(scope), FAILURES_SHOWN)))
                         .asTuple(),
                 read -> Templates.overview(
                         Overview.of(
@@ -120,7 +95,7 @@ class OverviewPage {
                                 read.getItem3(),
                                 read.getItem4().items(),
                                 // A row may be meant for any queue.
-                                scope.isAll() ? outbox.latest() : Optional.empty(),
+                                scope.isAll() ? core.invalidRows.latest() : Optional.empty(),
                                 Instant.now()),
                         // It counts the jobs of every queue.
                         scope.isAll() ? activity.chart(oneOfSeveral) : null,
@@ -130,7 +105,7 @@ class OverviewPage {
     }
 
     private Uni<List<ScheduleView>> schedulesFrom(@Nullable String cursor, QueueScope scope) {
-        return ask(caller -> schedules.list(caller, Paging.of(cursor, Paging.MAX_LIMIT), scope))
+        return ask(caller -> core.schedules.list(caller, Paging.of(cursor, Paging.MAX_LIMIT), scope))
                 .chain(page -> page.next() == null
                         ? Uni.createFrom().item(page.items())
                         : schedulesFrom(page.next(), scope)

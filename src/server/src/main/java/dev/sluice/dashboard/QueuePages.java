@@ -5,15 +5,13 @@ import static dev.sluice.quarkus.Calls.ask;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.dashboard.view.Limit;
 import dev.sluice.dashboard.view.LimitsForm;
 import dev.sluice.dashboard.view.QueueDetail;
 import dev.sluice.dashboard.view.QueueList;
 import dev.sluice.dashboard.view.Trouble;
 import dev.sluice.job.Refusal;
-import dev.sluice.service.FullPlaces;
-import dev.sluice.service.Keys;
-import dev.sluice.service.Queues;
 import dev.sluice.service.view.KeyView;
 import dev.sluice.service.view.Page;
 import io.smallrye.mutiny.Uni;
@@ -27,7 +25,6 @@ import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import java.util.List;
-import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
@@ -38,21 +35,16 @@ import org.jspecify.annotations.Nullable;
 class QueuePages {
     private static final KeyView.Unfinished NO_JOBS = new KeyView.Unfinished(0, 0, 0, 0);
 
-    private final Queues queues;
-    private final Keys keys;
+    private final Core core;
     private final Checkups checkups;
-    private final FullPlaces full;
 
-    QueuePages(Queues queues, Keys keys, Checkups checkups, FullPlaces full) {
-        this.queues = queues;
-        this.keys = keys;
+    QueuePages(Core core, Checkups checkups) {
+        this.core = core;
         this.checkups = checkups;
-        this.full = full;
     }
 
     @GET
     @Needs(Scope.READ)
-    @Operation(hidden = true)
     public Uni<Response> list(
             @RestQuery @Nullable String name,
             @RestQuery @Nullable String status,
@@ -69,18 +61,17 @@ class QueuePages {
     @GET
     @Path("{name}")
     @Needs(Scope.READ)
-    @Operation(hidden = true)
     public Uni<Response> queue(
             @RestPath String name, @RestQuery @Nullable String key, @RestQuery @Nullable String cursor) {
         String sought = key == null || key.isEmpty() ? null : key;
         Uni<Page<KeyView>> listed = sought == null
-                ? ask(caller -> keys.list(caller, name, FormFields.text(cursor), FormFields.ROWS_A_PAGE))
+                ? ask(caller -> core.keys.list(caller, name, FormFields.text(cursor), FormFields.ROWS_A_PAGE))
                 : findKey(name, sought).map(found -> new Page<>(List.of(found), null));
         return checkups.of(name)
                 .chain(queue -> Answers.page(
                         Uni.combine()
                                 .all()
-                                .unis(ask(caller -> full.among(caller, List.of(queue.queue()))), listed)
+                                .unis(ask(caller -> core.fullPlaces.among(caller, List.of(queue.queue()))), listed)
                                 .asTuple(),
                         read -> Templates.queue(QueueDetail.of(
                                 queue,
@@ -94,53 +85,49 @@ class QueuePages {
     @POST
     @Path("{name}/keys/pause")
     @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
     public Uni<Response> pauseKey(@RestPath String name, @RestQuery @Nullable String key) {
-        return ask(caller -> keys.setPaused(caller, name, Refusal.required("key", key), true))
+        return ask(caller -> core.keys.setPaused(caller, name, Refusal.required("key", key), true))
                 .map(paused -> Answers.done("Paused the key " + key + ". It still accepts jobs."));
     }
 
     @POST
     @Path("{name}/keys/resume")
     @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
     public Uni<Response> resumeKey(@RestPath String name, @RestQuery @Nullable String key) {
-        return ask(caller -> keys.setPaused(caller, name, Refusal.required("key", key), false))
+        return ask(caller -> core.keys.setPaused(caller, name, Refusal.required("key", key), false))
                 .map(resumed -> Answers.done("Resumed the key " + key + "."));
     }
 
     @POST
     @Path("{name}/pause")
     @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
     public Uni<Response> pause(@RestPath String name) {
-        return ask(caller -> queues.setPaused(caller, name, true))
+        return ask(caller -> core.queues.setPaused(caller, name, true))
                 .map(queue -> Answers.done("Paused " + name + ". It still accepts jobs."));
     }
 
     @POST
     @Path("{name}/resume")
     @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
     public Uni<Response> resume(@RestPath String name) {
-        return ask(caller -> queues.setPaused(caller, name, false)).map(queue -> Answers.done("Resumed " + name + "."));
+        return ask(caller -> core.queues.setPaused(caller, name, false))
+                .map(queue -> Answers.done("Resumed " + name + "."));
     }
 
     @GET
     @Path("{name}/limits")
     @Needs(Scope.READ)
-    @Operation(hidden = true)
     public Uni<Response> limits(@RestPath String name) {
-        return Answers.page(ask(caller -> queues.get(caller, name)), queue -> Templates.limits(LimitsForm.of(queue)));
+        return Answers.page(
+                ask(caller -> core.queues.get(caller, name)), queue -> Templates.limits(LimitsForm.of(queue)));
     }
 
     @POST
     @Path("{name}/limits")
     @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
     @Needs(Scope.ADMIN)
-    @Operation(hidden = true)
     public Uni<Response> setLimits(@RestPath String name, MultivaluedMap<String, String> form) {
-        return ask(caller -> queues.update(caller, name, current -> LimitsForm.edited(current, form)))
+        return ask(caller -> core.queues.update(caller, name, current -> LimitsForm.edited(current, form)))
                 .onFailure(Refusal.class)
                 .transform(Limit::reworded)
                 .map(queue -> Answers.done("Saved the limits of " + name + "."));
@@ -153,10 +140,10 @@ class QueuePages {
 
     /** Spaces round a key are dropped, unless it has jobs or is paused with them. */
     private Uni<KeyView> findKey(String queue, String typed) {
-        return ask(caller -> keys.get(caller, queue, typed))
+        return ask(caller -> core.keys.get(caller, queue, typed))
                 .chain(exact ->
                         typed.isBlank() || exact.paused() || !exact.counts().equals(NO_JOBS)
                                 ? Uni.createFrom().item(exact)
-                                : ask(caller -> keys.get(caller, queue, typed.strip())));
+                                : ask(caller -> core.keys.get(caller, queue, typed.strip())));
     }
 }

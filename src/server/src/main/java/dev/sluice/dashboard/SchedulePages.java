@@ -6,13 +6,13 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
+import dev.sluice.core.Core;
 import dev.sluice.dashboard.view.Excerpt;
 import dev.sluice.dashboard.view.Pager;
 import dev.sluice.dashboard.view.ScheduleRow;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.json.Json;
-import dev.sluice.schedule.Schedules;
 import dev.sluice.service.request.BatchRequest;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
@@ -22,7 +22,6 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicLong;
-import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
@@ -34,18 +33,17 @@ class SchedulePages {
     private static final int FIRINGS_IN_A_LIST = 3;
     private static final int FIRINGS_ON_A_PAGE = 10;
 
-    private final Schedules schedules;
+    private final Core core;
 
-    SchedulePages(Schedules schedules) {
-        this.schedules = schedules;
+    SchedulePages(Core core) {
+        this.core = core;
     }
 
     @GET
     @Needs(Scope.READ)
-    @Operation(hidden = true)
     public Uni<Response> list(@RestQuery @Nullable String cursor, RoutingContext request) {
         return Answers.page(
-                ask(caller -> schedules.list(caller, FormFields.paging(cursor), AccessToken.queuesOf(request))),
+                ask(caller -> core.schedules.list(caller, FormFields.paging(cursor), AccessToken.queuesOf(request))),
                 page -> Templates.schedules(
                         page.items().stream()
                                 .map(schedule -> ScheduleRow.of(schedule, FIRINGS_IN_A_LIST, Instant.now()))
@@ -56,10 +54,9 @@ class SchedulePages {
     @GET
     @Path("{name}")
     @Needs(Scope.READ)
-    @Operation(hidden = true)
     public Uni<Response> schedule(@RestPath String name) {
         return Answers.page(
-                ask(caller -> schedules.get(caller, name)),
+                ask(caller -> core.schedules.get(caller, name)),
                 schedule -> Templates.schedule(
                         ScheduleRow.of(schedule, FIRINGS_ON_A_PAGE, Instant.now()),
                         Excerpt.ofJson(
@@ -69,27 +66,24 @@ class SchedulePages {
     @POST
     @Path("{name}/pause")
     @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
     public Uni<Response> pause(@RestPath String name) {
-        return ask(caller -> schedules.setPaused(caller, name, true))
+        return ask(caller -> core.schedules.setPaused(caller, name, true))
                 .map(schedule -> Answers.done("Paused " + name + "."));
     }
 
     @POST
     @Path("{name}/resume")
     @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
     public Uni<Response> resume(@RestPath String name) {
-        return ask(caller -> schedules.setPaused(caller, name, false))
+        return ask(caller -> core.schedules.setPaused(caller, name, false))
                 .map(schedule -> Answers.done("Resumed " + name + "."));
     }
 
     @POST
     @Path("{name}/run")
     @Needs(Scope.OPERATE)
-    @Operation(hidden = true)
     public Uni<Response> run(@RestPath String name) {
-        return ask(caller -> schedules.run(caller, name))
+        return ask(caller -> core.schedules.run(caller, name))
                 .map(firing -> Answers.done("Submitted the work of " + name + "."));
     }
 

@@ -2,12 +2,10 @@ package dev.sluice.dashboard;
 
 import static dev.sluice.quarkus.Calls.ask;
 
+import dev.sluice.core.Core;
 import dev.sluice.dashboard.view.Filters;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
-import dev.sluice.service.Batches;
-import dev.sluice.service.Jobs;
-import dev.sluice.service.Queues;
 import dev.sluice.service.request.Paging;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
@@ -23,26 +21,22 @@ import java.util.function.UnaryOperator;
 class Search {
     private static final Paging ONE = Paging.of(null, 1);
 
-    private final Jobs jobs;
-    private final Batches batches;
-    private final Queues queues;
+    private final Core core;
 
-    Search(Jobs jobs, Batches batches, Queues queues) {
-        this.jobs = jobs;
-        this.batches = batches;
-        this.queues = queues;
+    Search(Core core) {
+        this.core = core;
     }
 
     /** The address of the first thing that the text names. */
     Uni<String> pageOf(String text, QueueScope scope) {
         List<Supplier<Uni<String>>> guesses = List.of(
-                () -> ask(caller -> jobs.get(caller, text, Duration.ZERO))
-                        .call(() -> ask(caller -> jobs.check(caller, text, scope)))
+                () -> ask(caller -> core.jobs.get(caller, text, Duration.ZERO))
+                        .call(() -> ask(caller -> core.jobs.check(caller, text, scope)))
                         .replaceWith("/jobs/" + text),
-                () -> ask(caller -> batches.get(caller, text, Duration.ZERO))
-                        .call(() -> ask(caller -> batches.check(caller, text, scope)))
+                () -> ask(caller -> core.batches.get(caller, text, Duration.ZERO))
+                        .call(() -> ask(caller -> core.batches.check(caller, text, scope)))
                         .replaceWith("/batches/" + text),
-                () -> ask(caller -> queues.get(caller, text))
+                () -> ask(caller -> core.queues.get(caller, text))
                         .invoke(() -> scope.check(text))
                         .replaceWith("/queues/" + text),
                 () -> listOf(Filters.NONE.with("label", text), scope),
@@ -82,7 +76,7 @@ class Search {
 
     private Uni<Boolean> hasJobs(Filters filters, QueueScope scope) {
         return Uni.createFrom()
-                .deferred(() -> ask(caller -> jobs.list(caller, filters.within(scope), ONE)))
+                .deferred(() -> ask(caller -> core.jobs.list(caller, filters.within(scope), ONE)))
                 .map(page -> !page.items().isEmpty());
     }
 

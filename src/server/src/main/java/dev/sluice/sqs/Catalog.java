@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Core;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Limits;
 import dev.sluice.job.MessageProfile;
-import dev.sluice.service.Reader;
 import dev.sluice.store.StoredQueue;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
@@ -26,17 +26,17 @@ class Catalog {
     private static final int PAGE = 1000;
 
     private final SqsQueues queues;
-    private final Reader reader;
+    private final Core core;
 
-    Catalog(SqsQueues queues, Reader reader) {
+    Catalog(SqsQueues queues, Core core) {
         this.queues = queues;
-        this.reader = reader;
+        this.core = core;
     }
 
     Uni<ObjectNode> url(Call call) {
         String name = call.fields().required("QueueName");
         String owner = requireNonNullElse(call.fields().text("QueueOwnerAWSAccountId"), call.account());
-        return ask(caller -> reader.read(
+        return ask(caller -> core.reader.read(
                 caller,
                 tables -> SqsQueues.find(tables, call, name)
                         .filter(queue -> owner.equals(call.account()))
@@ -47,7 +47,7 @@ class Catalog {
     /** The default queue is left out until it is created over SQS, so that a new service has no queues. */
     Uni<ObjectNode> list(Call call) {
         String prefix = requireNonNullElse(call.fields().text("QueueNamePrefix"), "");
-        return ask(caller -> reader.answer(caller, call.fields().json(), tables -> {
+        return ask(caller -> core.reader.answer(caller, call.fields().json(), tables -> {
             String usual = StoredQueue.DEFAULT.name();
             boolean showsDefault = tables.queues()
                     .get(usual)

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.engine.Engine;
+import dev.sluice.core.Core;
 import dev.sluice.engine.command.Command;
 import dev.sluice.service.Futures;
 import io.smallrye.mutiny.Uni;
@@ -25,10 +25,10 @@ class Entries {
     private static final int MOST = 10;
     private static final Pattern ID = Pattern.compile("[\\w-]{1,80}");
 
-    private final Engine engine;
+    private final Core core;
 
-    Entries(Engine engine) {
-        this.engine = engine;
+    Entries(Core core) {
+        this.core = core;
     }
 
     /** The entries of a batch, by their ids. */
@@ -56,14 +56,14 @@ class Entries {
     }
 
     <T> Uni<ObjectNode> run(Entry<T> entry) {
-        return ask(caller -> engine.run(caller, entry.command())).map(entry.answer());
+        return ask(caller -> core.engine.run(caller, entry.command())).map(entry.answer());
     }
 
     <T> Uni<ObjectNode> runAll(Map<String, Fields> byId, Function<Fields, Entry<T>> translate) {
         Answers answers = new Answers();
         Map<String, Entry<T>> valid = answers.valid(byId, translate);
         List<Command<T>> commands = valid.values().stream().map(Entry::command).toList();
-        return ask(caller -> caller.await(ended(engine.submitAll(commands, null))))
+        return ask(caller -> caller.await(ended(core.engine.submitAll(commands, null))))
                 .map(results -> {
                     Iterator<CompletableFuture<T>> result = results.iterator();
                     return answers.reply(

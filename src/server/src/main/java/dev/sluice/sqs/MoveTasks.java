@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Core;
 import dev.sluice.job.Redrive;
 import dev.sluice.job.Redrive.Status;
 import dev.sluice.job.Refusal;
-import dev.sluice.message.Messages;
 import dev.sluice.service.Chore;
-import dev.sluice.service.Reader;
 import dev.sluice.settings.ServerSettings;
 import dev.sluice.store.Tables;
 import io.smallrye.mutiny.Uni;
@@ -34,19 +33,17 @@ class MoveTasks implements Chore {
     private record Start(SqsQueue source, Redrive redrive) {}
 
     private final SqsQueues queues;
-    private final Reader reader;
-    private final Messages messages;
+    private final Core core;
     private final boolean on;
 
-    MoveTasks(SqsQueues queues, Reader reader, Messages messages, ServerSettings settings) {
+    MoveTasks(SqsQueues queues, Core core, ServerSettings settings) {
         this.queues = queues;
-        this.reader = reader;
-        this.messages = messages;
+        this.core = core;
         on = settings.sqs().account().isPresent();
     }
 
     Uni<ObjectNode> start(Call call) {
-        return ask(caller -> reader.read(caller, tables -> plan(tables, call)))
+        return ask(caller -> core.reader.read(caller, tables -> plan(tables, call)))
                 .chain(start -> queues.edit(start.source(), profile -> {
                             if (profile.runningRedrive().isPresent()) {
                                 throw Refusal.wrongState(
@@ -56,14 +53,14 @@ class MoveTasks implements Chore {
                             return profile.with(start.redrive());
                         })
                         .map(stored -> {
-                            messages.redrive(start.source().name());
+                            core.messages.redrive(start.source().name());
                             return Fields.object().put(HANDLE, handle(start.source(), start.redrive()));
                         }));
     }
 
     Uni<ObjectNode> list(Call call) {
         int most = call.fields().number("MaxResults", 1, MOST_LISTED, 1);
-        return ask(caller -> reader.read(caller, tables -> queue(tables, call, SOURCE)))
+        return ask(caller -> core.reader.read(caller, tables -> queue(tables, call, SOURCE)))
                 .map(source -> {
                     ObjectNode reply = Fields.object();
                     ArrayNode results = reply.putArray("Results");
@@ -77,7 +74,7 @@ class MoveTasks implements Chore {
     Uni<ObjectNode> cancel(Call call) {
         String[] handle = call.fields().required(HANDLE).split(":", 2);
         Supplier<Refusal> unknown = () -> Refusal.notFound("Task does not exist.");
-        return ask(caller -> reader.read(
+        return ask(caller -> core.reader.read(
                         caller,
                         tables -> Optional.of(handle)
                                 .filter(parts -> parts.length == 2)
@@ -165,6 +162,6 @@ class MoveTasks implements Chore {
     /** Takes up the tasks whose replica has stopped. */
     @Override
     public CompletableFuture<?> round(Runnable stepped) {
-        return on ? messages.redriveAll() : CompletableFuture.completedFuture(null);
+        return on ? core.messages.redriveAll() : CompletableFuture.completedFuture(null);
     }
 }

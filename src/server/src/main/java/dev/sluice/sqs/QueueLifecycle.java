@@ -5,19 +5,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.engine.Engine;
+import dev.sluice.core.Core;
 import dev.sluice.engine.command.DeleteQueue;
 import dev.sluice.engine.command.EditQueue;
 import dev.sluice.engine.command.JobAction;
-import dev.sluice.engine.state.Environment;
 import dev.sluice.job.MessageProfile;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueSettings;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.message.Messages;
-import dev.sluice.service.BulkActions;
-import dev.sluice.service.Reader;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.StoredQueue;
 import io.smallrye.mutiny.Uni;
@@ -47,25 +44,13 @@ class QueueLifecycle {
             Instant now) {}
 
     private final SqsQueues queues;
-    private final Reader reader;
-    private final Engine engine;
-    private final BulkActions bulk;
-    private final Messages messages;
+    private final Core core;
     private final QueueLimits defaults;
 
-    QueueLifecycle(
-            SqsQueues queues,
-            Reader reader,
-            Engine engine,
-            BulkActions bulk,
-            Messages messages,
-            Environment environment) {
+    QueueLifecycle(SqsQueues queues, Core core) {
         this.queues = queues;
-        this.reader = reader;
-        this.engine = engine;
-        this.bulk = bulk;
-        this.messages = messages;
-        defaults = environment.defaults();
+        this.core = core;
+        defaults = core.environment.defaults();
     }
 
     /** A queue that was made in another way takes the attributes, and keeps the limits that it was given. */
@@ -78,7 +63,7 @@ class QueueLifecycle {
                 "true".equalsIgnoreCase(call.fields().textsByName("Attributes").get(Attribute.FIFO.label));
         checkName(name, fifo);
         Map<String, String> tags = Tags.checked(call.fields().textsByName("tags"));
-        return ask(caller -> reader.read(caller, tables -> {
+        return ask(caller -> core.reader.read(caller, tables -> {
                     call.scope().check(name);
                     AttributeChange change = AttributeChange.of(tables, call, name, fifo);
                     change.checkFits(MessageProfile.empty(tables.now(), fifo), tables.now());
@@ -88,7 +73,7 @@ class QueueLifecycle {
                     return new Creation(name, change, tags, found, tables.now());
                 }))
                 .chain(creation -> ask(caller ->
-                                engine.run(caller, new EditQueue(name, true, old -> created(old, creation))))
+                                core.engine.run(caller, new EditQueue(name, true, old -> created(old, creation))))
                         .map(settings -> requireNonNull(settings.options().profile()))
                         .invoke(profile -> checkSame(creation.change(), profile))
                         .call(profile -> followRetention(name, creation.found(), profile)))
@@ -148,14 +133,14 @@ class QueueLifecycle {
     private Uni<?> followRetention(String queue, @Nullable MessageProfile before, MessageProfile after) {
         return before == null || MessageProfile.lifetimeOf(before).equals(after.lifetime())
                 ? Uni.createFrom().voidItem()
-                : ask(caller -> messages.applyLifetime(caller, queue));
+                : ask(caller -> core.messages.applyLifetime(caller, queue));
     }
 
     /** The default queue always exists, so it only loses what SQS gave it. */
     private Uni<?> remove(String name) {
         return isDefault(name)
-                ? ask(caller -> engine.run(caller, new EditQueue(name, false, old -> old.with(null))))
-                : ask(caller -> engine.run(caller, new DeleteQueue(name)));
+                ? ask(caller -> core.engine.run(caller, new EditQueue(name, false, old -> old.with(null))))
+                : ask(caller -> core.engine.run(caller, new DeleteQueue(name)));
     }
 
     private Uni<?> empty(String queue) {
@@ -165,13 +150,13 @@ class QueueLifecycle {
         }
         Uni<?> deleted = cancelled.chain(() -> change(JobAction.DELETE, queue, State.CANCELLED));
         // A filter may name only a known type, and the first send declares it.
-        return ask(caller -> reader.read(
+        return ask(caller -> core.reader.read(
                         caller, tables -> tables.types().get(Message.TYPE).isPresent()))
                 .call(known -> known ? deleted : Uni.createFrom().voidItem());
     }
 
     private Uni<?> change(JobAction action, String queue, State state) {
-        return ask(caller -> bulk.run(caller, action, new JobFilter(queue, state, Message.TYPE, null, null)));
+        return ask(caller -> core.bulk.run(caller, action, new JobFilter(queue, state, Message.TYPE, null, null)));
     }
 
     private static boolean isDefault(String queue) {

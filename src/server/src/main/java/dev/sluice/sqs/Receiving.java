@@ -3,16 +3,14 @@ package dev.sluice.sqs;
 import static dev.sluice.quarkus.Calls.ask;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.engine.Engine;
+import dev.sluice.core.Core;
 import dev.sluice.engine.claim.Claimed;
 import dev.sluice.job.Job;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.State;
 import dev.sluice.message.SetLease;
-import dev.sluice.service.Reader;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.Tables;
-import dev.sluice.worker.Claims;
 import dev.sluice.worker.Poll;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
@@ -29,15 +27,11 @@ class Receiving {
     private static final int SEARCHED = 1000;
 
     private final SqsQueues queues;
-    private final Reader reader;
-    private final Engine engine;
-    private final Claims claims;
+    private final Core core;
 
-    Receiving(SqsQueues queues, Reader reader, Engine engine, Claims claims) {
+    Receiving(SqsQueues queues, Core core) {
         this.queues = queues;
-        this.reader = reader;
-        this.engine = engine;
-        this.claims = claims;
+        this.core = core;
     }
 
     Uni<ObjectNode> receive(Call call) {
@@ -59,19 +53,19 @@ class Receiving {
     }
 
     private Uni<List<Claimed>> poll(SqsQueue queue, Poll.Request request) {
-        return ask(caller -> claims.receive(caller, request, worker(queue)));
+        return ask(caller -> core.claims.receive(caller, request, worker(queue)));
     }
 
     /** The id of a receive is in the name of its claims' worker, so a repeat finds what is still in flight from it. */
     private Uni<List<Claimed>> again(SqsQueue queue, Poll.Request request) {
-        return ask(caller -> reader.read(caller, tables -> held(tables, queue, request.worker())))
+        return ask(caller -> core.reader.read(caller, tables -> held(tables, queue, request.worker())))
                 .chain(held -> {
                     if (held.isEmpty()) {
                         return poll(queue, request);
                     }
                     return Uni.join()
                             .all(held.stream()
-                                    .map(each -> ask(caller -> engine.run(
+                                    .map(each -> ask(caller -> core.engine.run(
                                             caller, new SetLease(each.job().claim(), request.lease()))))
                                     .toList())
                             .andFailFast()

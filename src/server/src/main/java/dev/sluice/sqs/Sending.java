@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.access.AccessToken;
-import dev.sluice.engine.Engine;
+import dev.sluice.core.Core;
 import dev.sluice.engine.command.DeclareTypes;
 import dev.sluice.engine.command.IdempotencyKey;
 import dev.sluice.engine.command.Submit;
@@ -37,12 +37,12 @@ class Sending {
     private record Outgoing(Message message, Submit submit) {}
 
     private final SqsQueues queues;
-    private final Engine engine;
+    private final Core core;
 
-    Sending(SqsQueues queues, Engine engine) {
+    Sending(SqsQueues queues, Core core) {
         this.queues = queues;
 
-        this.engine = engine;
+        this.core = core;
     }
 
     /** A group's id, a deduplication id or the id of a receive. */
@@ -81,7 +81,7 @@ class Sending {
     }
 
     private Uni<Iterator<String>> send(SqsQueue queue, Collection<Outgoing> all) {
-        return ask(caller -> engine.run(
+        return ask(caller -> core.engine.run(
                         caller,
                         new Send(
                                 queue.name(), all.stream().map(Outgoing::submit).toList())))
@@ -94,7 +94,7 @@ class Sending {
                         call,
                         (tables, queue) -> tables.types().get(Message.TYPE).isPresent()
                                 ? Uni.createFrom().item(queue)
-                                : ask(caller -> engine.run(caller, new DeclareTypes(List.of(Message.TYPE), null)))
+                                : ask(caller -> core.engine.run(caller, new DeclareTypes(List.of(Message.TYPE), null)))
                                         .replaceWith(queue))
                 .chain(queue -> queue);
     }

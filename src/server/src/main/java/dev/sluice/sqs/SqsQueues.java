@@ -2,11 +2,10 @@ package dev.sluice.sqs;
 
 import static dev.sluice.quarkus.Calls.ask;
 
-import dev.sluice.engine.Engine;
+import dev.sluice.core.Core;
 import dev.sluice.engine.command.EditQueue;
 import dev.sluice.job.MessageProfile;
 import dev.sluice.service.Queues;
-import dev.sluice.service.Reader;
 import dev.sluice.settings.ServerSettings;
 import dev.sluice.store.StoredQueue;
 import dev.sluice.store.Tables;
@@ -25,21 +24,19 @@ import java.util.stream.Stream;
 /** Finds and changes the queues that requests name, within their token's reach. */
 @Singleton
 class SqsQueues {
-    private final Reader reader;
-    private final Engine engine;
+    private final Core core;
 
-    SqsQueues(Reader reader, Engine engine) {
-        this.reader = reader;
-        this.engine = engine;
+    SqsQueues(Core core) {
+        this.core = core;
     }
 
     /** Before the first change of a queue, which may be that of {@code sluice.config}. */
     void keepOrderByName(
             @Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) StartupEvent boot,
             ServerSettings settings,
-            Queues queues) {
+            Core core) {
         if (settings.sqs().account().isPresent()) {
-            queues.deriveProfiles((name, kept) -> SqsQueue.byName(name, kept, Instant.now()));
+            core.queues.deriveProfiles((name, kept) -> SqsQueue.byName(name, kept, Instant.now()));
         }
     }
 
@@ -69,7 +66,7 @@ class SqsQueues {
 
     <T> Uni<T> read(Call call, BiFunction<Tables, SqsQueue, T> query) {
         String name = call.queueName();
-        return ask(caller -> reader.<Uni<T>>read(caller, tables -> {
+        return ask(caller -> core.reader.<Uni<T>>read(caller, tables -> {
                     SqsQueue queue = find(tables, call, name).orElseThrow(SqsError::noQueue);
                     return queue.lacksOrder()
                             ? edit(queue, UnaryOperator.identity()).chain(() -> read(call, query))
@@ -80,7 +77,7 @@ class SqsQueues {
 
     /** The change gets the profile as it is at the commit, and may throw nothing but a {@link Refusal}. */
     Uni<MessageProfile> edit(SqsQueue queue, UnaryOperator<MessageProfile> change) {
-        return ask(caller -> engine.run(
+        return ask(caller -> core.engine.run(
                         caller,
                         new EditQueue(
                                 queue.name(), false, old -> old.with(change.apply(queue.profileOf(old.options()))))))

@@ -11,23 +11,23 @@ import java.util.function.Function;
 
 /** Keeps everything in the heap, up to a number of bytes, and loses it at exit. One lock guards it all. */
 public final class MemoryStore implements JobStore {
-    private final Journal journal = new Journal();
+
     private final MemoryTables tables;
     private final InstantSource clock;
 
     public MemoryStore(long maxBytes, InstantSource clock) {
         this.clock = clock;
-        tables = new MemoryTables(journal, maxBytes);
+        tables = new MemoryTables(maxBytes);
     }
 
     @Override
     public synchronized <T> T write(Locks locks, Function<Transaction, T> work) {
         try {
             T answer = work.apply(tables.at(clock.millis()));
-            journal.commit();
+            tables.journal.commit();
             return answer;
         } catch (RuntimeException | Error failure) {
-            journal.rollBack();
+            tables.journal.rollBack();
             throw failure;
         }
     }

@@ -10,7 +10,6 @@ import dev.sluice.store.EdgeTable;
 import dev.sluice.store.IdempotencyTable;
 import dev.sluice.store.JobTable;
 import dev.sluice.store.KeyTable;
-import dev.sluice.store.News;
 import dev.sluice.store.QueueTable;
 import dev.sluice.store.ScheduleTable;
 import dev.sluice.store.StoredType;
@@ -23,48 +22,31 @@ import java.util.Optional;
 
 /** The contents of the memory store. Guarded by the store's lock. */
 final class MemoryTables implements Transaction {
-    private final MemoryJobs jobs;
-    private final Table<Long, Payload> payloads;
-    private final Table<Long, RawJson> results;
-    private final Table<Long, RawJson> checkpoints;
-    private final Table<Long, RawJson> stacks;
-    private final AttemptTable attempts;
-    private final EdgeTable edges;
-    private final QueueTable queues;
-    private final Table<String, Map<String, Counts>> counts;
-    private final MemoryKeys keys;
-    private final BatchTable batches;
-    private final IdempotencyTable idempotency;
-    private final ScheduleTable schedules;
-    private final Table<String, RawJson> scheduledWork;
-    private final Table<String, StoredType> types;
-    private final Table<String, StoredWorker> workers;
-    private final Table<String, Instant> marks;
-    private final Journal journal;
+    final Journal journal = new Journal();
+
+    private final MemoryJobs jobs = new MemoryJobs(journal);
+    private final Table<Long, Payload> payloads = new MemoryTable<>(journal, Payload::bytes);
+    private final Table<Long, RawJson> results = new MemoryTable<>(journal, json -> json.bytes().length);
+    private final Table<Long, RawJson> checkpoints = new MemoryTable<>(journal, json -> json.bytes().length);
+    private final Table<Long, RawJson> stacks = new MemoryTable<>(journal, json -> json.bytes().length);
+    private final AttemptTable attempts = new MemoryAttempts(journal);
+    private final EdgeTable edges = new MemoryEdges(journal);
+    private final QueueTable queues = new MemoryQueues(journal);
+    private final Table<String, Map<String, Counts>> counts = new MemoryTable<>(journal);
+    private final MemoryKeys keys = new MemoryKeys(journal);
+    private final BatchTable batches = new MemoryBatches(journal);
+    private final IdempotencyTable idempotency = new MemoryIdempotency(journal);
+    private final ScheduleTable schedules = new MemorySchedules(journal);
+    private final Table<String, RawJson> scheduledWork = new MemoryTable<>(journal, json -> json.bytes().length);
+    private final Table<String, StoredType> types = new MemoryTable<>(journal);
+    private final Table<String, StoredWorker> workers = new MemoryTable<>(journal);
+    private final Table<String, Instant> marks = new MemoryTable<>(journal);
     private final long maxBytes;
     private Instant now = Instant.EPOCH;
     private long lastSeq;
 
-    MemoryTables(Journal journal, long maxBytes) {
-        this.journal = journal;
+    MemoryTables(long maxBytes) {
         this.maxBytes = maxBytes;
-        jobs = new MemoryJobs(journal);
-        payloads = new MemoryTable<>(journal, Payload::bytes);
-        results = new MemoryTable<>(journal, json -> json.bytes().length);
-        checkpoints = new MemoryTable<>(journal, json -> json.bytes().length);
-        stacks = new MemoryTable<>(journal, json -> json.bytes().length);
-        attempts = new MemoryAttempts(journal);
-        edges = new MemoryEdges(journal);
-        queues = new MemoryQueues(journal);
-        counts = new MemoryTable<>(journal);
-        keys = new MemoryKeys(journal);
-        batches = new MemoryBatches(journal);
-        idempotency = new MemoryIdempotency(journal);
-        schedules = new MemorySchedules(journal);
-        scheduledWork = new MemoryTable<>(journal, json -> json.bytes().length);
-        types = new MemoryTable<>(journal);
-        workers = new MemoryTable<>(journal);
-        marks = new MemoryTable<>(journal);
     }
 
     MemoryTables at(long millis) {
@@ -78,14 +60,6 @@ final class MemoryTables implements Transaction {
     }
 
     @Override
-    public boolean holds(String name) {
-        return true;
-    }
-
-    @Override
-    public void expectSeqs(int count) {}
-
-    @Override
     public long nextSeq() {
         return ++lastSeq;
     }
@@ -94,12 +68,6 @@ final class MemoryTables implements Transaction {
     public long spareBytes() {
         return maxBytes - journal.bytes();
     }
-
-    @Override
-    public void raiseReadBound() {}
-
-    @Override
-    public void announce(News news) {}
 
     @Override
     public Backlog backlog() {

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param onOutage lets whoever owns the pool close its idle connections, since the server may still have those that were given up
  */
 public record PostgresOptions(@Nullable String schema, boolean outbox, Runnable onOutage) {
-    public static final PostgresOptions PLAIN = new PostgresOptions(null, false, () -> {});
 
     public PostgresOptions {
         if (schema != null && !schema.matches("[\\w-]{1,63}")) {

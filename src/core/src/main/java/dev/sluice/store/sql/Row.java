@@ -98,11 +98,6 @@ final class Row {
         return names.isEmpty() ? List.of() : List.of(names.split(",", -1));
     }
 
-    <T> T jsonOr(T absent, Class<T> type) throws SQLException {
-        String json = textOrNull();
-        return json == null ? absent : json(json, type);
-    }
-
     Finished finished() throws SQLException {
         return new Finished(number(), text(), time());
     }

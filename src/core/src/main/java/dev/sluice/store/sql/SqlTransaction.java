@@ -12,11 +12,6 @@ abstract class SqlTransaction extends SqlTables implements Transaction {
     }
 
     @Override
-    public long spareBytes() {
-        return Long.MAX_VALUE;
-    }
-
-    @Override
     public void raiseReadBound() {
         // The steps of the largest workflow always fit.
         session.boundReads(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.store.Asked;
 import dev.sluice.store.Locks;
-import dev.sluice.store.News;
 import dev.sluice.store.StoreUnavailableException;
 import dev.sluice.store.Transaction;
 import java.sql.PreparedStatement;
@@ -226,14 +225,6 @@ final class SqliteSession extends Session {
         }
 
         @Override
-        public boolean holds(String name) {
-            return true;
-        }
-
-        @Override
-        public void expectSeqs(int count) {}
-
-        @Override
         public long nextSeq() {
             if (lastSeq == lastDrawnSeq) {
                 lastDrawnSeq = query(
@@ -245,8 +236,5 @@ final class SqliteSession extends Session {
             }
             return ++lastSeq;
         }
-
-        @Override
-        public void announce(News news) {}
     }
 }

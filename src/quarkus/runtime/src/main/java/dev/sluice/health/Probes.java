@@ -2,7 +2,6 @@ package dev.sluice.health;
 
 import dev.sluice.consumer.QueueConsumer;
 import dev.sluice.core.Core;
-import dev.sluice.engine.Engine;
 import io.smallrye.health.api.AsyncHealthCheck;
 import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.inject.Produces;
@@ -29,8 +28,8 @@ class Probes {
     @Produces
     @Singleton
     @Readiness
-    AsyncHealthCheck accepting(Engine engine) {
-        return check("accepting", () -> !engine.isDraining());
+    AsyncHealthCheck accepting(Core core) {
+        return check("accepting", () -> !core.engine.isDraining());
     }
 
     @Produces

@@ -4,19 +4,15 @@ import static dev.sluice.quarkus.Calls.ask;
 
 import dev.sluice.consumer.LambdaQueue;
 import dev.sluice.consumer.Slots;
+import dev.sluice.core.Core;
 import dev.sluice.engine.Caller;
-import dev.sluice.engine.Engine;
-import dev.sluice.engine.state.Environment;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Lane;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.service.Chore;
-import dev.sluice.service.Queues;
-import dev.sluice.service.Reader;
 import dev.sluice.service.view.QueueView;
-import dev.sluice.store.JobStore;
 import dev.sluice.store.Tables;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -53,8 +49,7 @@ class Gauges implements Chore, Family.Source {
 
     private final UnservedJobs unserved;
     private final MeterRegistry registry;
-    private final Queues queues;
-    private final Reader reader;
+    private final Core core;
     private final LambdaQueue lambdas;
     private final JobMeters meters;
     private final int lambdaCapacity;
@@ -65,28 +60,16 @@ class Gauges implements Chore, Family.Source {
     /** Changed in place, so that no slow scrape keeps an old copy alive. */
     private final Map<String, Depth> depths = new ConcurrentHashMap<>();
 
-    Gauges(
-            MeterRegistry registry,
-            Queues queues,
-            Reader reader,
-            LambdaQueue lambdas,
-            JobMeters meters,
-            UnservedJobs unserved,
-            Environment environment) {
+    Gauges(MeterRegistry registry, Core core, LambdaQueue lambdas, JobMeters meters, UnservedJobs unserved) {
         this.unserved = unserved;
         this.registry = registry;
-        this.queues = queues;
-        this.reader = reader;
+        this.core = core;
         this.lambdas = lambdas;
         this.meters = meters;
-        lambdaCapacity = environment.defaults().capacity();
+        lambdaCapacity = core.environment.defaults().capacity();
     }
 
-    void start(
-            @Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) StartupEvent boot,
-            Slots slots,
-            Engine engine,
-            JobStore store) {
+    void start(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) StartupEvent boot, Slots slots) {
         for (Lane lane : Lane.values()) {
             Gauge.builder("sluice.lane.busy", () -> slots.busy(lane))
                     .description("Slots in use")
@@ -97,7 +80,7 @@ class Gauges implements Chore, Family.Source {
                     .tag("lane", lane.label())
                     .register(registry);
         }
-        Gauge.builder("sluice.store.up", () -> engine.isStoreUp() && !store.isFull() ? 1 : 0)
+        Gauge.builder("sluice.store.up", () -> core.engine.isStoreUp() && !core.store.isFull() ? 1 : 0)
                 .description("Whether the store takes new jobs")
                 .register(registry);
         ask(caller -> refresh())
@@ -133,9 +116,10 @@ class Gauges implements Chore, Family.Source {
     }
 
     private CompletableFuture<Void> refresh() {
-        return reader.read(Caller.OWN, Tables::now)
+        return core.reader
+                .read(Caller.OWN, Tables::now)
                 .thenAccept(this::setClock)
-                .thenCompose(done -> queues.all(Caller.OWN, QueueScope.ALL))
+                .thenCompose(done -> core.queues.all(Caller.OWN, QueueScope.ALL))
                 .thenAccept(this::show)
                 .thenCompose(done -> unserved.refresh());
     }

@@ -1,6 +1,6 @@
 package dev.sluice.metrics;
 
-import dev.sluice.outbox.InvalidRows;
+import dev.sluice.core.Core;
 import dev.sluice.quarkus.SluiceSettings;
 import dev.sluice.store.OutboxTable.Rejected;
 import io.micrometer.core.instrument.Gauge;
@@ -13,11 +13,11 @@ import jakarta.inject.Singleton;
 @Singleton
 class OutboxMeters {
 
-    void start(@Observes StartupEvent boot, SluiceSettings settings, InvalidRows invalid, MeterRegistry registry) {
+    void start(@Observes StartupEvent boot, SluiceSettings settings, Core core, MeterRegistry registry) {
         if (settings.postgres().outbox()) {
             Gauge.builder(
                             "sluice.outbox.invalid.rows",
-                            () -> invalid.latest().map(Rejected::rows).orElse(0L))
+                            () -> core.invalidRows.latest().map(Rejected::rows).orElse(0L))
                     .description("Rows of the outbox that have an error, and make no job")
                     .register(registry);
         }

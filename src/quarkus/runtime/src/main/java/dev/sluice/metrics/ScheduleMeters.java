@@ -1,8 +1,8 @@
 package dev.sluice.metrics;
 
+import dev.sluice.core.Core;
 import dev.sluice.engine.Caller;
 import dev.sluice.service.Chore;
-import dev.sluice.service.Reader;
 import dev.sluice.store.StoredSchedule;
 import jakarta.inject.Singleton;
 import java.time.Instant;
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** How each schedule's firings have gone. The figures are the store's, so every replica shows the same. */
 @Singleton
 class ScheduleMeters implements Chore, Family.Source {
-    private final Reader reader;
+    private final Core core;
     private final Map<String, StoredSchedule.Tally> schedules = new ConcurrentHashMap<>();
 
-    ScheduleMeters(Reader reader) {
-        this.reader = reader;
+    ScheduleMeters(Core core) {
+        this.core = core;
     }
 
     @Override
@@ -29,7 +29,7 @@ class ScheduleMeters implements Chore, Family.Source {
 
     @Override
     public CompletableFuture<?> round(Runnable stepped) {
-        return reader.read(Caller.OWN, tables -> tables.schedules().all()).thenAccept(this::show);
+        return core.reader.read(Caller.OWN, tables -> tables.schedules().all()).thenAccept(this::show);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.sluice.metrics;
 
+import dev.sluice.core.Core;
 import dev.sluice.engine.Caller;
 import dev.sluice.job.QueueScope;
-import dev.sluice.worker.Workers;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
@@ -12,11 +12,11 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Shows the jobs that wait for a worker that is not there. It is read with the queues' gauges. */
 @Singleton
 class UnservedJobs implements Family.Source {
-    private final Workers workers;
+    private final Core core;
     private final Map<String, Long> byType = new ConcurrentHashMap<>();
 
-    UnservedJobs(Workers workers) {
-        this.workers = workers;
+    UnservedJobs(Core core) {
+        this.core = core;
     }
 
     @Override
@@ -30,7 +30,7 @@ class UnservedJobs implements Family.Source {
     }
 
     CompletableFuture<Void> refresh() {
-        return workers.unserved(Caller.OWN, QueueScope.ALL).thenAccept(this::show);
+        return core.workers.unserved(Caller.OWN, QueueScope.ALL).thenAccept(this::show);
     }
 
     private void show(Map<String, Long> latest) {

@@ -1,20 +1,25 @@
-package dev.sluice.replica;
+package dev.sluice.service;
 
 import dev.sluice.engine.Daemons;
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.command.Recover;
 import dev.sluice.store.JobStore;
 import dev.sluice.store.Replicas;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jboss.logging.Logger;
 
 /**
  * This replica's right to its claims. One row keeps them all, so a renewal costs the same under any load; it has a thread
- * and a connection of its own, and takes no lock. A store without replicas needs none.
+ * and a connection of its own, and takes no lock. A store without replicas needs none. It also puts back
+ * the jobs of processes that have died.
  */
 public final class ReplicaLease {
     private static final Logger LOG = Logger.getLogger(ReplicaLease.class);
@@ -26,7 +31,7 @@ public final class ReplicaLease {
     private final ScheduledExecutorService timers = Executors.newScheduledThreadPool(2, new Daemons("sluice-lease"));
 
     private final JobStore store;
-    private final Recovery recovery;
+    private final Engine engine;
     private final String replica;
     private final Duration length;
     private final boolean needed;
@@ -43,9 +48,9 @@ public final class ReplicaLease {
 
     private long askedAt = System.nanoTime();
 
-    public ReplicaLease(JobStore store, Recovery recovery, String replica, Duration length) {
+    public ReplicaLease(JobStore store, Engine engine, String replica, Duration length) {
         this.store = store;
-        this.recovery = recovery;
+        this.engine = engine;
         this.replica = replica;
         this.length = length;
         needed = store.replicas().isPresent();
@@ -61,6 +66,10 @@ public final class ReplicaLease {
 
     @SuppressWarnings("FutureReturnValueIgnored") // They catch their own failures, and end with the executor.
     public void start() {
+        if (!needed) {
+            // Whatever runs at the start was left by a process that died.
+            recover(new Recover(), engine::insist);
+        }
         store.replicas().ifPresent(replicas -> {
             renew(replicas);
             long renewEvery = length.toNanos() / RENEWALS_PER_LEASE;
@@ -103,7 +112,8 @@ public final class ReplicaLease {
         // After an outage, or when the store's clock leaps forward, every lease has run out.
         // The others get more than half a lease to renew theirs.
         if (++steadyRenewals > RENEWALS_PER_LEASE / 2 + 1) {
-            recovery.recoverAbandoned(at);
+            // In an outage it is dropped, since that ends every lease.
+            recover(new Recover(at), engine::submit);
         }
     }
 
@@ -114,5 +124,14 @@ public final class ReplicaLease {
             LOG.warn("The lease could not be renewed in time, so this replica hands back its running jobs");
             onLapse.forEach(Runnable::run);
         }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The next renewal asks again.
+    private static void recover(Recover some, Function<Recover, CompletableFuture<Boolean>> send) {
+        send.apply(some).thenAccept(more -> {
+            if (more) {
+                recover(some, send);
+            }
+        });
     }
 }

@@ -37,7 +37,7 @@ final class AfterCommit implements Committer.Ends {
     @Override
     public void committed(Group group, Commit commit, Dispatch dispatch, long beganAt) {
         state.availability().confirmed();
-        Effects effects = commit.effects();
+        Effects effects = commit.effects;
         guarded(() -> effects.startable().forEach(state.dispatcher()::hint));
         listeners.forEach(listener -> guarded(() -> listener.committed(effects, commit.now())));
         guarded(() -> handBack(state.dispatcher().committed(dispatch), "nobody was there to take it"));
@@ -52,13 +52,13 @@ final class AfterCommit implements Committer.Ends {
                     .filter(queue -> queue.counts().queued() == 0)
                     .forEach(queue -> state.health().succeeded(queue.name()));
         }
-        effects.stoppedWorkers().forEach(state.claimants()::answerAllOf);
-        state.waiting().stirKeys(effects.freed());
-        effects.resized().forEach(state.waiting()::stirAll);
+        effects.stoppedWorkers.forEach(state.claimants()::answerAllOf);
+        state.waiting().stirKeys(effects.freed);
+        effects.resized.forEach(state.waiting()::stirAll);
         // Producers that wait for a queue which the commit met only on its way have not been tried.
         Set<String> named = group.locks();
         state.waiting()
-                .stir(effects.changedQueues().stream()
+                .stir(effects.changedQueues.stream()
                         .filter(queue -> !named.contains(queue))
                         .toList());
         effects.wakeAt()

@@ -147,22 +147,18 @@ final class Committer {
         if (!availability.isUp()) {
             // An empty transaction succeeds on a full disk, and waits for no standby, so this one is given something to
             // write.
-            commit.rows().marks.put("probe", commit.now());
+            commit.rows.marks.put("probe", commit.now());
         }
         dispatch.start(commit, group.queues());
         commit.close();
         dispatch.review(commit);
         if (store.replicas().isPresent()) {
-            Set<String> changed = commit.effects().changedQueues();
+            Set<String> changed = commit.effects.changedQueues;
             Set<QueueType> startable = dispatcher.news(dispatch, changed);
-            Set<String> stopped = commit.effects().stoppedWorkers();
+            Set<String> stopped = commit.effects.stoppedWorkers;
             if (!changed.isEmpty() || !startable.isEmpty() || !stopped.isEmpty()) {
-                transaction.announce(new News(
-                        changed,
-                        startable,
-                        commit.effects().freed(),
-                        stopped,
-                        commit.effects().isRevoked()));
+                transaction.announce(
+                        new News(changed, startable, commit.effects.freed, stopped, commit.effects.isRevoked()));
             }
         }
         return commit;

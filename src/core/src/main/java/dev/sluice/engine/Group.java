@@ -42,7 +42,7 @@ record Group(List<Pending<?>> commands, Collection<String> queues, boolean dispa
         commands.forEach(pending -> pending.command.prefetch(commit));
         Set<NoRoom.Place> held = new HashSet<>();
         for (Pending<?> pending : commands) {
-            commit.room().behind(place -> held.contains(place) || waiting.isAheadOf(pending, place));
+            commit.room.behind(place -> held.contains(place) || waiting.isAheadOf(pending, place));
             if (!pending.apply(commit)) {
                 throw new Spoiled(pending);
             }

@@ -52,14 +52,14 @@ final class Pending<T> {
         if (command.takesRoom() && answer.isDone()) {
             return true;
         }
-        long changes = commit.rows().changes();
+        long changes = commit.rows.changes();
         try {
             value = command.apply(commit);
         } catch (NoRoom full) {
             noRoom = full;
         } catch (Refusal refused) {
             refusal = refused;
-            return commit.rows().changes() == changes;
+            return commit.rows.changes() == changes;
         }
         return true;
     }

@@ -34,7 +34,7 @@ public record Acknowledge(Claim claim) implements Command<Boolean> {
             return false;
         }
         if (job.state() != State.RUNNING) {
-            commit.moves().change(job, job.completed(commit.now()));
+            commit.moves.change(job, job.completed(commit.now()));
             return true;
         }
         boolean own = job.claim().equals(claim);
@@ -42,7 +42,7 @@ public record Acknowledge(Claim claim) implements Command<Boolean> {
         if (!own && (lease == null || lease.end().isAfter(commit.now()))) {
             return false;
         }
-        commit.moves().end(job, new Outcome.Succeeded(null), own ? ClaimStatus.SETTLED : ClaimStatus.LOST);
+        commit.moves.end(job, new Outcome.Succeeded(null), own ? ClaimStatus.SETTLED : ClaimStatus.LOST);
         return true;
     }
 }

@@ -142,7 +142,7 @@ public record AdvanceRedrive(String queue, String type) implements Command<Advan
                 MessageProfile.lifetimeOf(target.settings().options().profile());
         NewJob fresh = new NewJob(
                 spec.in(target.name()).with(JobOptions.NONE),
-                requireNonNull(commit.rows().payloads.get(job.seq())),
+                requireNonNull(commit.rows.payloads.get(job.seq())),
                 new Policy(
                         spec.timeout(),
                         spec.retry().attempts(),
@@ -154,12 +154,12 @@ public record AdvanceRedrive(String queue, String type) implements Command<Advan
                 null,
                 QueueCheck.NONE);
         try {
-            commit.room().require(commit.intake().check(List.of(fresh), null));
+            commit.room.require(commit.intake.check(List.of(fresh), null));
         } catch (NoRoom full) {
             return false;
         }
-        commit.intake().add(fresh);
-        commit.moves().change(job, job.completed(commit.now()));
+        commit.intake.add(fresh);
+        commit.moves.change(job, job.completed(commit.now()));
         return true;
     }
 }

@@ -28,7 +28,7 @@ public record Send(String queue, List<Submit> messages) implements Command<List<
     @Override
     public List<String> apply(Commit commit) {
         try {
-            commit.room().require(commit.intake().check(withoutDuplicates(commit), null));
+            commit.room.require(commit.intake.check(withoutDuplicates(commit), null));
         } catch (Refusal refusal) {
             // Nothing is wrong with the messages: a sender that took this for its own fault would drop them.
             throw refusal.reason() == Refusal.Reason.TOO_LARGE

@@ -50,9 +50,9 @@ public record SetLease(Claim claim, Duration left) implements Command<SetLease.R
             return Result.PAST_DEADLINE;
         }
         if (left.isZero()) {
-            commit.moves().end(job, new Outcome.Lost(), ClaimStatus.LOST);
+            commit.moves.end(job, new Outcome.Lost(), ClaimStatus.LOST);
         } else {
-            commit.moves().change(job, job.leased(Lease.fixed(until, lease.deadline())));
+            commit.moves.change(job, job.leased(Lease.fixed(until, lease.deadline())));
         }
         return Result.SET;
     }

@@ -60,7 +60,7 @@ public final class Relay implements Listener {
     @Override
     public void committed(Effects effects, Instant now) {
         if (full.isInUse()) {
-            for (Transition move : effects.transitions()) {
+            for (Transition move : effects.transitions) {
                 if (move.after().state().isFinal()) {
                     JobSpec spec = move.after().spec();
                     full.mayBeOpen(spec.queue());

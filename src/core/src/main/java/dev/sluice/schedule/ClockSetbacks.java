@@ -110,9 +110,9 @@ public final class ClockSetbacks implements Chore {
 
     private static boolean rewindSchedules(Commit commit, ClockSetback setback) {
         commit.stored().schedules().all().forEach((name, stored) -> {
-            StoredSchedule schedule = commit.rows().schedules.adopt(name, stored);
+            StoredSchedule schedule = commit.rows.schedules.adopt(name, stored);
             if (schedule != null) {
-                commit.rows().schedules.put(name, rewound(schedule, setback, commit.now()));
+                commit.rows.schedules.put(name, rewound(schedule, setback, commit.now()));
             }
         });
         return true;

@@ -18,7 +18,7 @@ record EditSchedules<T>(Collection<String> names, Function<Commit, T> edit) impl
 
     @Override
     public void prefetch(Commit commit) {
-        names.stream().filter(Names::isName).forEach(commit.rows().schedules::prefetch);
+        names.stream().filter(Names::isName).forEach(commit.rows.schedules::prefetch);
     }
 
     @Override

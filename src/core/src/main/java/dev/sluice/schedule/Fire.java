@@ -25,7 +25,7 @@ record Fire(StoredSchedule seen, ScheduledWork work, boolean byHand) implements 
 
     @Override
     public void prefetch(Commit commit) {
-        commit.rows().schedules.prefetch(seen.name());
+        commit.rows.schedules.prefetch(seen.name());
         LastRun.idOf(seen).ifPresent(commit::prefetchJob);
         work.prefetch(commit);
     }
@@ -39,9 +39,8 @@ record Fire(StoredSchedule seen, ScheduledWork work, boolean byHand) implements 
         LastRun last = LastRun.of(commit, stored);
         StoredSchedule schedule = last.notedIn(byHand ? stored : Firings.advanced(stored, commit.now()));
         StoredSchedule.Firing firing = last.unfinished() && !byHand ? null : work.fire(commit, seen.name());
-        commit.rows()
-                .schedules
-                .put(seen.name(), firing == null ? schedule.skipped(commit.now()) : schedule.withLast(firing));
+        commit.rows.schedules.put(
+                seen.name(), firing == null ? schedule.skipped(commit.now()) : schedule.withLast(firing));
         return new Result(firing, firing == null);
     }
 

@@ -61,7 +61,7 @@ public final class Firings implements Chore {
     /** The schedule as it stands, unless it was fired, edited, paused or deleted since it was seen. */
     static @Nullable StoredSchedule stillDue(Commit commit, StoredSchedule seen) {
         Instant due = seen.nextRunAt();
-        StoredSchedule current = commit.rows().schedules.get(seen.name());
+        StoredSchedule current = commit.rows.schedules.get(seen.name());
         return current != null && due != null && !due.isAfter(commit.now()) && due.equals(current.nextRunAt())
                 ? current
                 : null;
@@ -139,9 +139,8 @@ public final class Firings implements Chore {
                 return "";
             }
             Instant now = commit.now();
-            commit.rows()
-                    .schedules
-                    .put(seen.name(), putOff(due, now).skipped(now).withLast(new Firing(now, null, null, error)));
+            commit.rows.schedules.put(
+                    seen.name(), putOff(due, now).skipped(now).withLast(new Firing(now, null, null, error)));
             return error;
         }));
     }
@@ -153,7 +152,7 @@ public final class Firings implements Chore {
                         .isAfter(commit.now())
                 && whole.types().stream()
                         .anyMatch(type -> Names.isName(type)
-                                && !commit.environment().isBuiltIn(type)
-                                && commit.rows().types.get(type) == null);
+                                && !commit.environment.isBuiltIn(type)
+                                && commit.rows.types.get(type) == null);
     }
 }

@@ -41,24 +41,24 @@ record ScheduledWork(NewBatch batch, boolean isBatch) {
     }
 
     void prefetch(Commit commit) {
-        commit.intake().prefetch(batch.jobs());
+        commit.intake.prefetch(batch.jobs());
     }
 
     /** Refuses work whose type or queue is unknown, and says what room it needs. */
     Demand demand(Commit commit) {
-        return commit.intake().check(batch.jobs(), isBatch ? "batch: jobs" : null);
+        return commit.intake.check(batch.jobs(), isBatch ? "batch: jobs" : null);
     }
 
     /** Stores the work once there is room, and gives the firing. */
     StoredSchedule.Firing fire(Commit commit, String schedule) {
-        commit.room().require(demand(commit));
+        commit.room.require(demand(commit));
         if (isBatch) {
-            Batch stored = commit.intake().add(batch).batch();
-            commit.moves().firedBy(schedule, stored);
+            Batch stored = commit.intake.add(batch).batch();
+            commit.moves.firedBy(schedule, stored);
             return new StoredSchedule.Firing(commit.now(), null, stored.id(), null);
         }
-        Job stored = commit.intake().add(batch.jobs().get(0));
-        commit.moves().firedBy(schedule, stored);
+        Job stored = commit.intake.add(batch.jobs().get(0));
+        commit.moves.firedBy(schedule, stored);
         return new StoredSchedule.Firing(commit.now(), stored.id(), null, null);
     }
 }

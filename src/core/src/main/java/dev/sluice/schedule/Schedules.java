@@ -86,7 +86,7 @@ public final class Schedules {
             StoredSchedule schedule = WholeSchedule.row(commit, name);
             if (paused != schedule.isPaused()) {
                 schedule = paused ? schedule.withNextRun(null) : Firings.advanced(schedule, commit.now());
-                commit.rows().schedules.put(name, schedule);
+                commit.rows.schedules.put(name, schedule);
             }
             return ScheduleView.summary(schedule);
         });
@@ -95,8 +95,8 @@ public final class Schedules {
     public CompletableFuture<Void> delete(Caller caller, String name) {
         return edit(caller, name, commit -> {
                     StoredSchedule schedule = WholeSchedule.row(commit, name);
-                    commit.rows().schedules.put(name, null);
-                    commit.rows().scheduledWork.put(name, null);
+                    commit.rows.schedules.put(name, null);
+                    commit.rows.scheduledWork.put(name, null);
                     return schedule;
                 })
                 .thenAccept(done -> {});
@@ -132,9 +132,8 @@ public final class Schedules {
         checked.batch().jobs().forEach(job -> scope.check(job.spec().queue()));
         return edit(caller, name, commit -> {
                     commit.lock(checked.locks());
-                    commit.room().checkCanEverFit(checked.demand(commit));
-                    Optional<StoredSchedule> old =
-                            Optional.ofNullable(commit.rows().schedules.get(name));
+                    commit.room.checkCanEverFit(checked.demand(commit));
+                    Optional<StoredSchedule> old = Optional.ofNullable(commit.rows.schedules.get(name));
                     if (old.isEmpty() && commit.flushed().schedules().size() >= Limits.SCHEDULES) {
                         throw Refusal.tooLarge("there may be " + Limits.SCHEDULES
                                 + " schedules; let one submit a batch, or a job that spawns the rest");
@@ -156,8 +155,8 @@ public final class Schedules {
                             paused ? null : next,
                             old.map(StoredSchedule::last).orElse(null),
                             old.map(StoredSchedule::tally).orElse(StoredSchedule.Tally.NONE));
-                    commit.rows().schedules.put(name, schedule);
-                    commit.rows().scheduledWork.put(name, new RawJson(work));
+                    commit.rows.schedules.put(name, schedule);
+                    commit.rows.scheduledWork.put(name, new RawJson(work));
                     return new WholeSchedule(schedule, new RawJson(work));
                 })
                 .thenApply(WholeSchedule::view);

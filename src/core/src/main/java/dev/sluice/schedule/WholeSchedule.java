@@ -29,7 +29,7 @@ record WholeSchedule(StoredSchedule schedule, RawJson work) {
     }
 
     static StoredSchedule row(Commit commit, String name) {
-        StoredSchedule row = Names.isName(name) ? commit.rows().schedules.get(name) : null;
+        StoredSchedule row = Names.isName(name) ? commit.rows.schedules.get(name) : null;
         if (row == null) {
             throw unknown(name);
         }

@@ -48,7 +48,7 @@ public final class FullPlaces implements Listener {
 
     @Override
     public void committed(Effects effects, Instant now) {
-        effects.full().forEach((place, full) -> {
+        effects.full.forEach((place, full) -> {
             remember(place, full.wanted());
             // A queue's keys share one line, so that they crowd out no other queue's.
             if (log.allows(place.key() == null ? place.queue() : place.queue() + "/")) {

@@ -63,18 +63,14 @@ public final class Jobs {
                 traced -> engine.run(caller, new Submit(traced, idempotency))
                         .thenCompose(accepted -> accepted.stored() != null
                                 ? CompletableFuture.completedFuture(JobView.of(
-                                        accepted.stored(), job.payload().input(), null))
+                                        accepted.stored(), job.payload().input()))
                                 : reader.answerAfterChange(
-                                        caller,
-                                        accepted.id(),
-                                        tables -> WholeJob.read(tables, accepted.id())
-                                                .view())));
+                                        caller, accepted.id(), tables -> read(tables, accepted.id()))));
     }
 
     /** The job as soon as it is final, or as it stands after {@code wait}. */
     public CompletableFuture<JobView> get(Caller caller, String id, Duration wait) {
-        return watchers.await(
-                caller, Ids.plain(id), wait, tables -> WholeJob.read(tables, id).view());
+        return watchers.await(caller, Ids.plain(id), wait, tables -> read(tables, id));
     }
 
     /** Refuses a job outside the scope. One that is not there is left to the call that follows. */
@@ -168,10 +164,13 @@ public final class Jobs {
         return jobs;
     }
 
+    private static JobView read(Tables tables, String id) {
+        return JobView.read(tables, tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id)));
+    }
+
     /** The job as its command left it. */
     private CompletableFuture<JobView> view(Caller caller, Job job) {
-        return reader.answerAfterChange(
-                caller, job.id(), tables -> WholeJob.of(tables, job).view());
+        return reader.answerAfterChange(caller, job.id(), tables -> JobView.read(tables, job));
     }
 
     /** Not every store can look for text that no job can hold. */

@@ -36,7 +36,7 @@ public final class Observers implements Listener {
 
     @Override
     public void committed(Effects effects, Instant now) {
-        for (Transition transition : effects.transitions()) {
+        for (Transition transition : effects.transitions) {
             Job job = transition.after();
             String queue = job.spec().queue();
             Job ran = transition.ended();

@@ -60,10 +60,10 @@ public final class Watchers implements Listener {
     @Override
     public void committed(Effects effects, Instant now) {
         if (!finishes.isEmpty()) {
-            effects.finished().forEach(finishes::release);
+            effects.finished.forEach(finishes::release);
         }
         if (!claims.isEmpty()) {
-            effects.transitions().stream()
+            effects.transitions.stream()
                     .map(Transition::ended)
                     .filter(Objects::nonNull)
                     .forEach(ran -> claims.release(ran.claim()));

@@ -13,7 +13,6 @@ import dev.sluice.engine.command.Settle;
 import dev.sluice.engine.command.StopPolls;
 import dev.sluice.job.Claim;
 import dev.sluice.job.ClaimStatus;
-import dev.sluice.job.Ids;
 import dev.sluice.job.Lease;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Names;
@@ -26,7 +25,6 @@ import dev.sluice.service.Tracing;
 import dev.sluice.service.Watchers;
 import dev.sluice.service.request.Submissions;
 import dev.sluice.store.JobStore;
-import dev.sluice.store.Tables;
 import dev.sluice.worker.WorkerAnswers.Beat;
 import dev.sluice.worker.WorkerAnswers.Settled;
 import java.time.Duration;
@@ -37,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The calls of a worker. A claim belongs to the store, so any replica takes any of them. */
@@ -148,7 +145,7 @@ public final class Claims {
                                 claims,
                                 renewed,
                                 first -> patience(first.values(), wait),
-                                () -> reader.read(caller, tables -> states(tables, claims)));
+                                () -> reader.read(caller, tables -> ClaimState.read(tables, claims)));
         return latest.thenApply(states -> new WorkerAnswers.Beats(texts.stream()
                 .map(text -> Beat.of(text, Claim.parse(text).map(states::get).orElse(ClaimState.LOST)))
                 .toList()));
@@ -230,21 +227,5 @@ public final class Claims {
                         ? Duration.ZERO
                         : state.lease() == null ? asked : state.lease().length().dividedBy(2))
                 .reduce(asked, (one, other) -> one.compareTo(other) < 0 ? one : other);
-    }
-
-    private static Map<Claim, ClaimState> states(Tables tables, List<Claim> claims) {
-        Map<Long, List<Claim>> byJob = claims.stream().collect(Collectors.groupingBy(claim -> Ids.seq(claim.job())));
-        Map<Claim, ClaimState> states = new HashMap<>();
-        claims.forEach(claim -> states.put(claim, ClaimState.LOST));
-        tables.jobs()
-                .scan(byJob.keySet().stream())
-                .forEach(job -> byJob.getOrDefault(job.seq(), List.of())
-                        .forEach(claim -> states.put(
-                                claim,
-                                ClaimState.of(
-                                        claim,
-                                        job,
-                                        id -> tables.attempts().get(id).orElse(null)))));
-        return states;
     }
 }

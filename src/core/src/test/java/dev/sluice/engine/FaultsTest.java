@@ -234,7 +234,7 @@ class FaultsTest extends OnAnEngine {
 
             @Override
             public Boolean apply(Commit commit) {
-                commit.intake().add(Draft.job("halfway").build());
+                commit.intake.add(Draft.job("halfway").build());
                 commit.flushed();
                 if (failure instanceof Error error) {
                     throw error;

@@ -33,7 +33,7 @@ class HandOverTest extends OnAnEngine {
         replica.run(Settle.of(replica.release(0), Outcome.Failed.retryable("later")));
         var nightly = new StoredSchedule(1, "nightly", "@daily", "UTC", false, null, null, StoredSchedule.Tally.NONE);
         replica.run((Command<Boolean>) commit -> {
-            commit.rows().schedules.put(nightly.name(), nightly);
+            commit.rows.schedules.put(nightly.name(), nightly);
             return true;
         });
 

@@ -13,7 +13,7 @@ public final class ScheduleCommands {
         return new EditSchedules<>(List.of(name), commit -> {
             var schedule = new StoredSchedule(
                     commit.nextSeq(), name, "* * * * * *", "UTC", false, null, null, StoredSchedule.Tally.NONE);
-            commit.rows().schedules.put(name, Firings.advanced(schedule, commit.now()));
+            commit.rows.schedules.put(name, Firings.advanced(schedule, commit.now()));
             return name;
         });
     }

@@ -1,10 +1,14 @@
 package dev.sluice.api;
 
+import static dev.sluice.quarkus.Calls.ask;
+
 import dev.sluice.budget.Account;
 import dev.sluice.budget.Use;
+import dev.sluice.engine.Caller;
 import dev.sluice.job.Limits;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Refusal;
+import dev.sluice.job.json.Json;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.smallrye.mutiny.subscription.UniEmitter;
@@ -15,6 +19,8 @@ import jakarta.inject.Singleton;
 import jakarta.ws.rs.NotSupportedException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -61,6 +67,15 @@ class Bodies {
         return read(request, Limits.JOB_BYTES, use);
     }
 
+    <R, T> Uni<T> json(HttpServerRequest request, Class<R> type, BiFunction<Caller, R, CompletableFuture<T>> call) {
+        return json(request, asking(type, call));
+    }
+
+    <R, T> Uni<T> largeJson(
+            HttpServerRequest request, Class<R> type, BiFunction<Caller, R, CompletableFuture<T>> call) {
+        return largeJson(request, asking(type, call));
+    }
+
     <T> Uni<T> largeJson(HttpServerRequest request, Function<byte[], Uni<T>> use) {
         checkIsJson(request);
         Account account = Admission.account();
@@ -71,7 +86,8 @@ class Bodies {
     }
 
     /** A body that may be large and seldom is, and so is worth no hop to the worker pool unless it is. */
-    <T> Uni<T> prompt(HttpServerRequest request, Function<byte[], Uni<T>> use) {
+    <R, T> Uni<T> prompt(HttpServerRequest request, Class<R> type, BiFunction<Caller, R, CompletableFuture<T>> call) {
+        Function<byte[], Uni<T>> use = asking(type, call);
         checkIsJson(request);
         long length = declaredLength(request);
         return length > 0 && length <= SMALL_BYTES ? read(request, SMALL_BYTES, use) : largeJson(request, use);
@@ -96,6 +112,11 @@ class Bodies {
     private <T> Uni<T> read(HttpServerRequest request, int limit, Function<byte[], Uni<T>> use) {
         Body body = new Body(request, limit, Admission.account());
         return Uni.createFrom().<byte[]>emitter(body::read).chain(use::apply);
+    }
+
+    private static <R, T> Function<byte[], Uni<T>> asking(
+            Class<R> type, BiFunction<Caller, R, CompletableFuture<T>> call) {
+        return json -> ask(caller -> call.apply(caller, Json.read(json, type)));
     }
 
     /** Every job is a JSON object, so the braces bound their number before any is parsed. One body always fits. */

@@ -1,13 +1,10 @@
 package dev.sluice.api;
 
-import static dev.sluice.quarkus.Calls.ask;
-
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.core.Core;
 import dev.sluice.engine.command.JobAction;
-import dev.sluice.job.json.Json;
 import dev.sluice.service.view.BulkResult;
 import dev.sluice.store.JobFilter;
 import io.smallrye.mutiny.Uni;
@@ -60,12 +57,11 @@ public class BulkResource {
     }
 
     private Uni<BulkResult> act(JobAction action, RoutingContext route) {
-        return bodies.json(route.request(), body -> {
-            BulkRequest request = Json.read(body, BulkRequest.class);
+        return bodies.json(route.request(), BulkRequest.class, (caller, request) -> {
             JobFilter filter = request.checkedFilter().within(AccessToken.queuesOf(route));
             return Boolean.TRUE.equals(request.dryRun())
-                    ? ask(caller -> core.bulk.dryRun(caller, filter))
-                    : ask(caller -> core.bulk.run(caller, action, filter));
+                    ? core.bulk.dryRun(caller, filter)
+                    : core.bulk.run(caller, action, filter);
         });
     }
 }

@@ -1,12 +1,9 @@
 package dev.sluice.api;
 
-import static dev.sluice.quarkus.Calls.ask;
-
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.core.Core;
-import dev.sluice.job.json.Json;
 import dev.sluice.worker.ClaimRequest;
 import dev.sluice.worker.HeartbeatRequest;
 import dev.sluice.worker.SettleRequest;
@@ -41,8 +38,8 @@ public class ClaimsResource {
     public Uni<WorkerAnswers.Round> claim(RoutingContext route) {
         return bodies.prompt(
                 route.request(),
-                body -> ask(caller ->
-                        core.claims.claim(caller, Json.read(body, ClaimRequest.class), AccessToken.queuesOf(route))));
+                ClaimRequest.class,
+                (caller, body) -> core.claims.claim(caller, body, AccessToken.queuesOf(route)));
     }
 
     @POST
@@ -53,8 +50,8 @@ public class ClaimsResource {
     public Uni<WorkerAnswers.Beats> heartbeat(RoutingContext route) {
         return bodies.prompt(
                 route.request(),
-                body -> ask(caller -> core.claims.heartbeat(
-                        caller, Json.read(body, HeartbeatRequest.class), AccessToken.queuesOf(route))));
+                HeartbeatRequest.class,
+                (caller, body) -> core.claims.heartbeat(caller, body, AccessToken.queuesOf(route)));
     }
 
     @POST
@@ -65,8 +62,8 @@ public class ClaimsResource {
     public Uni<WorkerAnswers.Settlement> settle(RoutingContext route) {
         return bodies.prompt(
                 route.request(),
-                body -> ask(caller ->
-                        core.claims.settle(caller, Json.read(body, SettleRequest.class), AccessToken.queuesOf(route))));
+                SettleRequest.class,
+                (caller, body) -> core.claims.settle(caller, body, AccessToken.queuesOf(route)));
     }
 
     @POST
@@ -75,7 +72,6 @@ public class ClaimsResource {
     @Operation(operationId = "stopClaims", summary = "End the claims of a worker that still wait")
     @RequestBodySchema(StopRequest.class)
     public Uni<WorkerAnswers.Stopped> stop(RoutingContext route) {
-        return bodies.prompt(
-                route.request(), body -> ask(caller -> core.claims.stop(caller, Json.read(body, StopRequest.class))));
+        return bodies.prompt(route.request(), StopRequest.class, (caller, body) -> core.claims.stop(caller, body));
     }
 }

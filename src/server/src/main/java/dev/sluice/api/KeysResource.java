@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.core.Core;
-import dev.sluice.job.json.Json;
 import dev.sluice.service.request.KeyRequest;
 import dev.sluice.service.request.Paging;
 import dev.sluice.service.view.KeyView;
@@ -62,8 +61,7 @@ public class KeysResource {
     @Operation(operationId = "putKey", summary = "Replace a key's own settings")
     @RequestBodySchema(KeyRequest.class)
     public Uni<KeyView> put(String name, String key, HttpServerRequest request) {
-        return bodies.json(
-                request, body -> ask(caller -> core.keys.put(caller, name, key, Json.read(body, KeyRequest.class))));
+        return bodies.json(request, KeyRequest.class, (caller, body) -> core.keys.put(caller, name, key, body));
     }
 
     @DELETE

@@ -6,7 +6,6 @@ import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.core.Core;
-import dev.sluice.job.json.Json;
 import dev.sluice.service.request.QueueRequest;
 import dev.sluice.service.view.Page;
 import dev.sluice.service.view.QueueView;
@@ -60,8 +59,7 @@ public class QueuesResource {
     @Operation(operationId = "putQueue", summary = "Create a queue, or replace its settings")
     @RequestBodySchema(QueueRequest.class)
     public Uni<QueueView> put(String name, HttpServerRequest request) {
-        return bodies.json(
-                request, body -> ask(caller -> core.queues.put(caller, name, Json.read(body, QueueRequest.class))));
+        return bodies.json(request, QueueRequest.class, (caller, body) -> core.queues.put(caller, name, body));
     }
 
     @DELETE

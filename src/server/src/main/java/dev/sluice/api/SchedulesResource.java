@@ -7,7 +7,6 @@ import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.core.Core;
 import dev.sluice.job.Refusal;
-import dev.sluice.job.json.Json;
 import dev.sluice.schedule.ScheduleRequest;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.service.view.BatchView;
@@ -72,8 +71,8 @@ public class SchedulesResource {
     public Uni<ScheduleView> put(String name, RoutingContext route) {
         return bodies.largeJson(
                 route.request(),
-                body -> ask(caller -> core.schedules.put(
-                        caller, name, Json.read(body, ScheduleRequest.class), AccessToken.queuesOf(route))));
+                ScheduleRequest.class,
+                (caller, body) -> core.schedules.put(caller, name, body, AccessToken.queuesOf(route)));
     }
 
     @DELETE

@@ -5,7 +5,6 @@ import static dev.sluice.quarkus.Calls.ask;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.core.Core;
-import dev.sluice.job.json.Json;
 import dev.sluice.service.view.Page;
 import dev.sluice.worker.TypeRequest;
 import dev.sluice.worker.TypeView;
@@ -57,8 +56,7 @@ public class TypesResource {
     @Operation(operationId = "putType", summary = "Declare a type that workers run, or replace its defaults")
     @RequestBodySchema(TypeRequest.class)
     public Uni<TypeView> put(String name, HttpServerRequest request) {
-        return bodies.json(
-                request, body -> ask(caller -> core.types.put(caller, name, Json.read(body, TypeRequest.class))));
+        return bodies.json(request, TypeRequest.class, (caller, body) -> core.types.put(caller, name, body));
     }
 
     @DELETE

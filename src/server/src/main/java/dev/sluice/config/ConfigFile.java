@@ -1,8 +1,7 @@
 package dev.sluice.config;
 
-import static dev.sluice.quarkus.Calls.ask;
-
 import dev.sluice.core.Core;
+import dev.sluice.engine.Caller;
 import dev.sluice.job.Masks;
 import dev.sluice.schedule.ScheduleRequest;
 import dev.sluice.service.request.QueueRequest;
@@ -34,16 +33,12 @@ class ConfigFile {
     ConfigFile(ServerSettings settings, Core core) {
         this.settings = settings;
         sections = List.of(
-                new Section<>(
-                        "queues",
-                        QueueRequest.class,
-                        (name, body) -> ask(caller -> core.queues.put(caller, name, body))),
-                new Section<>(
-                        "types", TypeRequest.class, (name, body) -> ask(caller -> core.types.put(caller, name, body))),
+                new Section<>("queues", QueueRequest.class, (name, body) -> core.queues.put(Caller.OWN, name, body)),
+                new Section<>("types", TypeRequest.class, (name, body) -> core.types.put(Caller.OWN, name, body)),
                 new Section<>(
                         "schedules",
                         ScheduleRequest.class,
-                        (name, body) -> ask(caller -> core.schedules.declare(caller, name, body))));
+                        (name, body) -> core.schedules.declare(Caller.OWN, name, body)));
     }
 
     void onStart(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER + 1) StartupEvent start) {

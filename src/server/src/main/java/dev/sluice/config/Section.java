@@ -7,6 +7,7 @@ import dev.sluice.job.json.Json;
 import dev.sluice.service.Queues;
 import io.smallrye.mutiny.Uni;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
@@ -15,7 +16,7 @@ import java.util.function.Supplier;
  *
  * @param <R> the body
  */
-record Section<R>(String name, Class<R> body, BiFunction<String, R, Uni<?>> put) {
+record Section<R>(String name, Class<R> body, BiFunction<String, R, CompletableFuture<?>> put) {
 
     /** Reads every entry, and gives the steps that apply them. */
     List<Runnable> read(Node section) {
@@ -31,7 +32,12 @@ record Section<R>(String name, Class<R> body, BiFunction<String, R, Uni<?>> put)
             Queues.name("the name", entry.name());
             return Json.read((entry.isEmpty() ? "{}" : entry.toJson()).getBytes(UTF_8), body);
         });
-        return () -> about(entry, () -> put.apply(entry.name(), request).await().indefinitely());
+        return () -> about(
+                entry,
+                () -> Uni.createFrom()
+                        .completionStage(put.apply(entry.name(), request))
+                        .await()
+                        .indefinitely());
     }
 
     private <T> T about(Node entry, Supplier<T> call) {

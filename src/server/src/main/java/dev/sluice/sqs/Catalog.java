@@ -36,12 +36,10 @@ class Catalog {
     Uni<ObjectNode> url(Call call) {
         String name = call.fields().required("QueueName");
         String owner = requireNonNullElse(call.fields().text("QueueOwnerAWSAccountId"), call.account());
-        return ask(caller -> core.reader.read(
-                caller,
-                tables -> SqsQueues.find(tables, call, name)
-                        .filter(queue -> owner.equals(call.account()))
-                        .map(queue -> Fields.object().put("QueueUrl", call.url(name)))
-                        .orElseThrow(SqsError::noQueue)));
+        return queues.read(tables -> SqsQueues.find(tables, call, name)
+                .filter(queue -> owner.equals(call.account()))
+                .map(queue -> Fields.object().put("QueueUrl", call.url(name)))
+                .orElseThrow(SqsError::noQueue));
     }
 
     /** The default queue is left out until it is created over SQS, so that a new service has no queues. */

@@ -1,6 +1,5 @@
 package dev.sluice.sqs;
 
-import static dev.sluice.quarkus.Calls.ask;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -43,7 +42,7 @@ class MoveTasks implements Chore {
     }
 
     Uni<ObjectNode> start(Call call) {
-        return ask(caller -> core.reader.read(caller, tables -> plan(tables, call)))
+        return queues.read(tables -> plan(tables, call))
                 .chain(start -> queues.edit(start.source(), profile -> {
                             if (profile.runningRedrive().isPresent()) {
                                 throw Refusal.wrongState(
@@ -60,26 +59,21 @@ class MoveTasks implements Chore {
 
     Uni<ObjectNode> list(Call call) {
         int most = call.fields().number("MaxResults", 1, MOST_LISTED, 1);
-        return ask(caller -> core.reader.read(caller, tables -> queue(tables, call, SOURCE)))
-                .map(source -> {
-                    ObjectNode reply = Fields.object();
-                    ArrayNode results = reply.putArray("Results");
-                    source.profile().redrives().stream()
-                            .limit(most)
-                            .forEach(task -> results.add(json(call, source, task)));
-                    return reply;
-                });
+        return queues.read(tables -> queue(tables, call, SOURCE)).map(source -> {
+            ObjectNode reply = Fields.object();
+            ArrayNode results = reply.putArray("Results");
+            source.profile().redrives().stream().limit(most).forEach(task -> results.add(json(call, source, task)));
+            return reply;
+        });
     }
 
     Uni<ObjectNode> cancel(Call call) {
         String[] handle = call.fields().required(HANDLE).split(":", 2);
         Supplier<Refusal> unknown = () -> Refusal.notFound("Task does not exist.");
-        return ask(caller -> core.reader.read(
-                        caller,
-                        tables -> Optional.of(handle)
-                                .filter(parts -> parts.length == 2)
-                                .flatMap(parts -> SqsQueues.find(tables, call, parts[1]))
-                                .orElseThrow(unknown)))
+        return queues.read(tables -> Optional.of(handle)
+                        .filter(parts -> parts.length == 2)
+                        .flatMap(parts -> SqsQueues.find(tables, call, parts[1]))
+                        .orElseThrow(unknown))
                 .chain(source -> queues.edit(
                         source,
                         profile -> profile.with(profile.runningRedrive()

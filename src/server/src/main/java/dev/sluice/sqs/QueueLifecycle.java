@@ -63,7 +63,7 @@ class QueueLifecycle {
                 "true".equalsIgnoreCase(call.fields().textsByName("Attributes").get(Attribute.FIFO.label));
         checkName(name, fifo);
         Map<String, String> tags = Tags.checked(call.fields().textsByName("tags"));
-        return ask(caller -> core.reader.read(caller, tables -> {
+        return queues.read(tables -> {
                     call.scope().check(name);
                     AttributeChange change = AttributeChange.of(tables, call, name, fifo);
                     change.checkFits(MessageProfile.empty(tables.now(), fifo), tables.now());
@@ -71,9 +71,8 @@ class QueueLifecycle {
                             .map(SqsQueue::profile)
                             .orElse(null);
                     return new Creation(name, change, tags, found, tables.now());
-                }))
-                .chain(creation -> ask(caller ->
-                                core.engine.run(caller, new EditQueue(name, true, old -> created(old, creation))))
+                })
+                .chain(creation -> queues.run(new EditQueue(name, true, old -> created(old, creation)))
                         .map(settings -> requireNonNull(settings.options().profile()))
                         .invoke(profile -> checkSame(creation.change(), profile))
                         .call(profile -> followRetention(name, creation.found(), profile)))
@@ -139,8 +138,8 @@ class QueueLifecycle {
     /** The default queue always exists, so it only loses what SQS gave it. */
     private Uni<?> remove(String name) {
         return isDefault(name)
-                ? ask(caller -> core.engine.run(caller, new EditQueue(name, false, old -> old.with(null))))
-                : ask(caller -> core.engine.run(caller, new DeleteQueue(name)));
+                ? queues.run(new EditQueue(name, false, old -> old.with(null)))
+                : queues.run(new DeleteQueue(name));
     }
 
     private Uni<?> empty(String queue) {
@@ -150,8 +149,7 @@ class QueueLifecycle {
         }
         Uni<?> deleted = cancelled.chain(() -> change(JobAction.DELETE, queue, State.CANCELLED));
         // A filter may name only a known type, and the first send declares it.
-        return ask(caller -> core.reader.read(
-                        caller, tables -> tables.types().get(Message.TYPE).isPresent()))
+        return queues.read(tables -> tables.types().get(Message.TYPE).isPresent())
                 .call(known -> known ? deleted : Uni.createFrom().voidItem());
     }
 

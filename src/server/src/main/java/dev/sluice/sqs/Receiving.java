@@ -58,21 +58,19 @@ class Receiving {
 
     /** The id of a receive is in the name of its claims' worker, so a repeat finds what is still in flight from it. */
     private Uni<List<Claimed>> again(SqsQueue queue, Poll.Request request) {
-        return ask(caller -> core.reader.read(caller, tables -> held(tables, queue, request.worker())))
-                .chain(held -> {
-                    if (held.isEmpty()) {
-                        return poll(queue, request);
-                    }
-                    return Uni.join()
-                            .all(held.stream()
-                                    .map(each -> ask(caller -> core.engine.run(
-                                            caller, new SetLease(each.job().claim(), request.lease()))))
-                                    .toList())
-                            .andFailFast()
-                            .chain(set -> set.stream().allMatch(SetLease.Result.SET::equals)
-                                    ? Uni.createFrom().item(held)
-                                    : poll(queue, request));
-                });
+        return queues.read(tables -> held(tables, queue, request.worker())).chain(held -> {
+            if (held.isEmpty()) {
+                return poll(queue, request);
+            }
+            return Uni.join()
+                    .all(held.stream()
+                            .map(each -> queues.run(new SetLease(each.job().claim(), request.lease())))
+                            .toList())
+                    .andFailFast()
+                    .chain(set -> set.stream().allMatch(SetLease.Result.SET::equals)
+                            ? Uni.createFrom().item(held)
+                            : poll(queue, request));
+        });
     }
 
     private static List<Claimed> held(Tables tables, SqsQueue queue, String worker) {

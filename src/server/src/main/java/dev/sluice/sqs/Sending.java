@@ -1,11 +1,9 @@
 package dev.sluice.sqs;
 
-import static dev.sluice.quarkus.Calls.ask;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.access.AccessToken;
-import dev.sluice.core.Core;
 import dev.sluice.engine.command.DeclareTypes;
 import dev.sluice.engine.command.IdempotencyKey;
 import dev.sluice.engine.command.Submit;
@@ -37,12 +35,9 @@ class Sending {
     private record Outgoing(Message message, Submit submit) {}
 
     private final SqsQueues queues;
-    private final Core core;
 
-    Sending(SqsQueues queues, Core core) {
+    Sending(SqsQueues queues) {
         this.queues = queues;
-
-        this.core = core;
     }
 
     /** A group's id, a deduplication id or the id of a receive. */
@@ -81,10 +76,8 @@ class Sending {
     }
 
     private Uni<Iterator<String>> send(SqsQueue queue, Collection<Outgoing> all) {
-        return ask(caller -> core.engine.run(
-                        caller,
-                        new Send(
-                                queue.name(), all.stream().map(Outgoing::submit).toList())))
+        return queues.run(new Send(
+                        queue.name(), all.stream().map(Outgoing::submit).toList()))
                 .map(List::iterator);
     }
 
@@ -94,7 +87,7 @@ class Sending {
                         call,
                         (tables, queue) -> tables.types().get(Message.TYPE).isPresent()
                                 ? Uni.createFrom().item(queue)
-                                : ask(caller -> core.engine.run(caller, new DeclareTypes(List.of(Message.TYPE), null)))
+                                : queues.run(new DeclareTypes(List.of(Message.TYPE), null))
                                         .replaceWith(queue))
                 .chain(queue -> queue);
     }

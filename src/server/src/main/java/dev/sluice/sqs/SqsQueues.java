@@ -3,6 +3,7 @@ package dev.sluice.sqs;
 import static dev.sluice.quarkus.Calls.ask;
 
 import dev.sluice.core.Core;
+import dev.sluice.engine.command.Command;
 import dev.sluice.engine.command.EditQueue;
 import dev.sluice.job.MessageProfile;
 import dev.sluice.service.Queues;
@@ -18,6 +19,7 @@ import jakarta.interceptor.Interceptor;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -32,9 +34,7 @@ class SqsQueues {
 
     /** Before the first change of a queue, which may be that of {@code sluice.config}. */
     void keepOrderByName(
-            @Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) StartupEvent boot,
-            ServerSettings settings,
-            Core core) {
+            @Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) StartupEvent boot, ServerSettings settings) {
         if (settings.sqs().account().isPresent()) {
             core.queues.deriveProfiles((name, kept) -> SqsQueue.byName(name, kept, Instant.now()));
         }
@@ -59,6 +59,14 @@ class SqsQueues {
                 .map(StoredQueue::name);
     }
 
+    <T> Uni<T> run(Command<T> command) {
+        return ask(caller -> core.engine.run(caller, command));
+    }
+
+    <T> Uni<T> read(Function<Tables, T> query) {
+        return ask(caller -> core.reader.read(caller, query));
+    }
+
     /** The queue of the request's {@code QueueUrl}. */
     Uni<SqsQueue> of(Call call) {
         return read(call, (tables, queue) -> queue);
@@ -66,21 +74,18 @@ class SqsQueues {
 
     <T> Uni<T> read(Call call, BiFunction<Tables, SqsQueue, T> query) {
         String name = call.queueName();
-        return ask(caller -> core.reader.<Uni<T>>read(caller, tables -> {
+        return this.<Uni<T>>read(tables -> {
                     SqsQueue queue = find(tables, call, name).orElseThrow(SqsError::noQueue);
                     return queue.lacksOrder()
                             ? edit(queue, UnaryOperator.identity()).chain(() -> read(call, query))
                             : Uni.createFrom().item(query.apply(tables, queue));
-                }))
+                })
                 .chain(answer -> answer);
     }
 
     /** The change gets the profile as it is at the commit, and may throw nothing but a {@link Refusal}. */
     Uni<MessageProfile> edit(SqsQueue queue, UnaryOperator<MessageProfile> change) {
-        return ask(caller -> core.engine.run(
-                        caller,
-                        new EditQueue(
-                                queue.name(), false, old -> old.with(change.apply(queue.profileOf(old.options()))))))
+        return run(new EditQueue(queue.name(), false, old -> old.with(change.apply(queue.profileOf(old.options())))))
                 .map(settings -> queue.profileOf(settings.options()));
     }
 }

@@ -43,7 +43,7 @@ final class AttemptSpans {
     }
 
     void committed(Effects effects, Instant now) {
-        for (Transition transition : effects.transitions()) {
+        for (Transition transition : effects.transitions) {
             Job ran = transition.ended();
             if (ran != null && transition.after().state() != State.RUNNING) {
                 record(ran, transition.after(), now);

@@ -151,9 +151,9 @@ public final class Dispatch {
                 spareBytes -= bytes(job);
                 taken.add(new Taken(line.remove(), pick.allocation()));
                 commit.prefetchMove(job);
-                commit.rows().payloads.prefetch(job.seq());
+                commit.rows.payloads.prefetch(job.seq());
                 if (mayHaveCheckpoint(job)) {
-                    commit.rows().checkpoints.prefetch(job.seq());
+                    commit.rows.checkpoints.prefetch(job.seq());
                 }
             }
         }
@@ -165,20 +165,17 @@ public final class Dispatch {
         Job job = MessageRules.applyLifetimeIfExpired(
                 commit, commit.job(taken.job().seq()).orElseThrow());
         Instant now = commit.now();
-        Payload payload = commit.rows().payloads.get(job.seq());
+        Payload payload = commit.rows.payloads.get(job.seq());
         String damage = job.spec().options().damage();
         if (payload == null || damage != null) {
-            commit.moves()
-                    .change(
-                            job,
-                            job.unrunnable(requireNonNullElse(damage, "its input is missing from the store"), now));
+            commit.moves.change(
+                    job, job.unrunnable(requireNonNullElse(damage, "its input is missing from the store"), now));
         } else if (job.hasExpired(now)) {
-            commit.moves().change(job, job.expired(now));
+            commit.moves.change(job, job.expired(now));
         } else if (!MessageRules.deadLetter(commit, job)) {
-            RawJson checkpoint =
-                    mayHaveCheckpoint(job) ? commit.rows().checkpoints.get(job.seq()) : null;
+            RawJson checkpoint = mayHaveCheckpoint(job) ? commit.rows.checkpoints.get(job.seq()) : null;
             Claimant claimant = taken.allocation().claimant;
-            Job running = commit.moves().start(job, new Owner(claimant.name(), claimant.leaseOf(job, now)));
+            Job running = commit.moves.start(job, new Owner(claimant.name(), claimant.leaseOf(job, now)));
             taken.allocation()
                     .jobs
                     .add(new Claimed(

@@ -34,7 +34,7 @@ public record CancelBatch(String id) implements Command<Batch> {
             }
         }
         members.forEach(commit::prefetchEnd);
-        members.forEach(member -> commit.moves().cancel(commit.job(member.id()).orElseThrow()));
+        members.forEach(member -> commit.moves.cancel(commit.job(member.id()).orElseThrow()));
         return commit.batch(id).orElseThrow();
     }
 

@@ -23,12 +23,12 @@ public record DeclareTypes(
 
     @Override
     public void prefetch(Commit commit) {
-        names.forEach(commit.rows().types::prefetch);
+        names.forEach(commit.rows.types::prefetch);
     }
 
     @Override
     public Boolean apply(Commit commit) {
-        Rows<String, StoredType> types = commit.rows().types;
+        Rows<String, StoredType> types = commit.rows.types;
         long missing = names.stream().filter(name -> types.get(name) == null).count();
         if (missing == 0 && policy == null) {
             return false;

@@ -19,9 +19,9 @@ public record DeleteType(String name) implements Command<StoredType> {
 
     @Override
     public StoredType apply(Commit commit) {
-        StoredType type = commit.rows().types.get(name);
+        StoredType type = commit.rows.types.get(name);
         if (type == null) {
-            throw Unknown.type(commit.stored(), commit.environment().builtInTypes(), name, Refusal.Reason.NOT_FOUND);
+            throw Unknown.type(commit.stored(), commit.environment.builtInTypes(), name, Refusal.Reason.NOT_FOUND);
         }
 
         long unfinished = commit.stored().counts().all().values().stream()
@@ -31,7 +31,7 @@ public record DeleteType(String name) implements Command<StoredType> {
             throw Refusal.wrongState(
                     "only a type with no unfinished jobs can be deleted; wait for or cancel them: " + unfinished);
         }
-        commit.rows().types.put(name, null);
+        commit.rows.types.put(name, null);
         return type;
     }
 }

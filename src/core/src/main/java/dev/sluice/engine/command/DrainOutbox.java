@@ -54,7 +54,7 @@ public record DrainOutbox(List<Row> rows) implements Command<DrainOutbox.Drained
 
     @Override
     public void prefetch(Commit commit) {
-        jobs().forEach(job -> commit.intake().prefetch(List.of(job)));
+        jobs().forEach(job -> commit.intake.prefetch(List.of(job)));
     }
 
     @Override
@@ -75,7 +75,7 @@ public record DrainOutbox(List<Row> rows) implements Command<DrainOutbox.Drained
             }
             Mark mark = obstacle(commit, row, firsts).orElse(null);
             if (mark == null) {
-                commit.intake().add(Objects.requireNonNull(row.job()));
+                commit.intake.add(Objects.requireNonNull(row.job()));
                 stored.add(id);
                 continue;
             }
@@ -117,16 +117,16 @@ public record DrainOutbox(List<Row> rows) implements Command<DrainOutbox.Drained
         if (Names.isName(spec.queue()) && !commit.queue(spec.queue()).exists()) {
             return missing(spec.queue(), "queue \"" + spec.queue() + "\"", "it is created");
         }
-        if (!commit.environment().isBuiltIn(spec.type())
+        if (!commit.environment.isBuiltIn(spec.type())
                 && Names.isName(spec.type())
-                && commit.rows().types.get(spec.type()) == null) {
+                && commit.rows.types.get(spec.type()) == null) {
             return missing(
                     OutboxTable.TYPE + spec.type(),
                     "type \"" + spec.type() + "\"",
                     "a worker claims it, or it is declared");
         }
         try {
-            commit.room().require(commit.intake().check(List.of(job), null));
+            commit.room.require(commit.intake.check(List.of(job), null));
         } catch (NoRoom full) {
             return Optional.of(new Mark(
                     OutboxTable.place(full.place().queue(), full.place().key()), null));

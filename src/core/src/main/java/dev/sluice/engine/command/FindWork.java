@@ -7,7 +7,7 @@ public record FindWork() implements Command<Boolean> {
 
     @Override
     public Boolean apply(Commit commit) {
-        commit.effects().survey();
+        commit.effects.findWork();
         return true;
     }
 }

@@ -38,9 +38,9 @@ public record Heartbeat(
         commit.held(claim).ifPresent(job -> {
             Lease lease = job.lease();
             Job renewed = lease == null ? job : job.leased(lease.renewed(commit.now()));
-            commit.moves().change(job, renewed.progressed(progress));
+            commit.moves.change(job, renewed.progressed(progress));
             if (checkpoint != null) {
-                commit.rows().checkpoints.put(job.seq(), checkpoint);
+                commit.rows.checkpoints.put(job.seq(), checkpoint);
             }
         });
         return ClaimState.of(claim, commit);

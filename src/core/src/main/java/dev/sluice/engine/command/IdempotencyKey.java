@@ -52,15 +52,15 @@ public record IdempotencyKey(
     }
 
     void prefetch(Commit commit) {
-        commit.rows().idempotency.prefetch(key);
+        commit.rows.idempotency.prefetch(key);
         if (!scope.isAll()) {
-            commit.rows().idempotency.prefetch(keyApart());
+            commit.rows.idempotency.prefetch(keyApart());
         }
     }
 
     /** What an earlier request made. */
     public Optional<IdempotencyRecord> made(Commit commit) {
-        IdempotencyRecord used = commit.rows().idempotency.get(slot(commit));
+        IdempotencyRecord used = commit.rows.idempotency.get(slot(commit));
         if (used == null || (used.expiresAt() != null && !used.expiresAt().isAfter(commit.now()))) {
             return Optional.empty();
         }
@@ -74,16 +74,14 @@ public record IdempotencyKey(
 
     void remember(Commit commit, String id, List<String> jobs) {
         String slot = slot(commit);
-        commit.rows()
-                .idempotency
-                .put(
+        commit.rows.idempotency.put(
+                slot,
+                new IdempotencyRecord(
                         slot,
-                        new IdempotencyRecord(
-                                slot,
-                                fingerprint,
-                                id,
-                                jobs,
-                                window == null ? null : commit.now().plus(window)));
+                        fingerprint,
+                        id,
+                        jobs,
+                        window == null ? null : commit.now().plus(window)));
     }
 
     /** A key that was taken in queues which the caller cannot see is neither shown to it nor denied it. */
@@ -91,8 +89,8 @@ public record IdempotencyKey(
         if (scope.isAll()) {
             return key;
         }
-        IdempotencyRecord shared = commit.rows().idempotency.get(key);
-        boolean apart = commit.rows().idempotency.get(keyApart()) != null
+        IdempotencyRecord shared = commit.rows.idempotency.get(key);
+        boolean apart = commit.rows.idempotency.get(keyApart()) != null
                 || (shared != null
                         && !shared.fingerprint().equals(fingerprint)
                         && !isInScope(commit.flushed(), shared.target()));

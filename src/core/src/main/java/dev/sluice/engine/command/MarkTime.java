@@ -8,7 +8,7 @@ public record MarkTime(String name) implements Command<Instant> {
 
     @Override
     public Instant apply(Commit commit) {
-        commit.rows().marks.put(name, commit.now());
+        commit.rows.marks.put(name, commit.now());
         return commit.now();
     }
 }

@@ -9,9 +9,9 @@ import java.util.Set;
 /**
  * What comes before a poll: it declares the poll's types, and refuses queues that do not exist.
  *
- * @param survey whether to look afresh where jobs could start
+ * @param findWork whether to look afresh where jobs could start
  */
-public record OpenClaim(List<String> types, Set<String> queues, boolean survey) implements Command<Boolean> {
+public record OpenClaim(List<String> types, Set<String> queues, boolean findWork) implements Command<Boolean> {
 
     @Override
     public void prefetch(Commit commit) {
@@ -26,8 +26,8 @@ public record OpenClaim(List<String> types, Set<String> queues, boolean survey) 
                 throw Unknown.queue(commit.stored(), queue, Refusal.Reason.INVALID);
             }
         }
-        if (survey) {
-            commit.effects().survey();
+        if (findWork) {
+            commit.effects.findWork();
         }
         return declare().apply(commit);
     }

@@ -41,7 +41,7 @@ public record ProcessDue(Supplier<Duration> upFor) implements Command<Integer> {
         jobs.forEach(job -> wake(
                 commit,
                 MessageRules.applyLifetimeIfExpired(commit, commit.job(job.id()).orElseThrow())));
-        commit.effects().lookAhead();
+        commit.effects.lookAhead();
         return jobs.size();
     }
 
@@ -55,9 +55,9 @@ public record ProcessDue(Supplier<Duration> upFor) implements Command<Integer> {
         if (job.state() == State.RUNNING) {
             endLease(commit, job);
         } else if (damage != null) {
-            commit.moves().change(job, job.unrunnable(damage, now));
+            commit.moves.change(job, job.unrunnable(damage, now));
         } else {
-            commit.moves().change(job, job.hasExpired(now) ? job.expired(now) : job.due());
+            commit.moves.change(job, job.hasExpired(now) ? job.expired(now) : job.due());
         }
     }
 
@@ -72,10 +72,10 @@ public record ProcessDue(Supplier<Duration> upFor) implements Command<Integer> {
                             : Errors.timedOut(job.spec().timeout()));
         } else if (lease != null && up.compareTo(lease.length()) < 0) {
             // The worker may have called while nobody could answer, so it has one lease from when Sluice came back.
-            commit.moves().change(job, job.leased(lease.renewed(commit.now().minus(up))));
+            commit.moves.change(job, job.leased(lease.renewed(commit.now().minus(up))));
             return;
         }
-        commit.effects().revoke();
-        commit.moves().end(job, outcome, ClaimStatus.LOST);
+        commit.effects.revoke();
+        commit.moves.end(job, outcome, ClaimStatus.LOST);
     }
 }

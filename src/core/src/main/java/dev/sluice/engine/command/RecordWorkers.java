@@ -41,12 +41,12 @@ public record RecordWorkers(Map<String, Sighting> seen, Collection<String> gone)
 
     @Override
     public void prefetch(Commit commit) {
-        seen.keySet().forEach(commit.rows().workers::prefetch);
+        seen.keySet().forEach(commit.rows.workers::prefetch);
     }
 
     @Override
     public Integer apply(Commit commit) {
-        Rows<String, StoredWorker> workers = commit.rows().workers;
+        Rows<String, StoredWorker> workers = commit.rows.workers;
         seen.forEach((name, sighting) -> {
             StoredWorker old = workers.get(name);
             Sighting asked =

@@ -24,12 +24,12 @@ public record Recover(Instant by) implements Command<Boolean> {
         int most = commit.atOnce(AT_ONCE);
         List<Job> abandoned = commit.stored()
                 .jobs()
-                .abandoned(commit.environment().replica(), by.isBefore(commit.now()) ? by : commit.now(), most);
+                .abandoned(commit.environment.replica(), by.isBefore(commit.now()) ? by : commit.now(), most);
         commit.adopt(abandoned).forEach(commit::prefetchEnd);
         for (Job found : abandoned) {
             commit.held(found.claim()).ifPresent(job -> {
-                commit.effects().revoke();
-                commit.moves().end(job, new Outcome.Lost(), ClaimStatus.LOST);
+                commit.effects.revoke();
+                commit.moves.end(job, new Outcome.Lost(), ClaimStatus.LOST);
             });
         }
         return abandoned.size() == most;

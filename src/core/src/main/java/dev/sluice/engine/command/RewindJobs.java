@@ -30,7 +30,7 @@ public record RewindJobs(ClockSetback setback, State state, long before) impleme
         for (Job found : ahead) {
             commit.job(found.seq())
                     .filter(job -> isAhead(job, commit))
-                    .map(job -> commit.moves().change(job, setback.rewind(job, commit.now())))
+                    .map(job -> commit.moves.change(job, setback.rewind(job, commit.now())))
                     .ifPresent(job -> MessageRules.applyLifetime(commit, job));
         }
         return page.size() < most ? Optional.empty() : Optional.of(new RewindJobs(setback, state, page.get(most - 1)));

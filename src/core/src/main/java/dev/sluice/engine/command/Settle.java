@@ -65,7 +65,7 @@ public record Settle(
             commit.prefetchJob(claim.job());
             commit.prefetchEnd(claimed);
         }
-        commit.intake().prefetch(spawn);
+        commit.intake.prefetch(spawn);
     }
 
     @Override
@@ -74,7 +74,7 @@ public record Settle(
             if (job.isHeld(claim)) {
                 take(commit, job);
             } else if (isLastWordOfCancelled(job)) {
-                commit.moves().keepResult(job, outcome.result());
+                commit.moves.keepResult(job, outcome.result());
             }
         });
         return ClaimState.of(claim, commit);
@@ -92,16 +92,16 @@ public record Settle(
 
     private void take(Commit commit, Job job) {
         if (outcome instanceof Outcome.Deferred later) {
-            commit.moves().keepResult(job, later.result());
-            commit.moves().change(job, job.leased(Lease.starting(commit.now(), later.within(), later.within())));
+            commit.moves.keepResult(job, later.result());
+            commit.moves.change(job, job.leased(Lease.starting(commit.now(), later.within(), later.within())));
             return;
         }
         Outcome taken = spawn.isEmpty() ? outcome : Spawn.store(commit, job, outcome, spawn);
         if (claimed == null && job.lease() == null) {
             // Someone outside has settled before the handler could defer to them, so that is still at work on the job.
-            commit.effects().revoke();
+            commit.effects.revoke();
         }
-        commit.moves().end(job.progressed(progress), taken, claimed == null ? ClaimStatus.SETTLED : ClaimStatus.LOST);
+        commit.moves.end(job.progressed(progress), taken, claimed == null ? ClaimStatus.SETTLED : ClaimStatus.LOST);
     }
 
     private boolean isLastWordOfCancelled(Job job) {

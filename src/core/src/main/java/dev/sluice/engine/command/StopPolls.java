@@ -7,7 +7,7 @@ public record StopPolls(String worker) implements Command<String> {
 
     @Override
     public String apply(Commit commit) {
-        commit.effects().stoppedWorkers().add(worker);
+        commit.effects.stoppedWorkers.add(worker);
         return worker;
     }
 }

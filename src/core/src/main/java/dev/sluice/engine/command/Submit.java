@@ -27,7 +27,7 @@ public record Submit(NewJob job, @Nullable IdempotencyKey idempotency) implement
 
     @Override
     public void prefetch(Commit commit) {
-        commit.intake().prefetch(List.of(job));
+        commit.intake.prefetch(List.of(job));
         if (idempotency != null) {
             idempotency.prefetch(commit);
         }
@@ -39,9 +39,9 @@ public record Submit(NewJob job, @Nullable IdempotencyKey idempotency) implement
         if (earlier.isPresent()) {
             return new Accepted(earlier.get().target(), null);
         }
-        Demand demand = commit.intake().check(List.of(job), null);
-        commit.room().require(demand);
-        Job stored = commit.intake().add(job);
+        Demand demand = commit.intake.check(List.of(job), null);
+        commit.room.require(demand);
+        Job stored = commit.intake.add(job);
         if (idempotency != null) {
             idempotency.remember(commit, stored.id(), List.of());
         }

@@ -34,7 +34,7 @@ public record SubmitBatch(
 
     @Override
     public void prefetch(Commit commit) {
-        commit.intake().prefetch(batch.jobs());
+        commit.intake.prefetch(batch.jobs());
         if (idempotency != null) {
             idempotency.prefetch(commit);
         }
@@ -46,8 +46,8 @@ public record SubmitBatch(
         if (earlier.isPresent()) {
             return new Accepted(earlier.get().target(), earlier.get().jobs(), null);
         }
-        commit.room().require(commit.intake().check(batch.jobs(), "jobs"));
-        Intake.Stored stored = commit.intake().add(batch);
+        commit.room.require(commit.intake.check(batch.jobs(), "jobs"));
+        Intake.Stored stored = commit.intake.add(batch);
         List<String> ids = stored.jobs().stream().map(Job::id).toList();
         if (idempotency != null) {
             idempotency.remember(commit, stored.batch().id(), ids);

@@ -24,18 +24,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /**
- * One transaction, as a command sees it. A command first says what it {@code expect}s to read, so that the whole
+ * One transaction, as a command sees it. A command first says what it expects to read, with {@code prefetch}, so that the whole
  * group's rows come in a fixed number of round trips; then it reads, decides in memory, and makes its {@link Moves}.
  */
 public final class Commit {
+    public final Environment environment;
+    public final AllRows rows;
+    public final Effects effects = new Effects();
+    public final Moves moves = new Moves(this);
+    public final Intake intake = new Intake(this);
+    public final Room room = new Room(this);
+
     private final Transaction transaction;
-    private final Environment environment;
     private final int atOnce;
-    private final AllRows rows;
-    private final Effects effects = new Effects();
-    private final Moves moves = new Moves(this);
-    private final Intake intake = new Intake(this);
-    private final Room room = new Room(this);
     private final Map<String, QueueState> queues = new LinkedHashMap<>();
 
     /** What has been added since the last flush, for a store that is bounded in bytes. */
@@ -63,30 +64,6 @@ public final class Commit {
 
     public Instant now() {
         return transaction.now();
-    }
-
-    public Environment environment() {
-        return environment;
-    }
-
-    public AllRows rows() {
-        return rows;
-    }
-
-    public Moves moves() {
-        return moves;
-    }
-
-    public Intake intake() {
-        return intake;
-    }
-
-    public Room room() {
-        return room;
-    }
-
-    public Effects effects() {
-        return effects;
     }
 
     /** The store without this commit's changes. What a query finds there is to be {@linkplain #adopt adopted}. */
@@ -153,7 +130,7 @@ public final class Commit {
     public void prefetchEnd(Job job) {
         prefetchMove(job);
         job.spec().options().next().forEach(step -> rows.jobs.prefetch(step, this::prefetchMove));
-        moves.names().prefetch(job.spec(), job.state().isFinal());
+        moves.names.prefetch(job.spec(), job.state().isFinal());
         if (job.spec().callback() != null) {
             rows.expectSeqs(1);
         }

@@ -17,52 +17,31 @@ import org.jspecify.annotations.Nullable;
 
 /** What a commit leaves for after it: who is to be told, and when the engine has to look again. */
 public final class Effects {
-    private final List<Transition> transitions = new ArrayList<>();
-    private final List<String> finished = new ArrayList<>();
-    private final Set<String> changedQueues = new HashSet<>();
-    private final Set<String> resized = new HashSet<>();
-    private final Set<StoredKey.Id> freed = new LinkedHashSet<>();
-    private final Map<NoRoom.Place, NoRoom> full = new LinkedHashMap<>();
-    private final Set<String> stoppedWorkers = new HashSet<>();
+    public final List<Transition> transitions = new ArrayList<>();
+
+    /** The ids of the jobs and batches that became final. */
+    public final List<String> finished = new ArrayList<>();
+
+    public final Set<String> changedQueues = new HashSet<>();
+
+    /** The queues whose limits have changed, so that any of their keys may have gained room. */
+    public final Set<String> resized = new HashSet<>();
+
+    /** The keys that have a capacity and have gained room, or whose own limits have changed. */
+    public final Set<StoredKey.Id> freed = new LinkedHashSet<>();
+
+    /** The places that had no room for a command, each with the first such command's lack. */
+    public final Map<NoRoom.Place, NoRoom> full = new LinkedHashMap<>();
+
+    /** The workers whose polls are to wait no longer. */
+    public final Set<String> stoppedWorkers = new HashSet<>();
+
     private boolean revoked;
     private boolean lookAhead;
-    private boolean survey;
+    private boolean findsWork;
     private @Nullable Instant wakeAt;
     private Asked<Optional<Instant>> nextWake = Optional::empty;
     private Asked<List<QueueType>> startable = List::of;
-
-    public List<Transition> transitions() {
-        return transitions;
-    }
-
-    /** The ids of the jobs and batches that became final. */
-    public List<String> finished() {
-        return finished;
-    }
-
-    public Set<String> changedQueues() {
-        return changedQueues;
-    }
-
-    /** The queues whose limits have changed, so that any of their keys may have gained room. */
-    public Set<String> resized() {
-        return resized;
-    }
-
-    /** The keys that have a capacity and have gained room, or whose own limits have changed. */
-    public Set<StoredKey.Id> freed() {
-        return freed;
-    }
-
-    /** The places that had no room for a command, each with the first such command's lack. */
-    public Map<NoRoom.Place, NoRoom> full() {
-        return full;
-    }
-
-    /** The workers whose polls are to wait no longer. */
-    public Set<String> stoppedWorkers() {
-        return stoppedWorkers;
-    }
 
     /** Whether a running job was taken from whoever runs it. */
     public boolean isRevoked() {
@@ -79,8 +58,8 @@ public final class Effects {
     }
 
     /** As {@link #lookAhead}, and also where jobs could start. */
-    public void survey() {
-        survey = true;
+    public void findWork() {
+        findsWork = true;
     }
 
     /** When something falls due, as far as this commit knows. */
@@ -89,7 +68,7 @@ public final class Effects {
         return Optional.ofNullable(wakeAt);
     }
 
-    /** What a {@link #survey} found. */
+    /** What a {@link #findWork} found. */
     public List<QueueType> startable() {
         return startable.await();
     }
@@ -101,13 +80,13 @@ public final class Effects {
     }
 
     void close(Tables tables, boolean changed) {
-        if (survey) {
+        if (findsWork) {
             startable = tables.backlog().startable();
         }
-        if (survey || lookAhead) {
+        if (findsWork || lookAhead) {
             Asked<Optional<Instant>> next = tables.backlog().nextWake();
             // A row that is due and that nothing changes must not keep the engine spinning.
-            nextWake = () -> next.await().filter(time -> survey || changed || time.isAfter(tables.now()));
+            nextWake = () -> next.await().filter(time -> findsWork || changed || time.isAfter(tables.now()));
         }
     }
 }

@@ -34,7 +34,7 @@ final class Endings {
 
     /** Gives the job, with a note if its callback cannot be made. */
     Job finished(Job job) {
-        commit.effects().finished().add(job.id());
+        commit.effects.finished.add(job.id());
         if (job.state() == State.SUCCEEDED) {
             succeeded(job.spec().options().schedule(), job.seq());
         }
@@ -44,7 +44,7 @@ final class Endings {
         }
         Job whole = AttemptTable.hasSomeOf(job) ? commit.flushed().attempts().complete(job) : job;
         return call(
-                        () -> commit.environment().callbacks().of(callback, whole),
+                        () -> commit.environment.callbacks().of(callback, whole),
                         job.id(),
                         job.spec().options().labels())
                 .map(job::noting)
@@ -53,14 +53,14 @@ final class Endings {
 
     /** Its callback takes the place that {@code last} has just left, so it needs no room. */
     void finished(Batch batch, @Nullable Job last) {
-        commit.effects().finished().add(batch.id());
+        commit.effects.finished.add(batch.id());
         if (batch.hasSucceeded()) {
             succeeded(batch.schedule(), batch.seq());
         }
         Callback callback = batch.callback();
         String queue = last == null ? batch.queues().get(0) : last.spec().queue();
         if (callback != null) {
-            call(() -> commit.environment().callbacks().of(callback, batch, queue, last), batch.id(), Map.of())
+            call(() -> commit.environment.callbacks().of(callback, batch, queue, last), batch.id(), Map.of())
                     .ifPresent(trouble -> LOG.warnf("Batch %s has finished, but %s", batch.id(), trouble));
         }
     }
@@ -68,10 +68,10 @@ final class Endings {
     private void succeeded(@Nullable String name, long run) {
         if (name != null) {
             commit.lock(List.of(Locks.SCHEDULES));
-            StoredSchedule schedule = commit.rows().schedules.get(name);
+            StoredSchedule schedule = commit.rows.schedules.get(name);
             // A schedule that is newer than the run only has the name of the one that fired it.
             if (schedule != null && schedule.seq() < run) {
-                commit.rows().schedules.put(name, schedule.succeeded(commit.now()));
+                commit.rows.schedules.put(name, schedule.succeeded(commit.now()));
             }
         }
     }
@@ -89,7 +89,7 @@ final class Endings {
         }
         callbacks++;
         callbackBytes += job.payload().bytes();
-        commit.intake().add(job.with(outOfOrder(labelled(job.spec(), ended, labels))));
+        commit.intake.add(job.with(outOfOrder(labelled(job.spec(), ended, labels))));
         return Optional.empty();
     }
 

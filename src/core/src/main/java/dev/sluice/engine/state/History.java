@@ -34,16 +34,14 @@ public final class History {
         }
         Job ended = job.state().isFinal()
                 ? job
-                : commit.moves().change(job, job.withoutCallback().cancelled(commit.now()));
-        commit.moves().workflows().lose(ended);
+                : commit.moves.change(job, job.withoutCallback().cancelled(commit.now()));
+        commit.moves.workflows.lose(ended);
         delete(commit, ended);
         if (job.spec().callback() != null) {
             JobFilter callbacks = JobFilter.labelled(List.of(Map.entry(Callback.LABEL, job.id())));
             for (Job callback :
                     commit.adopt(commit.flushed().jobs().list(callbacks, Long.MAX_VALUE, Limits.ATTEMPTS))) {
-                delete(
-                        commit,
-                        callback.state().isFinal() ? callback : commit.moves().cancel(callback));
+                delete(commit, callback.state().isFinal() ? callback : commit.moves.cancel(callback));
             }
         }
         return ended;
@@ -63,7 +61,7 @@ public final class History {
             return 0;
         }
         keepUnlessEmpty(commit, batch.beingRemoved());
-        commit.rows().deletedIds.add(batch.id());
+        commit.rows.deletedIds.add(batch.id());
         List<Job> members =
                 commit.adopt(commit.flushed().jobs().list(JobFilter.membersOf(batch.id(), null), Long.MAX_VALUE, most));
         members.forEach(member -> forget(commit, member));
@@ -83,19 +81,19 @@ public final class History {
 
     /** A job that stood in for a spawned duplicate, and what it spawned, can be needed by another workflow. It then joins that. */
     private static void forget(Commit commit, Job job) {
-        Batch needing = commit.moves().workflows().needing(job).orElse(null);
+        Batch needing = commit.moves.workflows.needing(job).orElse(null);
         if (needing == null) {
             delete(commit, job);
         } else {
             leaveBatch(commit, job);
-            commit.rows().jobs.put(job.seq(), job.inBatch(needing.id()));
-            commit.rows().batches.put(needing.seq(), needing.joinedBy(job));
+            commit.rows.jobs.put(job.seq(), job.inBatch(needing.id()));
+            commit.rows.batches.put(needing.seq(), needing.joinedBy(job));
         }
     }
 
     /** Deletes a final job, with all that belongs to it. A batch goes with its last member. */
     private static void delete(Commit commit, Job job) {
-        AllRows rows = commit.rows();
+        AllRows rows = commit.rows;
         rows.jobs.put(job.seq(), null);
         rows.payloads.put(job.seq(), null);
         rows.results.put(job.seq(), null);
@@ -114,14 +112,14 @@ public final class History {
     }
 
     private static void leaveBatch(Commit commit, Job job) {
-        commit.moves().batchOf(job).ifPresent(batch -> keepUnlessEmpty(commit, batch.leftBy(job)));
+        commit.moves.batchOf(job).ifPresent(batch -> keepUnlessEmpty(commit, batch.leftBy(job)));
     }
 
     private static void keepUnlessEmpty(Commit commit, Batch batch) {
         boolean empty = batch.counts().total() == 0;
-        commit.rows().batches.put(batch.seq(), empty ? null : batch);
+        commit.rows.batches.put(batch.seq(), empty ? null : batch);
         if (empty) {
-            commit.rows().deletedIds.add(batch.id());
+            commit.rows.deletedIds.add(batch.id());
         }
     }
 

@@ -46,12 +46,12 @@ public final class Intake {
         for (NewJob job : jobs) {
             JobSpec spec = job.spec();
             commit.prefetchKey(StoredKey.Id.of(spec));
-            if (!commit.environment().isBuiltIn(spec.type()) && Names.isName(spec.type())) {
-                commit.rows().types.prefetch(spec.type());
+            if (!commit.environment.isBuiltIn(spec.type()) && Names.isName(spec.type())) {
+                commit.rows.types.prefetch(spec.type());
             }
-            commit.moves().names().prefetch(spec, job.replaces());
+            commit.moves.names.prefetch(spec, job.replaces());
         }
-        commit.rows().expectSeqs(jobs.size() <= SEQS_DRAWN_AHEAD ? jobs.size() : 0);
+        commit.rows.expectSeqs(jobs.size() <= SEQS_DRAWN_AHEAD ? jobs.size() : 0);
     }
 
     /**
@@ -92,10 +92,10 @@ public final class Intake {
         Backlog.Unique name = new Backlog.Unique(spec.queue(), unique);
         JobSpec holder = taken.containsKey(name)
                 ? taken.get(name)
-                : commit.moves()
-                        .names()
+                : commit.moves
+                        .names
                         .standIn(job, parent)
-                        .or(() -> commit.moves().names().displaced(job))
+                        .or(() -> commit.moves.names.displaced(job))
                         .map(Job::spec)
                         .orElse(null);
         if (holder == null) {
@@ -115,14 +115,14 @@ public final class Intake {
 
     /** Stores a batch, and gives a job for each that was sent. */
     public Stored add(NewBatch request) {
-        commit.rows().expectSeqs(1);
+        commit.rows.expectSeqs(1);
         Batch empty = Batch.empty(
                 newId(), request.callback(), request.jobs().get(0).spec().queue(), commit.now());
-        commit.rows().batches.put(empty.seq(), empty);
+        commit.rows.batches.put(empty.seq(), empty);
         List<Job> jobs = add(request.jobs(), newIds(request.jobs().size()), empty.id(), null);
         Batch batch = commit.batch(empty.id()).orElseThrow();
         if (batch.isFinished()) {
-            commit.moves().endings().finished(batch, null);
+            commit.moves.endings.finished(batch, null);
         }
         return new Stored(batch, jobs);
     }
@@ -146,7 +146,7 @@ public final class Intake {
         for (int i = 0; i < ids.size(); i++) {
             byPlace.put(Ids.seq(ids.get(i)), stored.get(i));
         }
-        commit.moves().workflows().awaitToo(parent.spec().options().next(), byPlace);
+        commit.moves.workflows.awaitToo(parent.spec().options().next(), byPlace);
     }
 
     /** Gives a job for each that was sent. A duplicate leaves its id unused. */
@@ -160,7 +160,7 @@ public final class Intake {
             JobSpec spec = completed(job);
             String name = spec.options().name();
             List<Long> after = name == null ? inherited : next.getOrDefault(name, inherited);
-            Optional<Job> standIn = commit.moves().names().standIn(job, parent);
+            Optional<Job> standIn = commit.moves.names.standIn(job, parent);
             Job added = standIn.isPresent()
                     ? merge(standIn.get(), job, spec)
                     : insert(
@@ -169,7 +169,7 @@ public final class Intake {
                             after.isEmpty() ? spec : spec.with(spec.options().asStep(name, after)),
                             batch);
             if (job.replaces()) {
-                commit.moves().names().replaceOthers(added, parent);
+                commit.moves.names.replaceOthers(added, parent);
                 // It may have taken over the steps that waited for those.
                 added = commit.job(added.seq()).orElseThrow();
             }
@@ -194,7 +194,7 @@ public final class Intake {
                 long step = Ids.seq(ids.get(i));
                 next.computeIfAbsent(name, absent -> new ArrayList<>()).add(step);
                 long earlier = requireNonNull(byName.get(name));
-                commit.rows().newEdges.add(new EdgeTable.Edge(step, earlier, earlier, name));
+                commit.rows.newEdges.add(new EdgeTable.Edge(step, earlier, earlier, name));
             }
         }
         return next;
@@ -204,12 +204,11 @@ public final class Intake {
         NewJob.After after = request.after();
         Upstream upstream =
                 after == null ? null : Upstream.of(after.when(), after.names().size());
-        Job job = commit.moves()
-                .names()
-                .inTurn(Job.accepted(id, spec, batch, request.due().from(commit.now()), upstream, commit.now()));
-        commit.rows().payloads.put(job.seq(), request.payload());
+        Job job = commit.moves.names.inTurn(
+                Job.accepted(id, spec, batch, request.due().from(commit.now()), upstream, commit.now()));
+        commit.rows.payloads.put(job.seq(), request.payload());
         commit.grew(request.bytes());
-        commit.moves().add(job);
+        commit.moves.add(job);
         return job;
     }
 
@@ -217,19 +216,19 @@ public final class Intake {
         if (!newer.replaces()) {
             return holder;
         }
-        commit.rows().payloads.put(holder.seq(), newer.payload());
+        commit.rows.payloads.put(holder.seq(), newer.payload());
         Job updated = holder.updatedTo(spec, newer.due().from(commit.now()), commit.now());
-        return commit.moves().change(holder, commit.moves().names().inTurn(updated));
+        return commit.moves.change(holder, commit.moves.names.inTurn(updated));
     }
 
     /** Fills in what only the store knows: a declared type's defaults, and the time. */
     private JobSpec completed(NewJob job) {
         JobSpec spec = job.spec();
-        if (!commit.environment().isBuiltIn(spec.type())) {
-            StoredType type = Names.isName(spec.type()) ? commit.rows().types.get(spec.type()) : null;
+        if (!commit.environment.isBuiltIn(spec.type())) {
+            StoredType type = Names.isName(spec.type()) ? commit.rows.types.get(spec.type()) : null;
             if (type == null) {
                 throw Unknown.type(
-                        commit.stored(), commit.environment().builtInTypes(), spec.type(), Refusal.Reason.INVALID);
+                        commit.stored(), commit.environment.builtInTypes(), spec.type(), Refusal.Reason.INVALID);
             }
             spec = type.policy().equals(Policy.NONE)
                     ? spec
@@ -243,11 +242,11 @@ public final class Intake {
     }
 
     private List<String> newIds(int count) {
-        commit.rows().expectSeqs(count > SEQS_DRAWN_AHEAD ? count : 0);
+        commit.rows.expectSeqs(count > SEQS_DRAWN_AHEAD ? count : 0);
         return Stream.generate(this::newId).limit(count).toList();
     }
 
     private String newId() {
-        return Ids.of(commit.nextSeq(), commit.environment().random());
+        return Ids.of(commit.nextSeq(), commit.environment.random());
     }
 }

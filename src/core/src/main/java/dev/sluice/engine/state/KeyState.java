@@ -76,12 +76,12 @@ public final class KeyState {
 
     public void control(Control changed) {
         if (!changed.limits().equals(control.limits())) {
-            commit.effects().freed().add(id);
+            commit.effects.freed.add(id);
         }
         if (!changed.equals(control)) {
             control = changed;
-            commit.rows().countChange();
-            commit.effects().changedQueues().add(id.queue());
+            commit.rows.countChange();
+            commit.effects.changedQueues.add(id.queue());
         }
     }
 
@@ -182,18 +182,18 @@ public final class KeyState {
     void forget() {
         control = Control.NONE;
         stored = null;
-        commit.rows().keys.put(id, null);
+        commit.rows.keys.put(id, null);
     }
 
     void close() {
         if (stored != null && counts.unfinished() < stored.counts().unfinished() && rules().capacity() != null) {
-            commit.effects().freed().add(id);
+            commit.effects.freed.add(id);
         }
         StoredKey row = row();
         if (!Objects.equals(row, stored)) {
-            commit.rows().keys.put(id, row);
+            commit.rows.keys.put(id, row);
         }
-        commit.effects().wakeBy(row == null ? null : row.wakeAt());
+        commit.effects.wakeBy(row == null ? null : row.wakeAt());
     }
 
     private StoredKey recount(Tables tables, StoredKey damaged) {

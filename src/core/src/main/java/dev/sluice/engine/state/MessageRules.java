@@ -24,7 +24,7 @@ public final class MessageRules {
         return job.state().isFinal()
                         || Objects.equals(expiry, job.spec().options().expiresAt())
                 ? job
-                : commit.moves().change(job, job.with(job.spec().options().withExpiry(expiry)));
+                : commit.moves.change(job, job.with(job.spec().options().withExpiry(expiry)));
     }
 
     /** A longer lifetime reaches the messages a few at a time. This saves one whose old time comes first. */
@@ -57,7 +57,7 @@ public final class MessageRules {
                 .withLabel(DeadLetter.ORIGIN, job.spec().queue())
                 .withExpiry((afresh ? commit.now() : job.createdAt()).plus(lifetime));
         JobSpec there = job.spec().in(target.name()).with(options);
-        commit.moves().transfer(job, job.transferred(there, afresh ? commit.now() : job.runAt()));
+        commit.moves.transfer(job, job.transferred(there, afresh ? commit.now() : job.runAt()));
         return true;
     }
 

@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class Moves {
 
     private final Commit commit;
-    private final Workflows workflows;
-    private final UniqueNames names;
-    private final Endings endings;
+    final Workflows workflows;
+    final UniqueNames names;
+    final Endings endings;
 
     Moves(Commit commit) {
         this.commit = commit;
@@ -51,8 +51,7 @@ public final class Moves {
         QueueState queue = commit.queue(queued.spec().queue());
         queue.started();
         queue.key(queued.spec().keyOrNone()).starts(queued);
-        return change(
-                queued, queued.claimed(owner, commit.environment().secrets().nextLong() | 1, commit.now()));
+        return change(queued, queued.claimed(owner, commit.environment.secrets().nextLong() | 1, commit.now()));
     }
 
     /**
@@ -72,31 +71,30 @@ public final class Moves {
         }
         RawJson stack = outcome instanceof Outcome.Failed failed ? failed.stack() : null;
         if (stack != null || replaces) {
-            commit.rows().stacks.put(running.seq(), stack);
+            commit.rows.stacks.put(running.seq(), stack);
         }
         KeyState key = commit.queue(running.spec().queue()).key(running.spec().keyOrNone());
         key.control(key.rules().afterAttempt(outcome, commit.now()));
-        Job ended =
-                running.ended(outcome, claim, commit.now(), commit.environment().random());
+        Job ended = running.ended(outcome, claim, commit.now(), commit.environment.random());
         return change(running, ended.upstream() == null ? ended : ended.following(ended.upstream(), "", commit.now()));
     }
 
     /** Replaces a job that waits by its value in another queue. */
     void transfer(Job before, Job after) {
-        commit.rows().jobs.put(after.seq(), after);
+        commit.rows.jobs.put(after.seq(), after);
         commit.queue(before.spec().queue()).moved(before, null);
         commit.queue(after.spec().queue()).moved(null, after);
-        commit.effects().wakeBy(after.wakeAt());
+        commit.effects.wakeBy(after.wakeAt());
     }
 
     public void keepResult(Job job, @Nullable RawJson result) {
-        commit.rows().results.put(job.seq(), result);
+        commit.rows.results.put(job.seq(), result);
         commit.grew(result == null ? 0 : result.bytes().length);
     }
 
     public Job cancel(Job job) {
         if (job.state() == State.RUNNING) {
-            commit.effects().revoke();
+            commit.effects.revoke();
         }
         return change(job, job.cancelled(commit.now()));
     }
@@ -120,7 +118,7 @@ public final class Moves {
             if (queue.key(job.spec().keyOrNone()).rules().isStoppedBy(job)) {
                 demand.byQueue().keySet().forEach(name -> commit.queue(name).require(Refusal.Reason.INVALID));
             } else {
-                commit.room().require(demand);
+                commit.room.require(demand);
             }
         }
         return change(job, retried);
@@ -132,47 +130,35 @@ public final class Moves {
     }
 
     public void firedBy(String schedule, Batch batch) {
-        commit.rows().batches.put(batch.seq(), batch.firedBy(schedule));
-    }
-
-    Workflows workflows() {
-        return workflows;
-    }
-
-    UniqueNames names() {
-        return names;
-    }
-
-    Endings endings() {
-        return endings;
+        commit.rows.batches.put(batch.seq(), batch.firedBy(schedule));
     }
 
     void add(Job job) {
-        commit.rows().jobs.put(job.seq(), job);
+        commit.rows.jobs.put(job.seq(), job);
         commit.queue(job.spec().queue()).moved(null, job);
         names.note(job);
-        commit.effects().wakeBy(job.wakeAt());
-        commit.effects().transitions().add(new Transition(null, job));
-        batchOf(job).ifPresent(batch -> commit.rows().batches.put(batch.seq(), batch.joinedBy(job)));
+        commit.effects.wakeBy(job.wakeAt());
+        commit.effects.transitions.add(new Transition(null, job));
+        batchOf(job).ifPresent(batch -> commit.rows.batches.put(batch.seq(), batch.joinedBy(job)));
     }
 
     /** As {@link #change}, without the steps that come after it. */
     Job save(Job before, Job changed) {
         boolean moved = before.state() != changed.state();
         Job after = shortened(moved && changed.state().isFinal() ? endings.finished(changed) : changed);
-        commit.rows().jobs.put(after.seq(), after);
-        commit.effects().wakeBy(after.wakeAt());
+        commit.rows.jobs.put(after.seq(), after);
+        commit.effects.wakeBy(after.wakeAt());
         names.note(after);
         if (moved || (after.state() != State.RUNNING && !after.state().isFinal())) {
             commit.queue(after.spec().queue()).moved(before, after);
         }
         if (moved) {
-            commit.effects().transitions().add(new Transition(before, after));
+            commit.effects.transitions.add(new Transition(before, after));
         }
         if (moved || Conclusion.of(before) != Conclusion.of(after)) {
             batchOf(after).ifPresent(batch -> {
                 Batch counted = batch.memberMoved(before, after, commit.now());
-                commit.rows().batches.put(batch.seq(), counted);
+                commit.rows.batches.put(batch.seq(), counted);
                 if (counted.isFinished() && !batch.isFinished()) {
                     endings.finished(counted, after);
                 }
@@ -193,9 +179,9 @@ public final class Moves {
         List<Attempt> kept = new ArrayList<>(job.attempts());
         List<Attempt> moved = kept.subList(1, 1 + kept.size() - AttemptTable.IN_ROW);
         for (Attempt attempt : moved) {
-            commit.rows().attempts.put(new AttemptTable.Id(job.seq(), attempt.number()), attempt);
+            commit.rows.attempts.put(new AttemptTable.Id(job.seq(), attempt.number()), attempt);
             if (attempt.number() > Limits.ATTEMPTS) {
-                commit.rows().attempts.put(new AttemptTable.Id(job.seq(), attempt.number() - Limits.ATTEMPTS), null);
+                commit.rows.attempts.put(new AttemptTable.Id(job.seq(), attempt.number() - Limits.ATTEMPTS), null);
             }
         }
         moved.clear();

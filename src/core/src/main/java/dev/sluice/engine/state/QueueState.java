@@ -36,8 +36,7 @@ public final class QueueState {
         this.name = name;
         this.byType = new HashMap<>(byType);
         row = StoredQueue.orDefault(name, stored);
-        settings = requireNonNullElse(row, StoredQueue.DEFAULT)
-                .settings(commit.environment().defaults());
+        settings = requireNonNullElse(row, StoredQueue.DEFAULT).settings(commit.environment.defaults());
         counts = Counts.sum(byType.values());
     }
 
@@ -87,7 +86,7 @@ public final class QueueState {
         KeyState state = keys.get(key);
         if (state == null) {
             StoredKey.Id id = new StoredKey.Id(name, key);
-            state = new KeyState(commit, this, id, commit.rows().keys.get(id));
+            state = new KeyState(commit, this, id, commit.rows.keys.get(id));
             keys.put(key, state);
         }
         return state;
@@ -100,31 +99,31 @@ public final class QueueState {
     public void save(StoredQueue changed) {
         QueueLimits before = settings.limits();
         row = changed;
-        settings = changed.settings(commit.environment().defaults());
+        settings = changed.settings(commit.environment.defaults());
         if (!settings.limits().equals(before)) {
-            commit.effects().resized().add(name);
+            commit.effects.resized.add(name);
         }
-        commit.rows().queues.put(name, changed);
-        commit.effects().changedQueues().add(name);
+        commit.rows.queues.put(name, changed);
+        commit.effects.changedQueues.add(name);
     }
 
     /** Has every key judged by the new settings, a few at a time. */
     public void wakeKeys() {
         commit.flushed().keys().wakeAll(name);
-        commit.effects().wakeBy(commit.now());
+        commit.effects.wakeBy(commit.now());
     }
 
     /** It has no unfinished jobs. */
     public void delete() {
         row = null;
-        commit.effects().resized().add(name);
+        commit.effects.resized.add(name);
         // A later command of this commit may have had a key read, and must not find it if the queue is made again.
-        commit.rows().keys.known().stream()
+        commit.rows.keys.known().stream()
                 .filter(id -> id.queue().equals(name))
                 .forEach(id -> key(id.key()).forget());
-        commit.rows().queues.put(name, null);
+        commit.rows.queues.put(name, null);
         commit.flushed().keys().deleteAll(name);
-        commit.effects().changedQueues().add(name);
+        commit.effects.changedQueues.add(name);
     }
 
     void started() {
@@ -161,7 +160,7 @@ public final class QueueState {
         }
         if (!countsChanged) {
             countsChanged = true;
-            commit.effects().changedQueues().add(name);
+            commit.effects.changedQueues.add(name);
         }
     }
 
@@ -169,7 +168,7 @@ public final class QueueState {
         keys.values().forEach(KeyState::close);
         if (countsChanged) {
             byType.values().removeIf(jobs -> jobs.total() == 0);
-            commit.rows().counts.put(name, byType.isEmpty() ? null : Map.copyOf(byType));
+            commit.rows.counts.put(name, byType.isEmpty() ? null : Map.copyOf(byType));
         }
     }
 

@@ -71,7 +71,7 @@ public final class Room {
                     place,
                     queue,
                     jobs,
-                    new Fullness(commit.environment())
+                    new Fullness(commit.environment)
                             .ofKey(id.queue(), key.rules(), key.counts(), queuedByType, queue.byType(), jobs));
         }
     }
@@ -85,13 +85,13 @@ public final class Room {
                     place,
                     queue,
                     jobs,
-                    new Fullness(commit.environment()).ofQueue(name, queue.settings(), queue.byType(), jobs));
+                    new Fullness(commit.environment).ofQueue(name, queue.settings(), queue.byType(), jobs));
         }
     }
 
     private NoRoom noRoom(Place place, QueueState queue, int jobs, String message) {
         NoRoom full = new NoRoom(place, queue, jobs, message);
-        commit.effects().full().putIfAbsent(place, full);
+        commit.effects.full.putIfAbsent(place, full);
         return full;
     }
 

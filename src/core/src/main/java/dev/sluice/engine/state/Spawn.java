@@ -36,7 +36,7 @@ public final class Spawn {
     public static Outcome store(Commit commit, Job parent, Outcome success, List<NewJob> children) {
         Optional<Outcome> obstacle = new Spawn(commit, parent, success).obstacle(children);
         if (obstacle.isEmpty()) {
-            commit.intake().spawn(parent, children);
+            commit.intake.spawn(parent, children);
         }
         return obstacle.orElse(success);
     }
@@ -57,9 +57,9 @@ public final class Spawn {
     }
 
     private Optional<Outcome> obstacle(List<NewJob> children) {
-        Demand demand = commit.intake().check(children, "spawn", parent);
+        Demand demand = commit.intake.check(children, "spawn", parent);
         long edges = (long) children.size() * parent.spec().options().next().size();
-        if (commit.moves().batchOf(parent).map(Batch::edges).orElse(0) + edges > Limits.EDGES) {
+        if (commit.moves.batchOf(parent).map(Batch::edges).orElse(0) + edges > Limits.EDGES) {
             return Optional.of(failed("its spawn would give the workflow more than " + Limits.EDGES + " edges", true));
         }
         List<Share> shares = shares(demand);
@@ -120,10 +120,7 @@ public final class Spawn {
                     false);
         }
         RetryPolicy pauses = new RetryPolicy(Limits.ATTEMPTS, FIRST_PAUSE, LONGEST_PAUSE);
-        return new Outcome.Released(
-                why,
-                pauses.waitAfter(
-                        parent.claim().attempt(), null, commit.environment().random()));
+        return new Outcome.Released(why, pauses.waitAfter(parent.claim().attempt(), null, commit.environment.random()));
     }
 
     private Outcome failed(String why, boolean forGood) {

@@ -42,9 +42,9 @@ final class UniqueNames {
     /** @param withEnded whether its failed and cancelled jobs matter too */
     void prefetch(JobSpec job, boolean withEnded) {
         Unique.of(job).filter(name -> Names.isName(name.queue())).ifPresent(name -> {
-            commit.rows().named.prefetch(name);
+            commit.rows.named.prefetch(name);
             if (withEnded) {
-                commit.rows().unsuccessful.prefetch(name);
+                commit.rows.unsuccessful.prefetch(name);
             }
         });
     }
@@ -88,8 +88,8 @@ final class UniqueNames {
                 .toList()
                 .forEach(found -> {
                     Job old = commit.job(found.seq()).orElseThrow();
-                    Job marked = commit.moves()
-                            .change(old, old.with(old.spec().options().withReplacement(newest.id())));
+                    Job marked = commit.moves.change(
+                            old, old.with(old.spec().options().withReplacement(newest.id())));
                     KeyState key =
                             commit.queue(old.spec().queue()).key(old.spec().keyOrNone());
                     key.control(key.rules().afterMove(marked));
@@ -108,7 +108,7 @@ final class UniqueNames {
         return unfinished(job.spec())
                 .filter(holder -> holder.seq() != job.seq())
                 .findFirst()
-                .map(newer -> commit.moves().workflows().handOver(job, newer))
+                .map(newer -> commit.moves.workflows.handOver(job, newer))
                 .orElse(job);
     }
 
@@ -116,7 +116,7 @@ final class UniqueNames {
     void release(Job stopped) {
         List<Job> holders = unfinished(stopped.spec()).toList();
         if (holders.size() == 1 && holders.get(0).state() == State.BLOCKED) {
-            commit.moves().change(holders.get(0), holders.get(0).unblocked(commit.now()));
+            commit.moves.change(holders.get(0), holders.get(0).unblocked(commit.now()));
         }
     }
 
@@ -163,11 +163,11 @@ final class UniqueNames {
     }
 
     private Stream<Job> unfinished(JobSpec like) {
-        return newestFirst(like, commit.rows().named).filter(job -> !job.state().isFinal());
+        return newestFirst(like, commit.rows.named).filter(job -> !job.state().isFinal());
     }
 
     private Stream<Job> unsuccessful(JobSpec like) {
-        return newestFirst(like, commit.rows().unsuccessful)
+        return newestFirst(like, commit.rows.unsuccessful)
                 .filter(job -> job.state().isUnsuccessful());
     }
 

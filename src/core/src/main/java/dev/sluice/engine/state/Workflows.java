@@ -47,7 +47,7 @@ final class Workflows {
                 String cause = cause(after, moved.after());
                 forEachStep(moved.after().spec().options().next(), (step, upstream) -> {
                     Upstream counted = upstream.plus(was, -1).plus(Conclusion.of(moved.after()), 1);
-                    Job saved = commit.moves().save(step, step.following(counted, cause, commit.now()));
+                    Job saved = commit.moves.save(step, step.following(counted, cause, commit.now()));
                     if (reachesLaterSteps(step, saved)) {
                         following.add(new Transition(step, saved));
                     }
@@ -74,12 +74,12 @@ final class Workflows {
             Set<Long> next = new LinkedHashSet<>(options.next());
             for (long step : steps) {
                 if ((next.add(step) || place == other.seq()) && commit.job(step).isPresent()) {
-                    commit.rows().newEdges.add(new EdgeTable.Edge(step, place, other.seq(), null));
+                    commit.rows.newEdges.add(new EdgeTable.Edge(step, place, other.seq(), null));
                     more.merge(step, 1, Integer::sum);
                 }
             }
             if (next.size() > options.next().size()) {
-                commit.moves().save(other, other.with(options.asStep(options.name(), List.copyOf(next))));
+                commit.moves.save(other, other.with(options.asStep(options.name(), List.copyOf(next))));
             }
         });
         forEachStep(steps, (step, upstream) -> count(step, upstream, more.getOrDefault(step.seq(), 0)));
@@ -103,7 +103,7 @@ final class Workflows {
     void lose(Job deleted) {
         forEachStep(deleted.spec().options().next(), (step, upstream) -> {
             if (Conclusion.of(step).mayRun()) {
-                commit.moves().change(step, step.following(upstream.without(called(deleted)), "", commit.now()));
+                commit.moves.change(step, step.following(upstream.without(called(deleted)), "", commit.now()));
             }
         });
     }
@@ -117,7 +117,7 @@ final class Workflows {
         return steps.stream()
                 .filter(step -> Conclusion.of(step).mayRun())
                 .findFirst()
-                .flatMap(commit.moves()::batchOf);
+                .flatMap(commit.moves::batchOf);
     }
 
     /** The room for a job, and for the steps after it that were skipped. */
@@ -146,7 +146,7 @@ final class Workflows {
         JobOptions options = job.spec().options();
         return options.unique() == null
                 && options.name() != null
-                && commit.moves()
+                && commit.moves
                         .batchOf(job)
                         .filter(batch -> batch.createdAt().equals(job.createdAt()))
                         .isPresent();
@@ -159,11 +159,11 @@ final class Workflows {
                     .forEach(commit::prefetchMove);
         }
         level.forEach(job ->
-                job.spec().options().next().forEach(step -> commit.rows().jobs.prefetch(step, commit::prefetchMove)));
+                job.spec().options().next().forEach(step -> commit.rows.jobs.prefetch(step, commit::prefetchMove)));
     }
 
     private void count(Job step, Upstream upstream, int unfinished) {
-        commit.moves().save(step, step.following(upstream.plus(Conclusion.UNFINISHED, unfinished), "", commit.now()));
+        commit.moves.save(step, step.following(upstream.plus(Conclusion.UNFINISHED, unfinished), "", commit.now()));
     }
 
     /** A step may have been deleted, or be on its way out with its batch. */
@@ -171,7 +171,7 @@ final class Workflows {
         for (long seq : steps) {
             commit.job(seq).ifPresent(step -> {
                 if (step.upstream() != null
-                        && commit.moves()
+                        && commit.moves
                                 .batchOf(step)
                                 .filter(Batch::isBeingRemoved)
                                 .isEmpty()) {

@@ -3,10 +3,16 @@ package dev.sluice.service.view;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sluice.job.Job;
+import dev.sluice.job.Limits;
 import dev.sluice.job.Masks;
 import dev.sluice.job.json.JsonShape;
 import dev.sluice.job.json.RawJson;
+import dev.sluice.store.Asked;
+import dev.sluice.store.EdgeTable;
+import dev.sluice.store.Tables;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +33,29 @@ public record JobView(
 
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> after) {
 
-    public static JobView of(Job job, RawJson input, @Nullable RawJson result) {
-        return new JobView(JobSummary.of(job), Masks.input(input), result, null, null);
+    /** For a job that has just been stored. */
+    public static JobView of(Job job, RawJson input) {
+        return new JobView(JobSummary.of(job), Masks.input(input), null, null, null);
+    }
+
+    public static JobView read(Tables tables, Job job) {
+        long seq = job.seq();
+        Asked<Map<Long, RawJson>> result = tables.results().find(List.of(seq));
+        Asked<Map<Long, RawJson>> stack = tables.stacks().find(List.of(seq));
+        RawJson input = Masks.input(tables.input(seq).orElse(RawJson.NULL));
+        return new JobView(
+                JobSummary.of(tables.attempts().complete(job)),
+                input,
+                result.await().get(seq),
+                stack.await().get(seq),
+                job.upstream() == null ? null : after(tables, seq));
+    }
+
+    /** The edges to spawned jobs have no name, and come last. */
+    private static List<String> after(Tables tables, long step) {
+        return tables.edges().of(step, 0, Limits.BATCH_JOBS).stream()
+                .map(EdgeTable.Edge::name)
+                .filter(Objects::nonNull)
+                .toList();
     }
 }

@@ -88,11 +88,18 @@ final class PostgresReplicas implements Replicas {
     private void listenUntilBroken(Consumer<News> listener) throws SQLException {
         PostgresSession session = sessions.get();
         try {
+            PGConnection connection = session.connection().unwrap(PGConnection.class);
             // A pooler would pass the news to whichever client next has the server's connection.
             if (!pooled) {
-                session.listen();
+                session.update("LISTEN sluice");
+                session.send();
+                session.atGiveBack(() -> {
+                    session.update("UNLISTEN sluice");
+                    session.send();
+                    connection.getNotifications();
+                });
             }
-            PGConnection connection = session.connection().unwrap(PGConnection.class);
+
             long polledAt = System.nanoTime();
             while (!closed) {
                 for (PGNotification heard : connection.getNotifications(POLL_MILLIS)) {

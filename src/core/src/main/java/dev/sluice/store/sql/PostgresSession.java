@@ -74,9 +74,6 @@ final class PostgresSession extends Session {
     private final List<@Nullable Object> parameters = new ArrayList<>();
     private final Deque<Answer> answers = new ArrayDeque<>();
 
-    /** Takes back what was set on the connection, the latest first. */
-    private final Deque<SqlStep> undo = new ArrayDeque<>();
-
     private int rowsAsked;
     private long roundTrips;
 
@@ -89,7 +86,7 @@ final class PostgresSession extends Session {
             // It begins and ends its transactions itself, in the statements that travel together.
             if (!connection().getAutoCommit()) {
                 connection().setAutoCommit(true);
-                undo.push(() -> connection().setAutoCommit(false));
+                atGiveBack(() -> connection().setAutoCommit(false));
             }
         } catch (SQLException broken) {
             discard();
@@ -102,38 +99,7 @@ final class PostgresSession extends Session {
         PGConnection driver = (PGConnection) connection();
         int threshold = driver.getPrepareThreshold();
         driver.setPrepareThreshold(0);
-        undo.push(() -> driver.setPrepareThreshold(threshold));
-    }
-
-    void waitWithoutLimit() throws SQLException {
-        int millis = connection().getNetworkTimeout();
-        connection().setNetworkTimeout(Runnable::run, 0);
-        undo.push(() -> connection().setNetworkTimeout(Runnable::run, millis));
-    }
-
-    /** Has the driver pass on the news of other replicas. */
-    void listen() {
-        update("LISTEN sluice");
-        send();
-        undo.push(() -> {
-            update("UNLISTEN sluice");
-            send();
-            ((PGConnection) connection()).getNotifications();
-        });
-    }
-
-    /** The pool may be an application's, so the connection goes back as it came. */
-    @Override
-    void giveBack() {
-        try {
-            for (SqlStep step : undo) {
-                step.run();
-            }
-        } catch (SQLException | StoreUnavailableException broken) {
-            discard();
-            return;
-        }
-        super.giveBack();
+        atGiveBack(() -> driver.setPrepareThreshold(threshold));
     }
 
     void begin(String mode) {

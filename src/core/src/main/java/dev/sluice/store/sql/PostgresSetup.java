@@ -2,6 +2,7 @@ package dev.sluice.store.sql;
 
 import dev.sluice.job.SetupException;
 import dev.sluice.store.StoreUnavailableException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
@@ -48,13 +49,16 @@ final class PostgresSetup {
     /** Says whether a pooler stands before the server. One greets its clients with a process id of its own making. */
     private boolean begin() {
         try {
-            session.waitWithoutLimit();
+            Connection connection = session.connection();
+            int patience = connection.getNetworkTimeout();
+            connection.setNetworkTimeout(Runnable::run, 0);
+            session.atGiveBack(() -> connection.setNetworkTimeout(Runnable::run, patience));
             session.begin("ISOLATION LEVEL READ COMMITTED");
             session.ask(BEGIN, row -> true);
             session.ask("SELECT pg_advisory_xact_lock(hashtext('sluice setup'))", row -> true);
             return !holds(
                     "pg_backend_pid() = ?",
-                    session.connection().unwrap(PGConnection.class).getBackendPID());
+                    connection.unwrap(PGConnection.class).getBackendPID());
         } catch (SQLException failure) {
             throw session.translate(failure);
         }

@@ -11,9 +11,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +36,9 @@ abstract class Session {
 
     /** The driver's own connection: the pool's wrapper tracks every result set until the connection is given back. */
     private final Connection connection;
+
+    /** Takes back what was set on the connection, the latest first. */
+    private final Deque<SqlStep> undo = new ArrayDeque<>();
 
     private long readBound = TooMuch.BYTES;
 
@@ -115,11 +120,18 @@ abstract class Session {
         return pooled;
     }
 
-    /** The connection has no transaction open. */
+    final void atGiveBack(SqlStep step) {
+        undo.push(step);
+    }
+
+    /** It has no transaction open. The pool may be an application's, so the connection goes back as it came. */
     void giveBack() {
         try {
+            for (SqlStep step : undo) {
+                step.run();
+            }
             pooled.close();
-        } catch (SQLException broken) {
+        } catch (SQLException | StoreUnavailableException broken) {
             discard();
         }
     }

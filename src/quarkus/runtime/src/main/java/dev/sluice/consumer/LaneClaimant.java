@@ -169,7 +169,7 @@ final class LaneClaimant implements Claimant, Listener {
     @Override
     public void committed(Effects effects, Instant now) {
         if (effects.isRevoked()) {
-            effects.transitions().stream()
+            effects.transitions.stream()
                     .map(Transition::ended)
                     .filter(Objects::nonNull)
                     .forEach(ran -> drop(ran.claim()));

@@ -11,8 +11,10 @@ import dev.sluice.job.Lane;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
+import dev.sluice.quarkus.SluiceSettings;
 import dev.sluice.service.Chore;
 import dev.sluice.service.view.QueueView;
+import dev.sluice.store.OutboxTable;
 import dev.sluice.store.Tables;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -33,7 +35,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How full the queues and lanes are. The queues are read once a second, or less often if there are thousands, so that a
+ * How full the queues and lanes are, and what waits in vain. The queues are read once a second, or less often if there are thousands, so that a
  * scrape never waits for the store. During an outage they keep their last values.
  */
 @Singleton
@@ -47,7 +49,6 @@ class Gauges implements Chore, Family.Source {
         }
     }
 
-    private final UnservedJobs unserved;
     private final MeterRegistry registry;
     private final Core core;
     private final LambdaQueue lambdas;
@@ -60,8 +61,10 @@ class Gauges implements Chore, Family.Source {
     /** Changed in place, so that no slow scrape keeps an old copy alive. */
     private final Map<String, Depth> depths = new ConcurrentHashMap<>();
 
-    Gauges(MeterRegistry registry, Core core, LambdaQueue lambdas, JobMeters meters, UnservedJobs unserved) {
-        this.unserved = unserved;
+    private final Map<String, Long> unserved = new ConcurrentHashMap<>();
+
+    Gauges(MeterRegistry registry, Core core, LambdaQueue lambdas, JobMeters meters) {
+
         this.registry = registry;
         this.core = core;
         this.lambdas = lambdas;
@@ -69,7 +72,10 @@ class Gauges implements Chore, Family.Source {
         lambdaCapacity = core.environment.defaults().capacity();
     }
 
-    void start(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) StartupEvent boot, Slots slots) {
+    void start(
+            @Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) StartupEvent boot,
+            Slots slots,
+            SluiceSettings settings) {
         for (Lane lane : Lane.values()) {
             Gauge.builder("sluice.lane.busy", () -> slots.busy(lane))
                     .description("Slots in use")
@@ -83,6 +89,16 @@ class Gauges implements Chore, Family.Source {
         Gauge.builder("sluice.store.up", () -> core.engine.isStoreUp() && !core.store.isFull() ? 1 : 0)
                 .description("Whether the store takes new jobs")
                 .register(registry);
+        if (settings.postgres().outbox()) {
+            Gauge.builder(
+                            "sluice.outbox.invalid.rows",
+                            () -> core.invalidRows
+                                    .latest()
+                                    .map(OutboxTable.Rejected::rows)
+                                    .orElse(0L))
+                    .description("Rows of the outbox that have an error, and make no job")
+                    .register(registry);
+        }
         ask(caller -> refresh())
                 .onFailure(Refusal.class)
                 .recoverWithNull()
@@ -103,6 +119,12 @@ class Gauges implements Chore, Family.Source {
     @Override
     public List<Family<?>> families() {
         return List.of(
+                new Family<>(
+                        "sluice_jobs_unserved",
+                        Family.Type.GAUGE,
+                        "Queued jobs that no worker asks for, across all replicas",
+                        unserved.entrySet(),
+                        (row, out) -> out.add("", row.getValue().doubleValue(), "type", row.getKey())),
                 perQueue("sluice_jobs", "Jobs that are stored, across all replicas", Gauges::writeStates),
                 perQueue(
                         "sluice_queue_capacity",
@@ -121,7 +143,11 @@ class Gauges implements Chore, Family.Source {
                 .thenAccept(this::setClock)
                 .thenCompose(done -> core.queues.all(Caller.OWN, QueueScope.ALL))
                 .thenAccept(this::show)
-                .thenCompose(done -> unserved.refresh());
+                .thenCompose(done -> core.workers.unserved(Caller.OWN, QueueScope.ALL))
+                .thenAccept(latest -> {
+                    unserved.putAll(latest);
+                    unserved.keySet().retainAll(latest.keySet());
+                });
     }
 
     private void setClock(Instant now) {

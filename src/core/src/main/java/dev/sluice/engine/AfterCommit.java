@@ -125,9 +125,9 @@ final class AfterCommit implements Committer.Ends {
     public void faulted(String queue, Throwable fault) {
         LOG.errorf(fault, "No job of the queue %s could be started", queue);
         state.health().faulted(queue);
-        state.dispatcher().suspend(queue);
+        state.dispatcher().leaveOut(queue);
         state.timers().after(AFTER_FAULT.multipliedBy(2), () -> {
-            state.dispatcher().resume(queue);
+            state.dispatcher().takeBack(queue);
             state.commands().stir(queue);
         });
     }

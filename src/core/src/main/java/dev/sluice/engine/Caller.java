@@ -32,7 +32,7 @@ public final class Caller {
         return allowance;
     }
 
-    /** Cancels what it waits for, which gives up its place in any line, and ends the call there. */
+    /** Cancels what it waits for, which gives up its turn, and ends the call there. */
     public void hangUp() {
         gone = true;
         Future<?> answer = awaited;

@@ -35,9 +35,9 @@ record FullStore(EngineState state) {
             }
         }
         for (String queue : group.dispatches() ? group.queues() : List.<String>of()) {
-            state.dispatcher().suspend(queue);
+            state.dispatcher().leaveOut(queue);
             state.timers().after(PAUSE, () -> {
-                state.dispatcher().resume(queue);
+                state.dispatcher().takeBack(queue);
                 state.commands().stir(queue);
             });
         }

@@ -25,8 +25,8 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The commands that wait for room, holding no thread: a line for each queue or key that is full. The first of a queue's
- * line are tried again in every commit that touches the queue. Keys can be many, so a key's line is tried only once the key
+ * The commands that wait for room, holding no thread: a list for each queue or key that is full. The first of a queue's
+ * list are tried again in every commit that touches the queue. Keys can be many, so a key's list is tried only once the key
  * has gained room. Only the engine's thread touches it.
  */
 final class WaitingRoom {
@@ -46,10 +46,10 @@ final class WaitingRoom {
     }
 
     private final Map<String, Map<Place, NavigableSet<Pending<?>>>> waiters = new HashMap<>();
-    /** By queue, the keys' lines that are to be tried. */
+    /** By queue, the keys' lists that are to be tried. */
     private final Map<String, Set<Place>> stirred = new HashMap<>();
 
-    /** The keys' lines that have yet to have their turn in {@link #stirSome}. */
+    /** The keys' lists that have yet to have their turn in {@link #stirSome}. */
     private final Deque<Place> unsurveyed = new ArrayDeque<>();
 
     private final Map<Pending<?>, Seat> seats = new HashMap<>();
@@ -105,7 +105,7 @@ final class WaitingRoom {
         }
     }
 
-    /** Takes the first of those lines of these queues that may have room, to be tried in a commit. */
+    /** Takes the first of those lists of these queues that may have room, to be tried in a commit. */
     List<Pending<?>> callUp(Collection<String> queues) {
         if (waiters.isEmpty()) {
             stirred.clear();
@@ -141,7 +141,7 @@ final class WaitingRoom {
         waiters.getOrDefault(queue, Map.of()).keySet().forEach(this::stir);
     }
 
-    /** In case news of room was lost: every queue's line, and the keys' lines in turns. */
+    /** In case news of room was lost: every queue's list, and the keys' lists in turns. */
     void stirSome() {
         stir(waiters.keySet());
         if (unsurveyed.isEmpty()) {

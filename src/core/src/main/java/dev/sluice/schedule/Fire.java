@@ -7,7 +7,7 @@ import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Submits a schedule's work, in the producers' line. A firing moves {@code nextRunAt} in the commit that stores its work,
+ * Submits a schedule's work, waiting for room as any producer does. A firing moves {@code nextRunAt} in the commit that stores its work,
  * so of several replicas that try, the first makes it and the others find nothing due.
  *
  * @param seen the schedule as it was when its work was read

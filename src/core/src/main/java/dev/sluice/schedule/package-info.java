@@ -1,4 +1,4 @@
-/** Cron schedules. It may use {@code queue}, {@code store} and {@code job}. */
+/** Cron schedules. They stand on the services. */
 @NullMarked
 package dev.sluice.schedule;
 

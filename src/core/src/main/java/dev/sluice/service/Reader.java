@@ -15,7 +15,6 @@ import dev.sluice.store.TooMuch;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -41,7 +40,7 @@ public final class Reader {
     private final int readingMib = (int) Math.max(1, Runtime.getRuntime().maxMemory() / 5 / Limits.MIB);
 
     private final Semaphore reading = new Semaphore(readingMib, true);
-    private final Executor threads = Executors.newFixedThreadPool(THREADS, new Daemons("sluice-reader"));
+    private final Executor threads = Daemons.pool("sluice-reader", THREADS);
     private final JobStore store;
     private final Engine engine;
 

@@ -25,7 +25,8 @@ import org.postgresql.ds.PGSimpleDataSource;
 /** The pool may be an application's, whose next borrower must find a connection as the pool made it. */
 class BorrowedConnectionsTest {
     private static final String SESSION = """
-        SELECT current_setting('search_path'), current_setting('statement_timeout'), current_setting('enable_seqscan'),
+        SELECT current_setting('search_path'), current_setting('role'),
+            current_setting('statement_timeout'), current_setting('enable_seqscan'),
             (SELECT count(*) FROM pg_listening_channels()), pg_current_xact_id_if_assigned(),
             (SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid())""";
 
@@ -56,6 +57,9 @@ class BorrowedConnectionsTest {
             public Connection getConnection() throws SQLException {
                 Connection real = super.getConnection();
                 real.setNetworkTimeout(Runnable::run, 60_000);
+                try (Statement statement = real.createStatement()) {
+                    statement.execute("SET search_path TO shop, public");
+                }
                 real.setAutoCommit(autoCommit);
                 lent.add(describe(real));
                 return (Connection) Proxy.newProxyInstance(

@@ -1,7 +1,6 @@
 /**
- * Sluice as a program: its command line, the checks of its settings, and what it says when it starts or cannot. It
- * imports only the settings, the tokens and the vocabulary. Any package stops the start with one line by throwing a
- * {@code ConfigurationException}.
+ * Sluice as a program: its command line, the checks of its settings, and what it says when it starts or cannot. Any
+ * package stops the start with one line by throwing a {@code ConfigurationException}, or in the core a {@code SetupException}.
  */
 @NullMarked
 package dev.sluice.launch;

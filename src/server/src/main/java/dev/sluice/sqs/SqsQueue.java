@@ -33,7 +33,7 @@ record SqsQueue(StoredQueue row, Instant now) {
     }
 
     MessageProfile profileOf(QueueOptions options) {
-        return requireNonNullElse(SqsQueue.byName(name(), options.profile(), now), MessageProfile.empty(now, false));
+        return requireNonNullElse(byName(name(), options.profile(), now), MessageProfile.empty(now, false));
     }
 
     /** Whether its name promises an order that its row does not hold, as it was made while SQS was off. */

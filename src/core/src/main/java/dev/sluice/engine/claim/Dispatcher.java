@@ -28,7 +28,7 @@ public final class Dispatcher {
     private final Map<String, Set<String>> startable = new HashMap<>();
 
     /** The queues whose dispatch fails, and are left out for a while. */
-    private final Set<String> suspended = new HashSet<>();
+    private final Set<String> leftOut = new HashSet<>();
 
     public void add(Claimant claimant) {
         claimants.add(claimant);
@@ -44,20 +44,20 @@ public final class Dispatcher {
     }
 
     public void hint(QueueType where) {
-        if (!suspended.contains(where.queue())) {
+        if (!leftOut.contains(where.queue())) {
             startable
                     .computeIfAbsent(where.type(), absent -> new LinkedHashSet<>())
                     .add(where.queue());
         }
     }
 
-    public void suspend(String queue) {
-        suspended.add(queue);
+    public void leaveOut(String queue) {
+        leftOut.add(queue);
         forget(List.of(queue), Map.of());
     }
 
-    public void resume(String queue) {
-        suspended.remove(queue);
+    public void takeBack(String queue) {
+        leftOut.remove(queue);
     }
 
     /**
@@ -97,7 +97,7 @@ public final class Dispatcher {
      * @param starts false for a commit that is to start nothing
      */
     public Dispatch dispatch(boolean starts) {
-        return new Dispatch(claimants, queue -> starts && !suspended.contains(queue));
+        return new Dispatch(claimants, queue -> starts && !leftOut.contains(queue));
     }
 
     /** What the other replicas should hear of a dispatch. An old hint is repeated only if its queue has changed. */

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Stores the children of a job that succeeds, if they fit. A spawn never waits in line, since the jobs that would make room
+ * Stores the children of a job that succeeds, if they fit. A spawn never waits for room, since the jobs that would make room
  * may all be parents. So it may fill a queue or a key to twice its capacity, and past that the parent runs again later.
  */
 public final class Spawn {

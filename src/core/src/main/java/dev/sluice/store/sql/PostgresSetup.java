@@ -18,6 +18,11 @@ final class PostgresSetup {
             SELECT set_config('statement_timeout', '0', true), set_config('lock_timeout', '0', true),
                 set_config('idle_in_transaction_session_timeout', '1min', true)""";
 
+    /** Flyway sets these two for the connection, which outlives the transaction. */
+    private static final String SET_BY_FLYWAY = "SELECT current_setting('search_path'), current_setting('role')";
+
+    private static final String SET_BACK = "SELECT set_config('search_path', ?, false), set_config('role', ?, false)";
+
     private final PostgresSession session;
     private final PostgresOptions options;
 
@@ -33,12 +38,12 @@ final class PostgresSetup {
             PostgresSession session = new Postgres(pool, options, true).connect();
             return SqlStore.borrowing(session, () -> {
                 PostgresSetup setup = new PostgresSetup(session, options);
+                String[] lent = session.query(SET_BY_FLYWAY, row -> new String[] {row.text(), row.text()})
+                        .get(0);
                 boolean pooled = setup.begin();
                 setup.migrate();
                 lastly.accept(session);
-                // Flyway sets these two for the session, which outlives the transaction.
-                session.update("RESET search_path");
-                session.update("RESET ROLE");
+                session.ask(SET_BACK, row -> true, lent[0], lent[1]);
                 return new Postgres(pool, options, pooled);
             });
         } catch (StoreUnavailableException | StatementException failure) {

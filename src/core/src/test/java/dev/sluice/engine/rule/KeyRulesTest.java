@@ -68,10 +68,10 @@ class KeyRulesTest {
 
     @Test
     void breakerOpensAfterFailuresInARowAndThenAllowsOneTrial() {
-        KeyRules idempotency = after(rules(BREAKER, Control.NONE), PASSING_FAILURE);
-        KeyRules open = after(idempotency, PASSING_FAILURE);
+        KeyRules once = after(rules(BREAKER, Control.NONE), PASSING_FAILURE);
+        KeyRules open = after(once, PASSING_FAILURE);
 
-        assertThat(idempotency.isBreakerOpen()).isFalse();
+        assertThat(once.isBreakerOpen()).isFalse();
         assertThat(open.gate(0, at(29_999))).isEqualTo(new Gate(0, Hold.BREAKER, at(30_000)));
         assertThat(open.gate(0, at(30_000)).starts()).isEqualTo(1);
         assertThat(open.gate(1, at(30_000))).isEqualTo(new Gate(0, Hold.BREAKER, null));

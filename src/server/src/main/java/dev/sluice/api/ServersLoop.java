@@ -1,7 +1,7 @@
 package dev.sluice.api;
 
 import dev.sluice.consumer.Lanes;
-import io.vertx.ext.web.Route;
+
 import io.vertx.ext.web.Router;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Provider;
@@ -12,7 +12,7 @@ import jakarta.inject.Singleton;
 class ServersLoop {
     /** Only a request shows which loop the server was given. */
     void spare(@Observes Router router, Provider<Lanes> lanes) {
-        Route once = router.route().order(Integer.MIN_VALUE);
+        var once = router.route().order(Integer.MIN_VALUE);
         once.handler(request -> {
             lanes.get().spareThisLoop();
             // The router does not always find a route to remove among others of the same order.

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an operator sees: probes, metrics, the log and the OpenAPI document. */
@@ -203,6 +204,40 @@ class OperationsIT {
         assertThat(operation.path("responses").fieldNames()).toIterable().anyMatch(status -> status.startsWith("2"));
         assertThat(operation.findValuesAsText("$ref"))
                 .allMatch(ref -> document.at(ref.substring(1)).isObject());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "post, /v1/jobs, input",
+        "post, /v1/batches, jobs",
+        "post, /v1/jobs/cancel, filter",
+        "post, /v1/jobs/retry, filter",
+        "post, /v1/jobs/delete, filter",
+        "post, /v1/claims, types",
+        "post, /v1/claims/heartbeat, items",
+        "post, /v1/claims/settle, items",
+        "post, /v1/claims/stop, worker",
+        "put, /v1/queues/{name}, whenFull",
+        "put, /v1/queues/{name}/keys/{key}, rate",
+        "put, /v1/schedules/{name}, cron",
+        "put, /v1/types/{name}, retry"
+    })
+    void openApiDescribesTheBody(String method, String path, String field) {
+        JsonNode document = service.get("/q/openapi?format=json").expect(200).json();
+
+        JsonNode body = document.path("paths").path(path).path(method).path("requestBody");
+        String schema =
+                body.path("content").path("application/json").at("/schema/$ref").asText();
+
+        assertThat(document.at(schema.substring(1)).path("properties").fieldNames())
+                .toIterable()
+                .contains(field);
+    }
+
+    @Test
+    void healthListsOnlyTheChecksThatMatter() {
+        assertThat(service.get("/q/health").expect(200).json().findValuesAsText("name"))
+                .containsExactlyInAnyOrder("consumer", "store", "accepting", "Graceful Shutdown");
     }
 
     /** The sum of the queue's series that have this label, or NaN if there is none. */

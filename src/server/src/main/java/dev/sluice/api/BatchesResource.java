@@ -1,6 +1,7 @@
 package dev.sluice.api;
 
 import static dev.sluice.quarkus.Calls.ask;
+import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
@@ -19,17 +20,18 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestResponse;
 
 @Path("/v1/batches")
-@Produces(MediaType.APPLICATION_JSON)
+@Produces(APPLICATION_JSON)
 @Tag(name = "Batches")
 public class BatchesResource {
     private final WorkQueue queue;
@@ -47,7 +49,8 @@ public class BatchesResource {
     @Operation(operationId = "submitBatch", summary = "Submit many jobs, all or none")
     @Parameter(name = "wait", ref = "wait")
     @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY, in = ParameterIn.HEADER)
-    @RequestBodySchema(BatchRequest.class)
+    @RequestBody(
+            content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = BatchRequest.class)))
     @APIResponse(responseCode = "202", description = "The batch is stored")
     @APIResponse(responseCode = "200", description = "The batch finished within the wait")
     public Uni<RestResponse<BatchView>> submit(RoutingContext route) {

@@ -1,5 +1,7 @@
 package dev.sluice.api;
 
+import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
+
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
@@ -12,13 +14,14 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
 @Path("/v1/jobs")
-@Produces(MediaType.APPLICATION_JSON)
+@Produces(APPLICATION_JSON)
 @Tag(name = "Jobs")
 public class BulkResource {
     private final Core core;
@@ -33,7 +36,7 @@ public class BulkResource {
     @Path("retry")
     @Needs(Scope.OPERATE)
     @Operation(operationId = "retryJobs", summary = "Retry the jobs that match a filter, as far as they fit")
-    @RequestBodySchema(BulkRequest.class)
+    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = BulkRequest.class)))
     public Uni<BulkResult> retry(RoutingContext route) {
         return act(JobAction.RETRY, route);
     }
@@ -42,7 +45,7 @@ public class BulkResource {
     @Path("cancel")
     @Needs(Scope.OPERATE)
     @Operation(operationId = "cancelJobs", summary = "Cancel the jobs that match a filter")
-    @RequestBodySchema(BulkRequest.class)
+    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = BulkRequest.class)))
     public Uni<BulkResult> cancel(RoutingContext route) {
         return act(JobAction.CANCEL, route);
     }
@@ -51,7 +54,7 @@ public class BulkResource {
     @Path("delete")
     @Needs(Scope.OPERATE)
     @Operation(operationId = "deleteJobs", summary = "Delete the jobs that match a filter and are not running")
-    @RequestBodySchema(BulkRequest.class)
+    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = BulkRequest.class)))
     public Uni<BulkResult> delete(RoutingContext route) {
         return act(JobAction.DELETE, route);
     }

@@ -1,5 +1,7 @@
 package dev.sluice.api;
 
+import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
+
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
@@ -14,13 +16,14 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
 @Path("/v1/claims")
-@Produces(MediaType.APPLICATION_JSON)
+@Produces(APPLICATION_JSON)
 @Tag(name = "Workers")
 public class ClaimsResource {
     private final Core core;
@@ -34,7 +37,8 @@ public class ClaimsResource {
     @POST
     @Needs(Scope.WORK)
     @Operation(operationId = "claimJobs", summary = "Settle earlier jobs, and claim more or wait for them")
-    @RequestBodySchema(ClaimRequest.class)
+    @RequestBody(
+            content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = ClaimRequest.class)))
     public Uni<WorkerAnswers.Round> claim(RoutingContext route) {
         return bodies.prompt(
                 route.request(),
@@ -46,7 +50,8 @@ public class ClaimsResource {
     @Path("heartbeat")
     @Needs(Scope.WORK)
     @Operation(operationId = "heartbeat", summary = "Renew leases, and hear of a cancel")
-    @RequestBodySchema(HeartbeatRequest.class)
+    @RequestBody(
+            content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = HeartbeatRequest.class)))
     public Uni<WorkerAnswers.Beats> heartbeat(RoutingContext route) {
         return bodies.prompt(
                 route.request(),
@@ -58,7 +63,8 @@ public class ClaimsResource {
     @Path("settle")
     @Needs(Scope.WORK)
     @Operation(operationId = "settle", summary = "Report how attempts ended")
-    @RequestBodySchema(SettleRequest.class)
+    @RequestBody(
+            content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = SettleRequest.class)))
     public Uni<WorkerAnswers.Settlement> settle(RoutingContext route) {
         return bodies.prompt(
                 route.request(),
@@ -70,7 +76,7 @@ public class ClaimsResource {
     @Path("stop")
     @Needs(Scope.WORK)
     @Operation(operationId = "stopClaims", summary = "End the claims of a worker that still wait")
-    @RequestBodySchema(StopRequest.class)
+    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = StopRequest.class)))
     public Uni<WorkerAnswers.Stopped> stop(RoutingContext route) {
         return bodies.prompt(route.request(), StopRequest.class, (caller, body) -> core.claims.stop(caller, body));
     }

@@ -1,6 +1,7 @@
 package dev.sluice.api;
 
 import static dev.sluice.quarkus.Calls.ask;
+import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
@@ -21,17 +22,18 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestResponse;
 
 @Path("/v1/jobs")
-@Produces(MediaType.APPLICATION_JSON)
+@Produces(APPLICATION_JSON)
 @Tag(name = "Jobs")
 public class JobsResource {
     private final WorkQueue queue;
@@ -49,7 +51,7 @@ public class JobsResource {
     @Operation(operationId = "submitJob", summary = "Submit a job")
     @Parameter(name = "wait", ref = "wait")
     @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY, in = ParameterIn.HEADER)
-    @RequestBodySchema(JobRequest.class)
+    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = JobRequest.class)))
     @APIResponse(responseCode = "202", description = "The job is stored")
     @APIResponse(responseCode = "200", description = "The job became final within the wait")
     public Uni<RestResponse<JobView>> submit(RoutingContext route) {

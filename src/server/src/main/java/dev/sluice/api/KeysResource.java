@@ -1,6 +1,7 @@
 package dev.sluice.api;
 
 import static dev.sluice.quarkus.Calls.ask;
+import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.access.Needs;
@@ -18,14 +19,15 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
 @Path("/v1/queues/{name}/keys")
-@Produces(MediaType.APPLICATION_JSON)
+@Produces(APPLICATION_JSON)
 @Tag(name = "Keys")
 public class KeysResource {
     private final Core core;
@@ -59,7 +61,7 @@ public class KeysResource {
     @Path("{key}")
     @Needs(Scope.ADMIN)
     @Operation(operationId = "putKey", summary = "Replace a key's own settings")
-    @RequestBodySchema(KeyRequest.class)
+    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = KeyRequest.class)))
     public Uni<KeyView> put(String name, String key, HttpServerRequest request) {
         return bodies.json(request, KeyRequest.class, (caller, body) -> core.keys.put(caller, name, key, body));
     }

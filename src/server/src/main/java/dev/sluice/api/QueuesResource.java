@@ -1,6 +1,7 @@
 package dev.sluice.api;
 
 import static dev.sluice.quarkus.Calls.ask;
+import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
@@ -18,14 +19,15 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
 @Path("/v1/queues")
-@Produces(MediaType.APPLICATION_JSON)
+@Produces(APPLICATION_JSON)
 @Tag(name = "Queues")
 public class QueuesResource {
     private final Core core;
@@ -57,7 +59,8 @@ public class QueuesResource {
     @Path("{name}")
     @Needs(Scope.ADMIN)
     @Operation(operationId = "putQueue", summary = "Create a queue, or replace its settings")
-    @RequestBodySchema(QueueRequest.class)
+    @RequestBody(
+            content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = QueueRequest.class)))
     public Uni<QueueView> put(String name, HttpServerRequest request) {
         return bodies.json(request, QueueRequest.class, (caller, body) -> core.queues.put(caller, name, body));
     }

@@ -1,6 +1,7 @@
 package dev.sluice.api;
 
 import static dev.sluice.quarkus.Calls.ask;
+import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
 import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
@@ -21,20 +22,19 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestResponse;
 
 @Path("/v1/schedules")
-@Produces(MediaType.APPLICATION_JSON)
+@Produces(APPLICATION_JSON)
 @Tag(name = "Schedules")
 public class SchedulesResource {
     private final Core core;
@@ -67,7 +67,8 @@ public class SchedulesResource {
     @Path("{name}")
     @Needs(Scope.ADMIN)
     @Operation(operationId = "putSchedule", summary = "Create or replace a schedule")
-    @RequestBodySchema(ScheduleRequest.class)
+    @RequestBody(
+            content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = ScheduleRequest.class)))
     public Uni<ScheduleView> put(String name, RoutingContext route) {
         return bodies.largeJson(
                 route.request(),

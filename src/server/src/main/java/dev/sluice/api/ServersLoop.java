@@ -1,7 +1,6 @@
 package dev.sluice.api;
 
 import dev.sluice.consumer.Lanes;
-
 import io.vertx.ext.web.Router;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Provider;

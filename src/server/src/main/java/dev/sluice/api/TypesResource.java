@@ -1,6 +1,7 @@
 package dev.sluice.api;
 
 import static dev.sluice.quarkus.Calls.ask;
+import static jakarta.ws.rs.core.MediaType.APPLICATION_JSON;
 
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
@@ -15,14 +16,15 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
 @Path("/v1/types")
-@Produces(MediaType.APPLICATION_JSON)
+@Produces(APPLICATION_JSON)
 @Tag(name = "Types")
 public class TypesResource {
     private final Core core;
@@ -54,7 +56,7 @@ public class TypesResource {
     @Path("{name}")
     @Needs(Scope.ADMIN)
     @Operation(operationId = "putType", summary = "Declare a type that workers run, or replace its defaults")
-    @RequestBodySchema(TypeRequest.class)
+    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = TypeRequest.class)))
     public Uni<TypeView> put(String name, HttpServerRequest request) {
         return bodies.json(request, TypeRequest.class, (caller, body) -> core.types.put(caller, name, body));
     }

@@ -3,6 +3,7 @@ package dev.sluice.store.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.job.SetupException;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -73,7 +74,10 @@ final class Migrations {
     }
 
     static SetupException cannotOpen(String database, RuntimeException failure) {
-        Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+        Throwable cause = failure;
+        while (!(cause instanceof SQLException) && cause.getCause() != null) {
+            cause = cause.getCause();
+        }
         String reason =
                 String.valueOf(cause.getMessage()).strip().lines().findFirst().orElse("");
         return new SetupException("cannot open " + database + ": " + reason);

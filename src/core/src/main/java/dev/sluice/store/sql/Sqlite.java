@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
 
 /** SQLite. The lock on the data folder makes this process the only writer, so it needs no other, and no leases. */
 final class Sqlite implements Database {
@@ -33,7 +34,9 @@ final class Sqlite implements Database {
         Sqlite sqlite = new Sqlite(pool, DataFolder.lock(folder), clock);
         String name = "the database in " + folder + " (sluice.data-dir)";
         try {
-            Migrations.run(Migrations.of("sqlite", pool).load(), name, name + " holds tables that are not Sluice's");
+            // In one transaction, so that an upgrade that fails leaves what the older version can open.
+            Flyway migrations = Migrations.of("sqlite", pool).group(true).load();
+            Migrations.run(migrations, name, name + " holds tables that are not Sluice's");
             return sqlite;
         } catch (RuntimeException failure) {
             sqlite.close();

@@ -53,12 +53,12 @@ final class AfterCommit implements Committer.Ends {
                     .forEach(queue -> state.health().succeeded(queue.name()));
         }
         effects.stoppedWorkers.forEach(state.claimants()::answerAllOf);
-        state.waiting().stirKeys(effects.freed);
-        effects.resized.forEach(state.waiting()::stirAll);
+        state.waiting().recheckKeys(effects.freed);
+        effects.resized.forEach(state.waiting()::recheckAll);
         // Producers that wait for a queue which the commit met only on its way have not been tried.
         Set<String> named = group.locks();
         state.waiting()
-                .stir(effects.changedQueues.stream()
+                .recheck(effects.changedQueues.stream()
                         .filter(queue -> !named.contains(queue))
                         .toList());
         effects.wakeAt()
@@ -68,7 +68,7 @@ final class AfterCommit implements Committer.Ends {
                         .by(
                                 nanos(time, commit, beganAt),
                                 queue,
-                                () -> state.commands().stir(queue)));
+                                () -> state.commands().recheck(queue)));
     }
 
     @Override
@@ -128,7 +128,7 @@ final class AfterCommit implements Committer.Ends {
         state.dispatcher().leaveOut(queue);
         state.timers().after(AFTER_FAULT.multipliedBy(2), () -> {
             state.dispatcher().takeBack(queue);
-            state.commands().stir(queue);
+            state.commands().recheck(queue);
         });
     }
 
@@ -168,7 +168,7 @@ final class AfterCommit implements Committer.Ends {
             state.waiting().leave(pending);
             if (!full.patience().isZero()) {
                 // It may have kept later ones of its group out.
-                state.waiting().stir(full.place());
+                state.waiting().recheck(full.place());
             }
             listeners.forEach(listener -> guarded(() -> listener.refused(full.queue())));
             pending.answer.completeExceptionally(

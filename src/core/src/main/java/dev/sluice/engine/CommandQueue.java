@@ -15,7 +15,7 @@ final class CommandQueue {
     private static final long MOST_BYTES = 4L * Limits.MIB;
 
     private final Deque<Pending<?>> waiting = new ArrayDeque<>();
-    private final Set<String> stirred = new LinkedHashSet<>();
+    private final Set<String> toRecheck = new LinkedHashSet<>();
     private int limit = MOST_COMMANDS;
     private long tickets;
 
@@ -31,12 +31,12 @@ final class CommandQueue {
     }
 
     /** Has the next commit look at a queue, for the sake of its producers or its jobs. */
-    void stir(String queue) {
-        stirred.add(queue);
+    void recheck(String queue) {
+        toRecheck.add(queue);
     }
 
     boolean isEmpty() {
-        return waiting.isEmpty() && stirred.isEmpty();
+        return waiting.isEmpty() && toRecheck.isEmpty();
     }
 
     /** All that is waiting, as far as one commit should take it. It never waits for more. */
@@ -54,9 +54,9 @@ final class CommandQueue {
         return group;
     }
 
-    List<String> takeStirred() {
-        List<String> queues = List.copyOf(stirred);
-        stirred.clear();
+    List<String> takeToRecheck() {
+        List<String> queues = List.copyOf(toRecheck);
+        toRecheck.clear();
         return queues;
     }
 

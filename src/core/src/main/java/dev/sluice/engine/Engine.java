@@ -82,8 +82,8 @@ public final class Engine {
     public void hear(News news) {
         execute(() -> {
             news.startable().forEach(state.dispatcher()::hint);
-            state.waiting().stir(news.changed());
-            state.waiting().stirKeys(news.freed());
+            state.waiting().recheck(news.changed());
+            state.waiting().recheckKeys(news.freed());
             news.stoppedWorkers().forEach(state.claimants()::answerAllOf);
         });
         listeners.forEach(listener -> listener.heard(news));
@@ -163,9 +163,9 @@ public final class Engine {
         if (queues.isEmpty() && state.commands().isEmpty()) {
             return false;
         }
-        queues.addAll(state.commands().takeStirred());
+        queues.addAll(state.commands().takeToRecheck());
         Group group = new Group(state.commands().nextGroup(), queues, true);
-        group.commands().addAll(state.waiting().callUp(group.locks()));
+        group.commands().addAll(state.waiting().takeNext(group.locks()));
         group.commands().sort(Pending.ORDER);
         committer.commit(group);
         return true;
@@ -202,7 +202,7 @@ public final class Engine {
     private void findWork() {
         state.timers().after(FIND_WORK_EVERY, this::findWork);
         afterCommit.upkeep(new FindWork());
-        state.waiting().stirSome();
+        state.waiting().recheckSome();
     }
 
     private void execute(Runnable task) {

@@ -38,7 +38,7 @@ record FullStore(EngineState state) {
             state.dispatcher().leaveOut(queue);
             state.timers().after(PAUSE, () -> {
                 state.dispatcher().takeBack(queue);
-                state.commands().stir(queue);
+                state.commands().recheck(queue);
             });
         }
     }

@@ -47,9 +47,9 @@ final class WaitingRoom {
 
     private final Map<String, Map<Place, NavigableSet<Pending<?>>>> waiters = new HashMap<>();
     /** By queue, the keys' lists that are to be tried. */
-    private final Map<String, Set<Place>> stirred = new HashMap<>();
+    private final Map<String, Set<Place>> toRecheck = new HashMap<>();
 
-    /** The keys' lists that have yet to have their turn in {@link #stirSome}. */
+    /** The keys' lists that have yet to have their turn in {@link #recheckSome}. */
     private final Deque<Place> unsurveyed = new ArrayDeque<>();
 
     private final Map<Pending<?>, Seat> seats = new HashMap<>();
@@ -83,7 +83,7 @@ final class WaitingRoom {
                 }
             });
         } else if (!seat.place.equals(full.place())) {
-            stir(seat.place);
+            recheck(seat.place);
             seat.place = full.place();
         }
         timers.cancel(seat.giveUp);
@@ -101,20 +101,20 @@ final class WaitingRoom {
             bytes -= pending.command.bytes();
             timers.cancel(seat.giveUp);
             stepOut(pending, seat.place);
-            stir(seat.place);
+            recheck(seat.place);
         }
     }
 
     /** Takes the first of those lists of these queues that may have room, to be tried in a commit. */
-    List<Pending<?>> callUp(Collection<String> queues) {
+    List<Pending<?>> takeNext(Collection<String> queues) {
         if (waiters.isEmpty()) {
-            stirred.clear();
+            toRecheck.clear();
             return List.of();
         }
         Set<Place> places = new LinkedHashSet<>(List.of(Place.STORE));
         for (String queue : queues) {
             places.add(new Place(queue, null));
-            places.addAll(takeStirred(queue));
+            places.addAll(takeToRecheck(queue));
         }
         List<Pending<?>> called = new ArrayList<>();
         places.stream().map(this::waitingAt).filter(Objects::nonNull).forEach(waiting -> first(waiting, called));
@@ -129,35 +129,36 @@ final class WaitingRoom {
     }
 
     /** Has the next commit try those that wait for these queues as a whole. */
-    void stir(Collection<String> queues) {
-        queues.forEach(queue -> stir(new Place(queue, null)));
+    void recheck(Collection<String> queues) {
+        queues.forEach(queue -> recheck(new Place(queue, null)));
     }
 
-    void stirKeys(Collection<StoredKey.Id> keys) {
-        keys.forEach(key -> stir(new Place(key.queue(), key.key())));
+    void recheckKeys(Collection<StoredKey.Id> keys) {
+        keys.forEach(key -> recheck(new Place(key.queue(), key.key())));
     }
 
-    void stirAll(String queue) {
-        waiters.getOrDefault(queue, Map.of()).keySet().forEach(this::stir);
+    void recheckAll(String queue) {
+        waiters.getOrDefault(queue, Map.of()).keySet().forEach(this::recheck);
     }
 
     /** In case news of room was lost: every queue's list, and the keys' lists in turns. */
-    void stirSome() {
-        stir(waiters.keySet());
+    void recheckSome() {
+        recheck(waiters.keySet());
         if (unsurveyed.isEmpty()) {
             waiters.values().forEach(ofQueue -> unsurveyed.addAll(ofQueue.keySet()));
         }
         for (int i = 0; i < KEYS_TRIED_AT_ONCE && !unsurveyed.isEmpty(); i++) {
-            stir(unsurveyed.remove());
+            recheck(unsurveyed.remove());
         }
     }
 
     /** Has the next commit try those that wait at a place. */
-    void stir(Place place) {
+    void recheck(Place place) {
         if (waitingAt(place) != null) {
-            commands.stir(place.queue());
+            commands.recheck(place.queue());
             if (place.key() != null) {
-                stirred.computeIfAbsent(place.queue(), absent -> new LinkedHashSet<>())
+                toRecheck
+                        .computeIfAbsent(place.queue(), absent -> new LinkedHashSet<>())
                         .add(place);
             }
         }
@@ -176,9 +177,9 @@ final class WaitingRoom {
         }
     }
 
-    private List<Place> takeStirred(String queue) {
-        Set<Place> all = requireNonNullElse(stirred.remove(queue), Set.of());
-        all.stream().skip(KEYS_TRIED_AT_ONCE).forEach(this::stir);
+    private List<Place> takeToRecheck(String queue) {
+        Set<Place> all = requireNonNullElse(toRecheck.remove(queue), Set.of());
+        all.stream().skip(KEYS_TRIED_AT_ONCE).forEach(this::recheck);
         return all.stream().limit(KEYS_TRIED_AT_ONCE).toList();
     }
 

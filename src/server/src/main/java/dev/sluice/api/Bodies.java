@@ -86,14 +86,15 @@ class Bodies {
     }
 
     /** A body that may be large and seldom is, and so is worth no hop to the worker pool unless it is. */
-    <R, T> Uni<T> prompt(HttpServerRequest request, Class<R> type, BiFunction<Caller, R, CompletableFuture<T>> call) {
+    <R, T> Uni<T> usuallySmall(
+            HttpServerRequest request, Class<R> type, BiFunction<Caller, R, CompletableFuture<T>> call) {
         Function<byte[], Uni<T>> use = asking(type, call);
         checkIsJson(request);
         long length = declaredLength(request);
         return length > 0 && length <= SMALL_BYTES ? read(request, SMALL_BYTES, use) : largeJson(request, use);
     }
 
-    <T> Uni<T> promptOfAnyType(HttpServerRequest request, Function<byte[], Uni<T>> use) {
+    <T> Uni<T> usuallySmallOfAnyType(HttpServerRequest request, Function<byte[], Uni<T>> use) {
         long length = declaredLength(request);
         return length > 0 && length <= SMALL_BYTES ? read(request, SMALL_BYTES, use) : large(request, use);
     }

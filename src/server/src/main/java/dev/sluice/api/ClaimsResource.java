@@ -40,7 +40,7 @@ public class ClaimsResource {
     @RequestBody(
             content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = ClaimRequest.class)))
     public Uni<WorkerAnswers.Round> claim(RoutingContext route) {
-        return bodies.prompt(
+        return bodies.usuallySmall(
                 route.request(),
                 ClaimRequest.class,
                 (caller, body) -> core.claims.claim(caller, body, AccessToken.queuesOf(route)));
@@ -53,7 +53,7 @@ public class ClaimsResource {
     @RequestBody(
             content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = HeartbeatRequest.class)))
     public Uni<WorkerAnswers.Beats> heartbeat(RoutingContext route) {
-        return bodies.prompt(
+        return bodies.usuallySmall(
                 route.request(),
                 HeartbeatRequest.class,
                 (caller, body) -> core.claims.heartbeat(caller, body, AccessToken.queuesOf(route)));
@@ -66,7 +66,7 @@ public class ClaimsResource {
     @RequestBody(
             content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = SettleRequest.class)))
     public Uni<WorkerAnswers.Settlement> settle(RoutingContext route) {
-        return bodies.prompt(
+        return bodies.usuallySmall(
                 route.request(),
                 SettleRequest.class,
                 (caller, body) -> core.claims.settle(caller, body, AccessToken.queuesOf(route)));
@@ -78,6 +78,7 @@ public class ClaimsResource {
     @Operation(operationId = "stopClaims", summary = "End the claims of a worker that still wait")
     @RequestBody(content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = StopRequest.class)))
     public Uni<WorkerAnswers.Stopped> stop(RoutingContext route) {
-        return bodies.prompt(route.request(), StopRequest.class, (caller, body) -> core.claims.stop(caller, body));
+        return bodies.usuallySmall(
+                route.request(), StopRequest.class, (caller, body) -> core.claims.stop(caller, body));
     }
 }

@@ -46,7 +46,7 @@ class Dialects {
                     dialect.refuse(route, refusal);
                     return;
                 }
-                Cancellable call = bodies.promptOfAnyType(route.request(), body -> dialect.answer(route, body))
+                Cancellable call = bodies.usuallySmallOfAnyType(route.request(), body -> dialect.answer(route, body))
                         .subscribe()
                         .with(answered -> {}, failure -> dialect.refuse(route, failure));
                 route.addEndHandler(ended -> {

@@ -83,7 +83,7 @@ final class RouteCheck implements ResteasyReactiveContainerRequestFilter {
     }
 
     private Uni<Void> checkIsEmpty(HttpServerRequest request) {
-        return bodies.get().promptOfAnyType(request, body -> {
+        return bodies.get().usuallySmallOfAnyType(request, body -> {
             if (!NO_FIELDS.matcher(new String(body, UTF_8)).matches()) {
                 throw Refusal.invalid(route.method() + " " + route.template() + " takes no body, so it would ignore "
                         + firstField(body) + "; leave the body out");

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The start of a response's body, and its text. Confined to one event loop. */
 final class KeptBody {
-    private final Keep keep;
+    private final KeepLimit keep;
     private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
     private boolean truncated;
 
-    KeptBody(Keep keep) {
+    KeptBody(KeepLimit keep) {
         this.keep = keep;
     }
 

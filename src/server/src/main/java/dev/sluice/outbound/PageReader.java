@@ -25,7 +25,7 @@ final class PageReader implements ResponseReader<Pages.Outcome> {
     private @Nullable Integer status;
     private long bytes;
 
-    PageReader(String url, Keep keep) {
+    PageReader(String url, KeepLimit keep) {
         this.url = url;
         this.kept = new KeptBody(keep);
     }

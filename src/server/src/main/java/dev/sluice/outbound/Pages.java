@@ -21,13 +21,13 @@ public class Pages {
     }
 
     /** Makes one call, to be subscribed to at once; a redirect is an error. {@code url} is what the page will show. */
-    public Uni<Outcome> call(String url, Request request, Keep keep) {
+    public Uni<Outcome> call(String url, Request request, KeepLimit keep) {
         PageReader reader = new PageReader(url, keep);
         return caller.call(request, reader).onFailure(JobFailure.class).recoverWithItem(reader::brokenBy);
     }
 
     /** As {@link #call}, but follows redirects. */
-    public Uni<Outcome> follow(String url, Request request, Keep keep) {
+    public Uni<Outcome> follow(String url, Request request, KeepLimit keep) {
         PageReader reader = new PageReader(url, keep);
         return redirects.follow(request, reader).onFailure(JobFailure.class).recoverWithItem(reader::brokenBy);
     }

@@ -46,7 +46,7 @@ class ResultLimitTest {
 
     @Test
     void pagesHoldAllThatTheResultHasRoomForButNoMoreThanTwiceThat() {
-        Keep keep = new Keep(Integer.MAX_VALUE, 1000);
+        KeepLimit keep = new KeepLimit(Integer.MAX_VALUE, 1000);
         long held = keep.grant(0, 3 * MIB);
         assertThat(held).isEqualTo(3 * MIB);
 

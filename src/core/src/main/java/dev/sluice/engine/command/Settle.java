@@ -23,27 +23,27 @@ import org.jspecify.annotations.Nullable;
  * Takes the outcome of an attempt, with the jobs that it spawns, whoever ran it. It counts only while the job is running
  * under that claim, so it is safe to repeat.
  *
- * @param claimed the job as its claim left it, if this process settles a claim that it has kept. Anyone who presents that
- *     claim later is then told that it is lost
+ * @param own the job as its claim left it, if this process settles a claim of its own; null if the claim comes back from
+ *     outside. Anyone who later presents a claim that was settled here is told that it is lost
  */
 public record Settle(
         Claim claim,
         Outcome outcome,
         @Nullable Progress progress,
         List<NewJob> spawn,
-        @Nullable Job claimed) implements Command<ClaimState> {
+        @Nullable Job own) implements Command<ClaimState> {
     /** For a claim that comes back from outside. */
     public Settle(Claim claim, Outcome outcome, @Nullable Progress progress, List<NewJob> spawn) {
         this(claim, outcome, progress, spawn, null);
     }
 
-    public static Settle of(Job claimed, Outcome outcome) {
-        return new Settle(claimed.claim(), outcome, null, List.of(), claimed);
+    public static Settle of(Job own, Outcome outcome) {
+        return new Settle(own.claim(), outcome, null, List.of(), own);
     }
 
     /** Gives back a job that never reached its claimant. */
-    public static Settle release(Job claimed, String reason) {
-        return of(claimed, new Outcome.Released(reason, Duration.ZERO));
+    public static Settle release(Job own, String reason) {
+        return of(own, new Outcome.Released(reason, Duration.ZERO));
     }
 
     @Override
@@ -58,12 +58,12 @@ public record Settle(
 
     @Override
     public void prefetch(Commit commit) {
-        if (claimed == null) {
+        if (own == null) {
             commit.prefetchEnding(claim.job());
         } else {
             // What the job's end touches is known without its row, which saves a round trip.
             commit.prefetchJob(claim.job());
-            commit.prefetchEnd(claimed);
+            commit.prefetchEnd(own);
         }
         commit.intake.prefetch(spawn);
     }
@@ -87,7 +87,7 @@ public record Settle(
 
     @Override
     public Optional<Command<ClaimState>> instead(Throwable fault) {
-        return Optional.of(new Settle(claim, Outcome.Failed.unstorable(fault), null, List.of(), claimed));
+        return Optional.of(new Settle(claim, Outcome.Failed.unstorable(fault), null, List.of(), own));
     }
 
     private void take(Commit commit, Job job) {
@@ -97,11 +97,11 @@ public record Settle(
             return;
         }
         Outcome taken = spawn.isEmpty() ? outcome : Spawn.store(commit, job, outcome, spawn);
-        if (claimed == null && job.lease() == null) {
+        if (own == null && job.lease() == null) {
             // Someone outside has settled before the handler could defer to them, so that is still at work on the job.
             commit.effects.revoke();
         }
-        commit.moves.end(job.progressed(progress), taken, claimed == null ? ClaimStatus.SETTLED : ClaimStatus.LOST);
+        commit.moves.end(job.progressed(progress), taken, own == null ? ClaimStatus.SETTLED : ClaimStatus.LOST);
     }
 
     private boolean isLastWordOfCancelled(Job job) {

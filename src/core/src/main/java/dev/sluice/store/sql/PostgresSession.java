@@ -1,9 +1,6 @@
 package dev.sluice.store.sql;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.sluice.store.Asked;
-import dev.sluice.store.ConflictException;
 import dev.sluice.store.Locks;
 import dev.sluice.store.OutboxTable;
 import dev.sluice.store.StoreUnavailableException;
@@ -20,14 +17,11 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
-import org.postgresql.util.PSQLException;
-import org.postgresql.util.ServerErrorMessage;
 
 /**
  * A connection to PostgreSQL. Statements gather until an answer is wanted and then travel together, and the rows of
@@ -46,19 +40,8 @@ final class PostgresSession extends Session {
                 set_config('enable_sort', 'off', true), set_config('enable_incremental_sort', 'off', true),
                 set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)""";
 
-    /** The SQLSTATE classes of bad data, a broken constraint, and a value too large. */
-    private static final Set<String> STATEMENT_FAULTS = Set.of("22", "23", "54");
-
-    /** A duplicate key, and a deadlock. */
-    private static final Set<String> CONFLICTS = Set.of("23505", "40P01");
-
-    static final String STANDBY =
-            "the server is a standby, which takes no writes; sluice.postgres.url must lead to the primary";
-
     private static final String NO_ANSWER =
             "a commit got no answer; the server is out of reach, or waits for its disk or for a synchronous standby";
-
-    private static final String TIMED_OUT = "57014";
 
     /** With more on its way out while more comes back, each side could wait for the other to read. */
     private static final int MOST_ROWS_BOTH_WAYS = 1_000;
@@ -248,16 +231,7 @@ final class PostgresSession extends Session {
 
     @Override
     RuntimeException translate(SQLException failure) {
-        String state = requireNonNullElse(failure.getSQLState(), "08000");
-        if (failure instanceof PSQLException refusal && isFromStandby(refusal.getServerErrorMessage())) {
-            return new StoreUnavailableException(new SQLException(STANDBY, state, failure));
-        }
-        if (CONFLICTS.contains(state)) {
-            return new ConflictException(failure);
-        }
-        return STATEMENT_FAULTS.contains(state.substring(0, 2))
-                ? new StatementException(failure)
-                : new StoreUnavailableException(failure, state.equals(TIMED_OUT));
+        return PostgresErrors.translate(failure);
     }
 
     /** Runs all that has gathered, in one round trip. The driver keeps the statements prepared. */
@@ -285,13 +259,6 @@ final class PostgresSession extends Session {
             send();
         }
         return PostgresArrays.of(types, rows);
-    }
-
-    /** Its refusal of READ WRITE has no SQLSTATE of its own, and its words are in the server's language. */
-    private static boolean isFromStandby(@Nullable ServerErrorMessage error) {
-        return error != null
-                && "0A000".equals(error.getSQLState())
-                && "call_bool_check_hook".equals(error.getRoutine());
     }
 
     private void forget() {

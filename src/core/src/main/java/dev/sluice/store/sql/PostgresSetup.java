@@ -83,7 +83,7 @@ final class PostgresSetup {
                 .load();
         boolean standby = holds("pg_is_in_recovery()");
         if (standby && flyway.info().pending().length > 0) {
-            throw new SetupException("cannot open " + DATABASE + ": " + PostgresSession.STANDBY);
+            throw new SetupException("cannot open " + DATABASE + ": " + PostgresErrors.STANDBY);
         }
         Migrations.run(flyway, DATABASE, occupied);
         if (options.outbox() && !standby) {

@@ -84,7 +84,7 @@ final class Calls {
                 .filter(call -> call.at.equals(replica))
                 .forEach(call -> call.answer.completeExceptionally(Refusal.unavailable("crashed")));
         open.removeIf(call -> call.at.equals(replica)
-                && ((call.command instanceof Settle settle && settle.claimed() != null)
+                && ((call.command instanceof Settle settle && settle.own() != null)
                         || call.command instanceof Recover));
     }
 

@@ -78,15 +78,17 @@ final class JobExecution extends Execution {
     @Override
     void succeeded(@Nullable Object result) {
         Outcome outcome = Outcomes.ofResult(result);
-        Duration within = completeWithin;
         if (!(outcome instanceof Outcome.Succeeded)) {
             settle(outcome, List.of());
-        } else if (within != null) {
-            settle(new Outcome.Deferred(within, outcome.result()), List.of());
-        } else {
-            // A child that is invalid throws, and so fails the job for good.
-            settle(outcome, checkedChildren());
+            return;
         }
+        // A child that is invalid throws, and so fails the job for good.
+        List<NewJob> spawn = checkedChildren();
+        Duration within = completeWithin;
+        if (within != null && !spawn.isEmpty()) {
+            throw Refusal.invalid("a job that is completed later cannot spawn; spawn when its claim is settled");
+        }
+        settle(within == null ? outcome : new Outcome.Deferred(within, outcome.result()), spawn);
     }
 
     @Override
@@ -168,11 +170,12 @@ final class JobExecution extends Execution {
     @Override
     public synchronized void spawn(Map<String, ?> child) {
         RawJson json = Outcomes.json("a job in spawn", child);
-        childrenBytes += json.bytes().length;
-        if (children.size() == Limits.SPAWN_JOBS || childrenBytes > Limits.UPLOAD_BYTES) {
+        long bytes = childrenBytes + json.bytes().length;
+        if (children.size() == Limits.SPAWN_JOBS || bytes > Limits.UPLOAD_BYTES) {
             throw Refusal.tooLarge("an attempt may spawn " + Limits.SPAWN_JOBS + " jobs, with 16 MiB together");
         }
         children.add(json);
+        childrenBytes = bytes;
     }
 
     @Override

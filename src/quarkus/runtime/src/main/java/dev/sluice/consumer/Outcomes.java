@@ -33,7 +33,8 @@ final class Outcomes {
             return new Outcome.Released(Errors.storable(Errors.describe(failure)), AFTER_A_SHORTAGE);
         }
         if (failure instanceof JobFailure later && later.isPostponed()) {
-            return new Outcome.Released(later.getMessage(), requireNonNullElse(later.retryAfter(), Duration.ZERO));
+            return new Outcome.Released(
+                    later.getMessage(), requireNonNullElse(later.retryAfter(), Duration.ZERO), partial(later.result()));
         }
         if (failure instanceof JobFailure known) {
             return new Outcome.Failed(

@@ -112,9 +112,10 @@ public final class Slots {
     }
 
     /** Gives back reserved slots that no job took. */
-    synchronized void unreserve(Lane lane, int slots) {
-        use(lane).jobs -= slots;
-        use(lane).threads -= slots;
+    void unreserve(Lane lane, int slots) {
+        if (slots > 0) {
+            free(lane, slots, slots);
+        }
     }
 
     /** Takes a slot for a lambda, unless it is the turn of the stored jobs. */

@@ -62,6 +62,17 @@ class LambdaQueueTest {
     }
 
     @Test
+    void lambdaGetsTheSlotOfAStoredJobWhoseCommitFailed() {
+        assertThat(slots.reserve(Lane.DEDICATED)).isTrue();
+        Task<String> behind = enqueue(1).get(0);
+        assertThat(started).isEmpty();
+
+        slots.unreserve(Lane.DEDICATED, 1);
+
+        assertThat(finishNext()).isSameAs(behind);
+    }
+
+    @Test
     void rejectRefusesAtOnce() {
         lambdas = lambdas(WhenFull.REJECT, LONG);
 

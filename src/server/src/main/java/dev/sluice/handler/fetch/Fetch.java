@@ -5,7 +5,7 @@ import dev.sluice.job.JobFailure;
 import dev.sluice.job.Times;
 import dev.sluice.outbound.Destination;
 import dev.sluice.outbound.HttpPage;
-import dev.sluice.outbound.Keep;
+import dev.sluice.outbound.KeepLimit;
 import dev.sluice.outbound.Method;
 import dev.sluice.outbound.Pages;
 import dev.sluice.outbound.Request;
@@ -23,7 +23,7 @@ final class Fetch {
     private final FetchInput input;
     private final JobContext job;
     private final Pages pages;
-    private final Keep keep;
+    private final KeepLimit keep;
     private final long started = System.nanoTime();
     private final AtomicInteger done = new AtomicInteger();
     /** For each URL that has been asked for, what its page is if the attempt ends now. */
@@ -33,7 +33,7 @@ final class Fetch {
         this.input = input;
         this.job = job;
         this.pages = pages;
-        this.keep = new Keep(input.keep(), input.urls().size());
+        this.keep = new KeepLimit(input.keep(), input.urls().size());
         this.soFar = new AtomicReferenceArray<>(input.urls().size());
     }
 

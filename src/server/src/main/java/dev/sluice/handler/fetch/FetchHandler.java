@@ -7,7 +7,7 @@ import dev.sluice.job.Limits;
 import dev.sluice.job.QueueCheck;
 import dev.sluice.job.Refusal;
 import dev.sluice.outbound.DestinationGuard;
-import dev.sluice.outbound.Keep;
+import dev.sluice.outbound.KeepLimit;
 import dev.sluice.outbound.Pages;
 import dev.sluice.outbound.RequestHeaders;
 import io.smallrye.mutiny.Uni;
@@ -47,7 +47,7 @@ class FetchHandler implements JobHandler<FetchInput, FetchResult> {
         }
         Refusal.within("input.parallelism", input.atOnce(), 1, Limits.URLS);
         RequestHeaders.check("input.headers", input.headers());
-        Keep.check("input.keep", input.keep());
+        KeepLimit.check("input.keep", input.keep());
         input.pageTime();
     }
 
@@ -58,7 +58,7 @@ class FetchHandler implements JobHandler<FetchInput, FetchResult> {
 
     @Override
     public int resultBytes(FetchInput input) {
-        return Keep.mostBytes(input.keep(), input.urls().size());
+        return KeepLimit.mostBytes(input.keep(), input.urls().size());
     }
 
     @Override

@@ -11,7 +11,7 @@ import dev.sluice.job.Times;
 import dev.sluice.job.json.Json;
 import dev.sluice.job.json.RawJson;
 import dev.sluice.outbound.Destination;
-import dev.sluice.outbound.Keep;
+import dev.sluice.outbound.KeepLimit;
 import dev.sluice.outbound.Method;
 import dev.sluice.outbound.Request;
 import dev.sluice.outbound.Request.Body;
@@ -43,7 +43,7 @@ public final class Delivery {
         secrets = Signer.secrets("input.secret", input.secret());
         completeWithin = Times.durationOrNull("input.completeWithin", input.completeWithin(), Duration.ofMillis(1));
         RequestHeaders.check("input.headers", input.headers());
-        Keep.check("input.keep", input.keep());
+        KeepLimit.check("input.keep", input.keep());
     }
 
     String url() {

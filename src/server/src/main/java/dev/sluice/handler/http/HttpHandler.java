@@ -7,7 +7,7 @@ import dev.sluice.job.Limits;
 import dev.sluice.job.QueueCheck;
 import dev.sluice.outbound.DestinationGuard;
 import dev.sluice.outbound.HttpPage;
-import dev.sluice.outbound.Keep;
+import dev.sluice.outbound.KeepLimit;
 import dev.sluice.outbound.Pages;
 import dev.sluice.outbound.ResultLimit;
 import dev.sluice.outbound.Signer;
@@ -66,12 +66,12 @@ class HttpHandler implements JobHandler<Delivery, HttpPage> {
 
     @Override
     public int resultBytes(Delivery delivery) {
-        return Keep.mostBytes(delivery.keep(), 1);
+        return KeepLimit.mostBytes(delivery.keep(), 1);
     }
 
     @Override
     public Uni<HttpPage> run(Delivery delivery, JobContext job) {
-        return pages.call(delivery.url(), delivery.request(job, signer), new Keep(delivery.keep(), 1))
+        return pages.call(delivery.url(), delivery.request(job, signer), new KeepLimit(delivery.keep(), 1))
                 .map(outcome -> delivered(outcome, delivery.completeWithin(), job));
     }
 

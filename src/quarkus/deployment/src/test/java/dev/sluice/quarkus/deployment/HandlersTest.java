@@ -52,6 +52,7 @@ class HandlersTest {
         SPAWN_BAD_INPUT,
         SPAWN_TOO_MANY,
         SPAWN_AND_FAIL,
+        SPAWN_AND_DEFER,
         SAVE_TOO_MUCH
     }
 
@@ -99,6 +100,10 @@ class HandlersTest {
                 case SPAWN_AND_FAIL -> {
                     job.spawn("act", Act.ANSWER);
                     throw JobFailure.permanent("after all");
+                }
+                case SPAWN_AND_DEFER -> {
+                    job.completeLater(Duration.ofHours(1));
+                    yield spawn(job, 1, Map.of("type", "act", "input", Act.ANSWER));
                 }
                 case SAVE_TOO_MUCH ->
                     job.save("x".repeat(Limits.CHECKPOINT_BYTES)).replaceWith(value(0));
@@ -150,6 +155,7 @@ class HandlersTest {
         SPAWN_BAD_INPUT    | spawn[0]: input must be one of
         SPAWN_TOO_MANY     | an attempt may spawn 1000 jobs
         SPAWN_AND_FAIL     | after all
+        SPAWN_AND_DEFER    | a job that is completed later cannot spawn
         SAVE_TOO_MUCH      | a checkpoint may have 64 KiB
         """)
     void mistakeFailsTheJobForGoodAndSpawnsNothing(String act, String error) {

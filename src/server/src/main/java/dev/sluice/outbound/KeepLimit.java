@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * it draws on a common reserve of that size again. So no body is cut that the result has room for, and a thousand pages
  * with a large {@code keep} still hold only twice the limit.
  */
-public final class Keep {
+public final class KeepLimit {
     private static final int DEFAULT_BYTES = 4096;
 
     private final int limit;
     private final int share;
     private final AtomicInteger reserve = new AtomicInteger(Limits.RESULT_BYTES);
 
-    public Keep(@Nullable Integer keep, int pages) {
+    public KeepLimit(@Nullable Integer keep, int pages) {
         limit = limit(keep);
         share = Limits.RESULT_BYTES / pages;
     }

@@ -6,13 +6,13 @@ import java.util.Collection;
 import java.util.List;
 
 final class MemoryIdempotency extends MemoryTable<String, IdempotencyRecord> implements IdempotencyTable {
-    private static final int RECEIPT_BYTES = 400;
+    private static final int RECORD_BYTES = 400;
 
     private final Index<IdempotencyRecord> byTarget =
             add(Index.of(used -> true, used -> List.of(used.target(), used.key())));
 
     MemoryIdempotency(Journal journal) {
-        super(journal, used -> (long) RECEIPT_BYTES + used.key().length());
+        super(journal, used -> (long) RECORD_BYTES + used.key().length());
     }
 
     @Override

@@ -4,6 +4,9 @@ import dev.sluice.job.SetupException;
 import dev.sluice.store.StoreUnavailableException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
@@ -19,9 +22,7 @@ final class PostgresSetup {
                 set_config('idle_in_transaction_session_timeout', '1min', true)""";
 
     /** Flyway sets these two for the connection, which outlives the transaction. */
-    private static final String SET_BY_FLYWAY = "SELECT current_setting('search_path'), current_setting('role')";
-
-    private static final String SET_BACK = "SELECT set_config('search_path', ?, false), set_config('role', ?, false)";
+    private static final List<String> SET_BY_FLYWAY = List.of("role", "search_path");
 
     private final PostgresSession session;
     private final PostgresOptions options;
@@ -38,17 +39,34 @@ final class PostgresSetup {
             PostgresSession session = new Postgres(pool, options, true).connect();
             return SqlStore.borrowing(session, () -> {
                 PostgresSetup setup = new PostgresSetup(session, options);
-                String[] lent = session.query(SET_BY_FLYWAY, row -> new String[] {row.text(), row.text()})
-                        .get(0);
+                Runnable restore = setup.noteSettings();
                 boolean pooled = setup.begin();
                 setup.migrate();
                 lastly.accept(session);
-                session.ask(SET_BACK, row -> true, lent[0], lent[1]);
+                restore.run();
                 return new Postgres(pool, options, pooled);
             });
         } catch (StoreUnavailableException | StatementException failure) {
             throw Migrations.cannotOpen(DATABASE, failure);
         }
+    }
+
+    /** Gives what puts them back. One that the connection's lender had not set follows the server's default again. */
+    private Runnable noteSettings() {
+        Map<String, String> lent = new LinkedHashMap<>();
+        SET_BY_FLYWAY.forEach(name -> lent.put(
+                name,
+                session.query("SELECT current_setting(?)", Row::text, name).get(0)));
+        return () -> lent.forEach((name, value) -> {
+            session.update("RESET " + name);
+            session.ask(
+                    "SELECT set_config(?, ?, false) WHERE current_setting(?) <> ?",
+                    row -> true,
+                    name,
+                    value,
+                    name,
+                    value);
+        });
     }
 
     /** Says whether a pooler stands before the server. One greets its clients with a process id of its own making. */

@@ -32,7 +32,7 @@ public record ScheduleView(
     static ScheduleView whole(StoredSchedule schedule, byte[] work) {
         return schedule.batch()
                 ? of(schedule, null, Json.read(work, BatchRequest.class).masked())
-                : of(schedule, JobRequest.masked(work), null);
+                : of(schedule, Json.read(work, JobRequest.class).masked(), null);
     }
 
     private static ScheduleView of(StoredSchedule schedule, @Nullable JobRequest job, @Nullable BatchRequest batch) {

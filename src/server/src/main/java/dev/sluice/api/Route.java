@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
-import org.eclipse.microprofile.openapi.annotations.parameters.RequestBodySchema;
 import org.jboss.resteasy.reactive.RestQuery;
 
 /**
@@ -42,9 +41,7 @@ record Route(String method, String template, List<String> parameters, List<Scope
                 template.replaceFirst("(?<=.)/$", ""),
                 Stream.concat(documented(method), injected(method)).distinct().toList(),
                 needs == null ? List.of(Scope.ADMIN) : List.of(needs.value()),
-                !template.startsWith("/v1/")
-                        || method.isAnnotationPresent(RequestBody.class)
-                        || method.isAnnotationPresent(RequestBodySchema.class));
+                !template.startsWith("/v1/") || method.isAnnotationPresent(RequestBody.class));
     }
 
     /** What its path names, if anything: of {@code /v1/jobs/{id}/retry}, one of the {@code jobs} by its {@code id}. */

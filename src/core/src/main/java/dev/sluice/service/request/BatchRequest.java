@@ -25,7 +25,8 @@ public record BatchRequest(
     public BatchRequest masked() {
         List<@Nullable RawJson> hidden = new ArrayList<>();
         for (RawJson job : Objects.requireNonNull(jobs)) {
-            hidden.add(Json.write(JobRequest.masked(Objects.requireNonNull(job).bytes())));
+            hidden.add(Json.write(Json.read(Objects.requireNonNull(job).bytes(), JobRequest.class)
+                    .masked()));
         }
         return new BatchRequest(hidden, CallbackJobs.masked(callback));
     }

@@ -12,10 +12,8 @@ import dev.sluice.job.Policy;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.Times;
 import dev.sluice.job.Upstream;
-import dev.sluice.job.json.Json;
 import dev.sluice.job.json.JsonShape;
 import dev.sluice.job.json.RawJson;
-import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,9 +45,6 @@ public record JobRequest(
         @Nullable List<@Nullable String> after,
         @Nullable String when) {
 
-    private static final Type FIELDS =
-            Json.MAPPER.getTypeFactory().constructMapType(Map.class, String.class, RawJson.class);
-
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record RetryRequest(
             @Nullable Integer attempts,
@@ -70,12 +65,28 @@ public record JobRequest(
                 Times.durationOrNull("retry.maxBackoff", retry.maxBackoff(), Duration.ZERO));
     }
 
-    /** A job's JSON as a read may show it. */
-    public static JobRequest masked(byte[] json) {
-        Map<String, @Nullable RawJson> fields = Json.read(json, FIELDS, "");
-        fields.computeIfPresent("input", (name, input) -> Masks.input(input));
-        fields.computeIfPresent("callback", (name, callback) -> CallbackJobs.masked(callback));
-        return Json.read(Json.write(fields).bytes(), JobRequest.class);
+    /** The request as a read may show it. */
+    public JobRequest masked() {
+        RawJson hidden = input == null ? null : Masks.input(input);
+        return new JobRequest(
+                type,
+                hidden,
+                queue,
+                key,
+                delay,
+                runAt,
+                timeout,
+                retry,
+                CallbackJobs.masked(callback),
+                priority,
+                unique,
+                onDuplicate,
+                expires,
+                expiresAt,
+                labels,
+                name,
+                after,
+                when);
     }
 
     JobOptions options() {

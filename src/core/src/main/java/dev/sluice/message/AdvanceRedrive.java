@@ -112,22 +112,22 @@ public record AdvanceRedrive(String queue, String type) implements Command<Advan
             return List.of();
         }
         Backlog backlog = commit.stored().backlog();
-        List<Backlog.ReadyLine> lines =
-                backlog.ready(Map.of(new QueueType(queue, type), most)).await();
-        Map<StoredKey.Id, Integer> ordered = new HashMap<>();
-        Map<LineId, Integer> unordered = new HashMap<>();
+        List<Backlog.ReadyLine> lines = backlog.ready(Map.of(new QueueType(queue, type), source.readyLines(type, most)))
+                .await();
+        Map<StoredKey.Id, Backlog.Slice<Long>> ordered = new HashMap<>();
+        Map<LineId, Backlog.Slice<Backlog.Position>> unordered = new HashMap<>();
         lines.forEach(line -> commit.prefetchKey(line.id().key()));
         for (Backlog.ReadyLine line : lines) {
             int share = Math.max(1, most / lines.size());
             KeyState key = source.key(line.id().key().key());
             if (!key.rules().isOrdered()) {
-                unordered.put(line.id(), share);
+                unordered.put(line.id(), new Backlog.Slice<>(Backlog.Position.FIRST, share));
             } else if (key.counts().running() == 0) {
-                ordered.put(line.id().key(), share);
+                ordered.put(line.id().key(), new Backlog.Slice<>(0L, share));
             }
         }
         List<Job> found = new ArrayList<>(backlog.oldest(ordered, State.QUEUED).await());
-        found.addAll(backlog.heads(unordered).await());
+        backlog.heads(unordered).await().forEach(head -> found.add(head.job()));
         return commit.adopt(found).stream()
                 .filter(job -> job.state() == State.QUEUED && job.spec().type().equals(type))
                 .sorted(Comparator.comparingLong(Job::seq))

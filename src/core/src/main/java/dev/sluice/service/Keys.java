@@ -18,6 +18,7 @@ import dev.sluice.service.request.KeyRequest;
 import dev.sluice.service.request.Paging;
 import dev.sluice.service.view.KeyView;
 import dev.sluice.service.view.Page;
+import dev.sluice.store.Backlog;
 import dev.sluice.store.LineId;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.Tables;
@@ -94,13 +95,13 @@ public final class Keys {
     }
 
     private static List<KeyView> views(Tables tables, QueueSettings queue, List<StoredKey> keys) {
-        Map<LineId, Integer> lines = new HashMap<>();
-        keys.forEach(key ->
-                key.lines().forEach(line -> lines.put(new LineId(key.id(), line.type(), line.priority()), 1)));
+        Map<LineId, Backlog.Slice<Backlog.Position>> lines = new HashMap<>();
+        keys.forEach(key -> key.lines()
+                .forEach(line -> lines.put(
+                        new LineId(key.id(), line.type(), line.priority()), new Backlog.Slice<>(line.first(), 1))));
         Map<String, Instant> oldest = new HashMap<>();
-        tables.backlog()
-                .heads(lines)
-                .await()
+        tables.backlog().heads(lines).await().stream()
+                .map(Backlog.Head::job)
                 .forEach(job -> oldest.merge(
                         job.spec().keyOrNone(), job.waitingSince(), (one, other) -> one.isBefore(other) ? one : other));
         return keys.stream()

@@ -1,5 +1,6 @@
 package dev.sluice.store;
 
+import java.time.Instant;
 import java.util.List;
 
 /** The keys that have unfinished jobs, settings, or something to remember. */
@@ -9,7 +10,7 @@ public interface KeyTable extends Table<StoredKey.Id, StoredKey> {
     List<StoredKey> list(String queue, String after, int limit);
 
     /** Makes every key of a queue due, so that each is judged by the queue's new settings. */
-    void wakeAll(String queue);
+    void wakeAll(String queue, Instant now);
 
     /**
      * Works a key's counts and lines out again from its jobs. It writes no row, but makes the ready lines those of the

@@ -1,6 +1,8 @@
 package dev.sluice.store;
 
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A hint from one replica to the others. It may be lost or repeated.
@@ -16,4 +18,17 @@ public record News(
         Set<QueueType> startable,
         Set<StoredKey.Id> freed,
         Set<String> stoppedWorkers,
-        boolean revoked) {}
+        boolean revoked) {
+    public News and(News other) {
+        return new News(
+                union(changed, other.changed),
+                union(startable, other.startable),
+                union(freed, other.freed),
+                union(stoppedWorkers, other.stoppedWorkers),
+                revoked || other.revoked);
+    }
+
+    private static <T> Set<T> union(Set<T> some, Set<T> others) {
+        return Stream.concat(some.stream(), others.stream()).collect(Collectors.toSet());
+    }
+}

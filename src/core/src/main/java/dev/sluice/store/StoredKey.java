@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param counts of its unfinished jobs
  * @param wakeAt when the passing of time alone changes what it may start, or lets it be forgotten
+ * @param floor none of its jobs that are scheduled, queued or running has a lower sequence number
  */
 public record StoredKey(
         Id id,
         Counts counts,
         List<Line> lines,
         Control control,
-        @Nullable Instant wakeAt) {
+        @Nullable Instant wakeAt,
+        long floor) {
 
     public record Id(String queue, String key) {
         public static Id of(JobSpec job) {
@@ -33,9 +35,16 @@ public record StoredKey(
      *
      * @param turn its place among the lines of its priority: the lowest starts a job next, and goes to the back
      * @param ready whether its first job could start, as far as the key goes. A claim looks at no other lines
+     * @param floor none of its jobs comes before this; null if that is not known
      */
     @JsonShape
-    public record Line(String type, int priority, long queued, long turn, boolean ready) {}
+    public record Line(
+            String type, int priority, long queued, long turn, boolean ready, Backlog.@Nullable Position floor) {
+        /** Where a scan of it starts. */
+        public Backlog.Position first() {
+            return floor == null ? Backlog.Position.FIRST : floor;
+        }
+    }
 
     /**
      * What holds a key back, beside its running jobs. It is stored as this record's JSON.
@@ -81,7 +90,7 @@ public record StoredKey(
     }
 
     public static StoredKey idle(Id id) {
-        return new StoredKey(id, Counts.NONE, List.of(), Control.NONE, null);
+        return new StoredKey(id, Counts.NONE, List.of(), Control.NONE, null, Long.MAX_VALUE);
     }
 
     /** Whether its lines hold as many jobs as it counts. Lines that cannot be read are given as none. */

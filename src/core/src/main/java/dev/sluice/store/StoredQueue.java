@@ -20,7 +20,8 @@ public record StoredQueue(
         QueueOptions options,
         boolean paused,
         long nextStartNanos,
-        @Nullable Instant fullSince) {
+        @Nullable Instant fullSince,
+        TurnFloors floors) {
 
     public StoredQueue(
             long seq,
@@ -29,7 +30,7 @@ public record StoredQueue(
             QueueOptions options,
             boolean paused,
             long nextStartNanos) {
-        this(seq, name, limits, options, paused, nextStartNanos, null);
+        this(seq, name, limits, options, paused, nextStartNanos, null, TurnFloors.NONE);
     }
 
     /** The queue that always exists, as it is until it has a row. */
@@ -45,18 +46,22 @@ public record StoredQueue(
     }
 
     public StoredQueue withOptions(QueueOptions others) {
-        return new StoredQueue(seq, name, limits, others, paused, nextStartNanos, fullSince);
+        return new StoredQueue(seq, name, limits, others, paused, nextStartNanos, fullSince, floors);
     }
 
     public StoredQueue withPaused(boolean value) {
-        return new StoredQueue(seq, name, limits, options, value, nextStartNanos, fullSince);
+        return new StoredQueue(seq, name, limits, options, value, nextStartNanos, fullSince, floors);
     }
 
     public StoredQueue withNextStart(long nanos) {
-        return new StoredQueue(seq, name, limits, options, paused, nanos, fullSince);
+        return new StoredQueue(seq, name, limits, options, paused, nanos, fullSince, floors);
     }
 
     public StoredQueue withFullSince(@Nullable Instant time) {
-        return new StoredQueue(seq, name, limits, options, paused, nextStartNanos, time);
+        return new StoredQueue(seq, name, limits, options, paused, nextStartNanos, time, floors);
+    }
+
+    public StoredQueue withFloors(TurnFloors others) {
+        return new StoredQueue(seq, name, limits, options, paused, nextStartNanos, fullSince, others);
     }
 }

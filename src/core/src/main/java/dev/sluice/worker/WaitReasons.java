@@ -15,6 +15,7 @@ import dev.sluice.job.State;
 import dev.sluice.service.Queues;
 import dev.sluice.service.Reader;
 import dev.sluice.store.Asked;
+import dev.sluice.store.Backlog;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredQueue;
 import dev.sluice.store.Tables;
@@ -130,8 +131,11 @@ public final class WaitReasons {
 
     private static boolean isBehindAnother(Tables tables, Job job) {
         return Stream.of(State.QUEUED, State.SCHEDULED, State.RUNNING)
-                .flatMap(state ->
-                        tables.backlog().oldest(Map.of(StoredKey.Id.of(job.spec()), 1), state).await().stream())
+                .flatMap(state -> tables
+                        .backlog()
+                        .oldest(Map.of(StoredKey.Id.of(job.spec()), new Backlog.Slice<>(0L, 1)), state)
+                        .await()
+                        .stream())
                 .anyMatch(first -> first.seq() < job.seq());
     }
 

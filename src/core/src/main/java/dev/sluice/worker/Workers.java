@@ -123,7 +123,8 @@ public final class Workers implements Chore {
     /** What workers ask for, within one read. It reads them only if it is asked. */
     static final class Serving {
         private final Tables tables;
-        private @Nullable Map<String, Set<QueueScope>> scopes;
+        private @Nullable Map<String, Set<QueueScope>> ofCalling;
+        private @Nullable Map<String, Set<QueueScope>> ofAll;
         private @Nullable Set<String> ofDeadLetters;
 
         Serving(Tables tables) {
@@ -140,11 +141,18 @@ public final class Workers implements Chore {
             return ofDeadLetters.contains(queue);
         }
 
+        /** To count the running jobs costs more, and is seldom needed: a worker that has jobs keeps calling. */
         boolean serves(String type, String queue) {
-            if (scopes == null) {
-                scopes = scopesByType(tables);
+            if (ofCalling == null) {
+                ofCalling = scopesByType(tables, Map.of());
             }
-            return scopes.getOrDefault(type, Set.of()).stream().anyMatch(scope -> scope.allows(queue));
+            if (ofCalling.getOrDefault(type, Set.of()).stream().anyMatch(scope -> scope.allows(queue))) {
+                return true;
+            }
+            if (ofAll == null) {
+                ofAll = scopesByType(tables, running(tables, QueueScope.ALL));
+            }
+            return ofAll.getOrDefault(type, Set.of()).stream().anyMatch(scope -> scope.allows(queue));
         }
     }
 
@@ -173,9 +181,9 @@ public final class Workers implements Chore {
                 : engine.run(caller, new RecordWorkers(seen, gone)).thenAccept(done -> {});
     }
 
-    private static Map<String, Set<QueueScope>> scopesByType(Tables tables) {
+    private static Map<String, Set<QueueScope>> scopesByType(Tables tables, Map<String, Long> running) {
         Map<String, Set<QueueScope>> scopes = new HashMap<>();
-        present(tables, running(tables, QueueScope.ALL), SERVES_FOR)
+        present(tables, running, SERVES_FOR)
                 .forEach(worker -> worker.getValue()
                         .types()
                         .forEach(type -> scopes.computeIfAbsent(type, absent -> new HashSet<>())

@@ -15,6 +15,8 @@ import dev.sluice.job.Lease;
 import dev.sluice.job.Owner;
 import dev.sluice.job.QueueOptions;
 import dev.sluice.job.State;
+import dev.sluice.store.Backlog.Position;
+import dev.sluice.store.Backlog.Slice;
 import dev.sluice.store.StoredKey.Control;
 import java.time.Duration;
 import java.time.Instant;
@@ -62,12 +64,16 @@ class BacklogTest extends StoreContract {
                 waiting(6, spec("r", "k"), at(-9)));
 
         assertList(tables -> tables.backlog()
-                        .heads(Map.of(LineId.of(SPEC), 1, LineId.of(other), 9))
+                        .heads(Map.of(
+                                LineId.of(SPEC),
+                                new Slice<>(Position.FIRST, 1),
+                                LineId.of(other),
+                                new Slice<>(Position.FIRST, 9)))
                         .await())
-                .extracting(Job::seq)
+                .extracting(head -> head.job().seq())
                 .containsExactlyInAnyOrder(2L, 4L, 5L);
         assertList(tables -> tables.backlog()
-                        .oldest(Map.of(StoredKey.Id.of(SPEC), 2), State.QUEUED)
+                        .oldest(Map.of(StoredKey.Id.of(SPEC), new Slice<>(0L, 2)), State.QUEUED)
                         .await())
                 .extracting(Job::seq)
                 .containsExactlyInAnyOrder(1L, 2L);
@@ -96,7 +102,7 @@ class BacklogTest extends StoreContract {
 
         write(transaction -> {
             key(transaction, "k", 0, 1, true);
-            transaction.keys().wakeAll("q");
+            transaction.keys().wakeAll("q", Instant.EPOCH);
         });
 
         assertList(tables -> tables.backlog().dueKeys(START, 9).await()).hasSize(1);
@@ -116,17 +122,20 @@ class BacklogTest extends StoreContract {
     }
 
     private List<String> ready(int lines) {
-        return read(tables -> tables.backlog().ready(Map.of(PLACE, lines)).await()).stream()
+        return read(tables -> tables.backlog()
+                        .ready(Map.of(PLACE, new Slice<>(Map.of(), lines)))
+                        .await())
+                .stream()
                 .map(line -> line.id().key().key())
                 .toList();
     }
 
     private static void key(Transaction transaction, String key, int priority, long turn, boolean ready) {
         var id = new StoredKey.Id("q", key);
-        var line = new StoredKey.Line(PLACE.type(), priority, 1, turn, ready);
+        var line = new StoredKey.Line(PLACE.type(), priority, 1, turn, ready, null);
         put(
                 transaction.keys(),
                 id,
-                new StoredKey(id, Counts.NONE.plus(State.QUEUED, 1), List.of(line), Control.NONE, null));
+                new StoredKey(id, Counts.NONE.plus(State.QUEUED, 1), List.of(line), Control.NONE, null, 0));
     }
 }

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -138,7 +139,7 @@ class ReplicasTest {
 
     /** Reads, adds one and writes, a hundred times, and gives the sequence numbers that it drew. */
     private static List<Long> countUp(JobStore store) {
-        return Stream.generate(() -> store.write(new Locks(Set.of("q")), transaction -> {
+        return Stream.generate(() -> writeUntilItHolds(store, transaction -> {
                     long count = transaction
                             .queues()
                             .get("q")
@@ -152,5 +153,13 @@ class ReplicasTest {
                 }))
                 .limit(100)
                 .toList();
+    }
+
+    private static <T> T writeUntilItHolds(JobStore store, Function<Transaction, T> work) {
+        try {
+            return store.write(new Locks(Set.of("q")), work);
+        } catch (ConflictException outdated) {
+            return store.write(new Locks(Set.of("q")), work);
+        }
     }
 }

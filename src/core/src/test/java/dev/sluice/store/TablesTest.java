@@ -98,7 +98,8 @@ class TablesTest extends StoreContract {
         assertKept(
                 Tables::queues,
                 "q",
-                new StoredQueue(1, "q", limits, options, true, Long.MAX_VALUE),
+                new StoredQueue(1, "q", limits, options, true, Long.MAX_VALUE)
+                        .withFloors(new TurnFloors(Map.of("a", Map.of(-1, 9L)))),
                 new StoredQueue(1, "q", null, QueueOptions.NONE, false, 0));
         assertKept(
                 Tables::counts,
@@ -111,9 +112,10 @@ class TablesTest extends StoreContract {
                 new StoredKey(
                         key,
                         new Counts(1, 2, 3, 0, 0, 0, 4),
-                        List.of(new StoredKey.Line("@a", -1, 2, 9, true)),
+                        List.of(new StoredKey.Line("@a", -1, 2, 9, true, new Backlog.Position(7, 8))),
                         control,
-                        at(1)),
+                        at(1),
+                        5),
                 StoredKey.idle(key));
         assertKept(Tables::batches, 1L, batch, batch.joinedBy(in(State.QUEUED, 2, spec("other", null), id(1), START)));
         assertKept(

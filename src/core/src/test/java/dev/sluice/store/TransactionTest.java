@@ -160,7 +160,13 @@ class TransactionTest extends StoreContract {
         put(
                 transaction.keys(),
                 key,
-                new StoredKey(key, counts, List.of(new StoredKey.Line("type", 0, seq, seq, true)), Control.NONE, null));
+                new StoredKey(
+                        key,
+                        counts,
+                        List.of(new StoredKey.Line("type", 0, seq, seq, true, null)),
+                        Control.NONE,
+                        null,
+                        0));
         put(transaction.batches(), 9L, new Batch(id(9), START, null, null, counts, List.of("q"), 0, 0, null));
         put(transaction.idempotency(), "key", new IdempotencyRecord("key", "print", id(seq), List.of(), null));
         put(
@@ -179,7 +185,7 @@ class TransactionTest extends StoreContract {
                 entry(
                         "ready",
                         tables.backlog()
-                                .ready(Map.of(new QueueType("q", "type"), 9))
+                                .ready(Map.of(new QueueType("q", "type"), new Backlog.Slice<>(Map.of(), 9)))
                                 .await()),
                 entry("next wake", tables.backlog().nextWake().await()),
                 entry("payloads", tables.payloads().all().keySet()),

@@ -13,6 +13,7 @@ import dev.sluice.job.Limits;
 import dev.sluice.job.Owner;
 import dev.sluice.job.Payload;
 import dev.sluice.job.json.RawJson;
+import dev.sluice.store.Backlog;
 import dev.sluice.store.Backlog.ReadyLine;
 import dev.sluice.store.QueueType;
 import java.time.Instant;
@@ -119,14 +120,14 @@ public final class Dispatch {
     }
 
     private void readLines(Commit commit) {
-        Map<QueueType, Integer> pages = new HashMap<>();
+        Map<QueueType, Backlog.Slice<Map<Integer, Long>>> pages = new HashMap<>();
         plans.values().forEach(plan -> plan.ask(pages));
         List<ReadyLine> lines = commit.stored().backlog().ready(pages).await();
         lines.forEach(line -> commit.prefetchKey(line.id().key()));
         Map<QueueType, List<ReadyLine>> found =
                 lines.stream().collect(Collectors.groupingBy(line -> line.id().queueType()));
-        pages.forEach((page, asked) ->
-                requireNonNull(plans.get(page.queue())).read(page.type(), found.getOrDefault(page, List.of()), asked));
+        pages.forEach((page, asked) -> requireNonNull(plans.get(page.queue()))
+                .read(page.type(), found.getOrDefault(page, List.of()), asked.limit()));
     }
 
     /** Finds the jobs that the picks stand for, and sets room aside for as many as memory allows. */
@@ -150,6 +151,9 @@ public final class Dispatch {
             if (job != null && spareBytes > 0 && pick.allocation().take(job, bytes(job))) {
                 spareBytes -= bytes(job);
                 taken.add(new Taken(line.remove(), pick.allocation()));
+                if (!pick.line().key().rules().isOrdered()) {
+                    pick.line().passes(job);
+                }
                 commit.prefetchMove(job);
                 commit.rows.payloads.prefetch(job.seq());
                 if (mayHaveCheckpoint(job)) {

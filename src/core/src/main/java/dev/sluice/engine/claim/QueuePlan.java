@@ -7,6 +7,7 @@ import dev.sluice.engine.state.KeyState;
 import dev.sluice.engine.state.Line;
 import dev.sluice.engine.state.QueueState;
 import dev.sluice.job.State;
+import dev.sluice.store.Backlog;
 import dev.sluice.store.Backlog.ReadyLine;
 import dev.sluice.store.QueueType;
 import java.util.Collections;
@@ -49,7 +50,7 @@ final class QueuePlan {
     }
 
     /** Says how many ready lines to read. None is needed of a type whose jobs all belong to keys that the commit has. */
-    void ask(Map<QueueType, Integer> pages) {
+    void ask(Map<QueueType, Backlog.Slice<Map<Integer, Long>>> pages) {
         queue.queuedByType().forEach((type, queued) -> {
             ClaimantCursor waiting = dispatch.claimantsOf(type, queue.name());
             int wanted = waiting.room((int) Math.min(budget, queued));
@@ -59,14 +60,14 @@ final class QueuePlan {
                     long outdated = queue.touchedKeys().stream()
                             .mapToLong(key -> key.storedReadyLines(type))
                             .sum();
-                    pages.put(new QueueType(queue.name(), type), wanted + (int) outdated);
+                    pages.put(new QueueType(queue.name(), type), queue.readyLines(type, wanted + (int) outdated));
                 }
             }
         });
     }
 
     void read(String type, List<ReadyLine> page, int asked) {
-        page.forEach(line -> queue.key(line.id().key().key()).foundReady(line));
+        queue.foundReady(type, page, page.size() < asked);
         if (page.size() < asked) {
             fullyRead.add(type);
         } else {

@@ -4,6 +4,9 @@ import dev.sluice.job.Job;
 import dev.sluice.job.QueueOptions;
 import dev.sluice.job.State;
 import dev.sluice.store.Asked;
+import dev.sluice.store.Backlog;
+import dev.sluice.store.Backlog.Position;
+import dev.sluice.store.Backlog.Slice;
 import dev.sluice.store.LineId;
 import dev.sluice.store.StoredKey;
 import java.util.ArrayDeque;
@@ -32,14 +35,22 @@ public final class Heads {
 
     /** So many of the first jobs of each line. */
     public static Map<Line, Deque<Job>> ofLines(Commit commit, Map<Line, Integer> wanted) {
-        Map<LineId, Integer> unseen = new HashMap<>();
+        Map<LineId, Slice<Position>> unseen = new HashMap<>();
         wanted.forEach((line, count) -> {
             if (line.key().arrivals().stream().filter(job -> isIn(line, job)).count() < line.queued()) {
-                unseen.put(line.id(), count + (int) line.key().departures(State.QUEUED));
+                unseen.put(
+                        line.id(),
+                        new Slice<>(line.floor, count + (int) line.key().departures(State.QUEUED)));
             }
         });
-        Map<StoredKey.Id, List<Job>> stored =
-                byKey(commit.adopt(commit.stored().backlog().heads(unseen).await()));
+        List<Job> found = new ArrayList<>();
+        for (Backlog.Head head : commit.stored().backlog().heads(unseen).await()) {
+            found.add(head.job());
+            if (head.payload() != null) {
+                commit.rows.payloads.adopt(head.job().seq(), head.payload());
+            }
+        }
+        Map<StoredKey.Id, List<Job>> stored = byKey(commit.adopt(found));
         Map<Line, Deque<Job>> heads = new HashMap<>();
         wanted.forEach((line, count) -> {
             List<Job> first = first(line.key(), stored, job -> isIn(line, job), BY_TIME, count);
@@ -73,12 +84,12 @@ public final class Heads {
         keys.forEach(key -> key.foundInOrder(first(key, stored, job -> IN_ORDER.contains(job.state()), BY_AGE, count)));
     }
 
-    private static Map<StoredKey.Id, Integer> unseen(List<KeyState> keys, State state, int count) {
-        Map<StoredKey.Id, Integer> unseen = new HashMap<>();
+    private static Map<StoredKey.Id, Slice<Long>> unseen(List<KeyState> keys, State state, int count) {
+        Map<StoredKey.Id, Slice<Long>> unseen = new HashMap<>();
         for (KeyState key : keys) {
             if (key.arrivals().stream().filter(job -> job.state() == state).count()
                     < key.counts().of(state)) {
-                unseen.put(key.id(), count + (int) key.departures(state));
+                unseen.put(key.id(), new Slice<>(key.floor(), count + (int) key.departures(state)));
             }
         }
         return unseen;

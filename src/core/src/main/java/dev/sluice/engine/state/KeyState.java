@@ -9,6 +9,7 @@ import dev.sluice.job.Job;
 import dev.sluice.job.MessageJobs;
 import dev.sluice.job.State;
 import dev.sluice.store.Backlog;
+import dev.sluice.store.Backlog.Position;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredKey.Control;
 import dev.sluice.store.Tables;
@@ -38,6 +39,8 @@ public final class KeyState {
     private Counts counts;
     private Control control;
     private boolean recounted;
+    /** See {@link StoredKey#floor}. */
+    private long floor;
 
     /** The stored jobs that this commit has moved on, which a query still finds where they were. */
     private Counts departures = Counts.NONE;
@@ -129,11 +132,18 @@ public final class KeyState {
 
     /** @param first the oldest of those that wait or run */
     void foundInOrder(List<Job> first) {
+        if (!first.isEmpty()) {
+            floor = first.get(0).seq();
+        }
         inOrder = counts.running() == 0
                 ? first
                 : first.stream()
                         .takeWhile(job -> job.state() != State.RUNNING && MessageJobs.wasReceived(job))
                         .toList();
+    }
+
+    long floor() {
+        return floor;
     }
 
     Collection<Job> arrivals() {
@@ -156,10 +166,14 @@ public final class KeyState {
         if (state == State.QUEUED) {
             Line line = lineOf(job);
             resize(line, line.queued + delta);
+            if (delta > 0 && Position.of(job).compareTo(line.floor) < 0) {
+                line.floor = Position.of(job);
+            }
         }
         if (state != State.BLOCKED) {
             if (delta > 0) {
                 arrivals.put(job.seq(), job);
+                floor = Math.min(floor, job.seq());
             } else if (arrivals.remove(job.seq()) == null) {
                 departures = departures.plus(state, 1);
             }
@@ -192,6 +206,7 @@ public final class KeyState {
         StoredKey row = row();
         if (!Objects.equals(row, stored)) {
             commit.rows.keys.put(id, row);
+            queue.keyChanged(row);
         }
         commit.effects.wakeBy(row == null ? null : row.wakeAt());
     }
@@ -207,22 +222,24 @@ public final class KeyState {
     /** Takes a row's lines, and gives its counts. */
     private Counts take(StoredKey row) {
         lines.clear();
+        floor = row.floor();
         row.lines()
-                .forEach(line -> lines.add(new Line(this, line.type(), line.priority(), line.queued(), line.turn())));
+                .forEach(line -> lines.add(
+                        new Line(this, line.type(), line.priority(), line.queued(), line.turn(), line.first())));
         return row.counts();
     }
 
     private @Nullable StoredKey row() {
         if (counts.unfinished() == 0 && !rules().hasSettings()) {
             Instant until = rules().mattersUntil(commit.now());
-            return until == null ? null : new StoredKey(id, counts, List.of(), control, until);
+            return until == null ? null : new StoredKey(id, counts, List.of(), control, until, Long.MAX_VALUE);
         }
         List<Line> ready = readyLines();
         List<StoredKey.Line> all = lines.stream()
-                .map(line ->
-                        new StoredKey.Line(line.type(), line.priority(), line.queued, line.turn, ready.contains(line)))
+                .map(line -> new StoredKey.Line(
+                        line.type(), line.priority(), line.queued, line.turn, ready.contains(line), line.floor))
                 .toList();
-        return new StoredKey(id, counts, all, control, lines.isEmpty() ? null : gate().until());
+        return new StoredKey(id, counts, all, control, lines.isEmpty() ? null : gate().until(), floor);
     }
 
     private Line lineOf(Job job) {
@@ -231,7 +248,8 @@ public final class KeyState {
                 return line;
             }
         }
-        Line line = new Line(this, job.spec().type(), job.spec().options().priority(), 0, commit.nextTurn());
+        Line line = new Line(
+                this, job.spec().type(), job.spec().options().priority(), 0, commit.nextTurn(), Position.of(job));
         lines.add(line);
         return line;
     }

@@ -1,6 +1,8 @@
 package dev.sluice.engine.state;
 
+import dev.sluice.job.Job;
 import dev.sluice.job.JobSpec;
+import dev.sluice.store.Backlog.Position;
 import dev.sluice.store.LineId;
 
 /** The queued jobs of one key, type and priority, as one commit counts them. */
@@ -10,8 +12,11 @@ public final class Line {
     private final int priority;
     long queued;
     long turn;
+    /** None of its jobs comes before this. */
+    Position floor;
 
-    Line(KeyState key, String type, int priority, long queued, long turn) {
+    Line(KeyState key, String type, int priority, long queued, long turn, Position floor) {
+        this.floor = floor;
         this.key = key;
         this.type = type;
         this.priority = priority;
@@ -41,6 +46,11 @@ public final class Line {
 
     public LineId id() {
         return new LineId(key.id(), type, priority);
+    }
+
+    /** This job and all before it are about to leave the line. */
+    public void passes(Job job) {
+        floor = Position.of(job);
     }
 
     boolean holds(JobSpec job) {

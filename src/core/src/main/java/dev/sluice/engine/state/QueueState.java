@@ -9,12 +9,15 @@ import dev.sluice.job.Job;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueSettings;
 import dev.sluice.job.Refusal;
+import dev.sluice.store.Backlog;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredQueue;
+import dev.sluice.store.TurnFloors;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,8 @@ public final class QueueState {
     private QueueSettings settings;
     private Counts counts;
     private boolean countsChanged;
+    private boolean keysChanged;
+    private TurnFloors floors;
 
     QueueState(Commit commit, String name, @Nullable StoredQueue stored, Map<String, Counts> byType) {
         this.commit = commit;
@@ -38,6 +43,7 @@ public final class QueueState {
         row = StoredQueue.orDefault(name, stored);
         settings = requireNonNullElse(row, StoredQueue.DEFAULT).settings(commit.environment.defaults());
         counts = Counts.sum(byType.values());
+        floors = row == null ? TurnFloors.NONE : row.floors();
     }
 
     public String name() {
@@ -96,6 +102,25 @@ public final class QueueState {
         return keys.values();
     }
 
+    /** Asks for so many of a type's first ready lines. */
+    public Backlog.Slice<Map<Integer, Long>> readyLines(String type, int limit) {
+        return new Backlog.Slice<>(floors.of(type), limit);
+    }
+
+    /** Takes the answer: those lines in order, and whether they are all. */
+    public void foundReady(String type, List<Backlog.ReadyLine> first, boolean whole) {
+        floors = floors.raised(type, first, whole, commit.nextTurn());
+        first.forEach(line -> key(line.id().key().key()).foundReady(line));
+    }
+
+    /** A key's row is being written, or deleted for null. */
+    void keyChanged(@Nullable StoredKey key) {
+        keysChanged = true;
+        for (Backlog.ReadyLine line : key == null ? List.<Backlog.ReadyLine>of() : key.readyLines()) {
+            floors = floors.admitting(line);
+        }
+    }
+
     public void save(StoredQueue changed) {
         QueueLimits before = settings.limits();
         row = changed;
@@ -109,7 +134,7 @@ public final class QueueState {
 
     /** Has every key judged by the new settings, a few at a time. */
     public void wakeKeys() {
-        commit.flushed().keys().wakeAll(name);
+        commit.flushed().keys().wakeAll(name, commit.now());
         commit.effects.wakeBy(commit.now());
     }
 
@@ -166,6 +191,10 @@ public final class QueueState {
 
     void close() {
         keys.values().forEach(KeyState::close);
+        // Floors that only rise are not worth a write of their own.
+        if (keysChanged && row != null && !floors.equals(row.floors())) {
+            commit.rows.queues.put(name, row.withFloors(floors));
+        }
         if (countsChanged) {
             byType.values().removeIf(jobs -> jobs.total() == 0);
             commit.rows.counts.put(name, byType.isEmpty() ? null : Map.copyOf(byType));

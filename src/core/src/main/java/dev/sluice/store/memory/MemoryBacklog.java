@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 record MemoryBacklog(MemoryJobs jobs, MemoryKeys keys, Tables tables) implements Backlog {
 
     @Override
-    public Asked<List<ReadyLine>> ready(Map<QueueType, Integer> wanted) {
+    public Asked<List<ReadyLine>> ready(Map<QueueType, Slice<Map<Integer, Long>>> wanted) {
         return each(
                 wanted,
                 type -> Index.lazily(keys.byReadyLine
@@ -40,14 +40,15 @@ record MemoryBacklog(MemoryJobs jobs, MemoryKeys keys, Tables tables) implements
     }
 
     @Override
-    public Asked<List<Job>> heads(Map<LineId, Integer> wanted) {
+    public Asked<List<Head>> heads(Map<LineId, Slice<Position>> wanted) {
         return each(
                 wanted,
-                line -> jobs.byLine.stream(line.key().queue(), line.key().key(), line.type(), line.priority()));
+                line -> jobs.byLine.stream(line.key().queue(), line.key().key(), line.type(), line.priority())
+                        .map(job -> new Head(job, null)));
     }
 
     @Override
-    public Asked<List<Job>> oldest(Map<StoredKey.Id, Integer> wanted, State state) {
+    public Asked<List<Job>> oldest(Map<StoredKey.Id, Slice<Long>> wanted, State state) {
         return each(wanted, key -> jobs.byKey.stream(key.queue(), key.key(), state));
     }
 
@@ -114,9 +115,9 @@ record MemoryBacklog(MemoryJobs jobs, MemoryKeys keys, Tables tables) implements
                 .collect(Collectors.toMap(job -> job.spec().queue(), Job::waitingSince));
     }
 
-    private static <K, T> Asked<List<T>> each(Map<K, Integer> wanted, Function<K, Stream<T>> range) {
+    private static <K, T> Asked<List<T>> each(Map<K, ? extends Slice<?>> wanted, Function<K, Stream<T>> range) {
         List<T> found = new ArrayList<>();
-        wanted.forEach((key, limit) -> range.apply(key).limit(limit).forEach(found::add));
+        wanted.forEach((key, slice) -> range.apply(key).limit(slice.limit()).forEach(found::add));
         return answer(found);
     }
 

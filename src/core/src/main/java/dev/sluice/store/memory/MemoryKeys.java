@@ -38,11 +38,11 @@ final class MemoryKeys extends MemoryTable<StoredKey.Id, StoredKey> implements K
     }
 
     @Override
-    public void wakeAll(String queue) {
+    public void wakeAll(String queue, Instant now) {
         byName.stream(queue)
                 .toList()
                 .forEach(key -> set(
-                        key.id(), new StoredKey(key.id(), key.counts(), key.lines(), key.control(), Instant.EPOCH)));
+                        key.id(), new StoredKey(key.id(), key.counts(), key.lines(), key.control(), now, key.floor())));
     }
 
     /** Nothing outside the process reaches these rows. */

@@ -7,69 +7,129 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A table that answers from its session's cache where it has one, and keeps that up to date. */
+/** A table that commit after commit needs the same rows of. It answers from the writer's cache, and keeps that up to date. */
 abstract class CachedTable<K, V> implements Table<K, V> {
     /** The cache is bounded in rows, so it keeps none with more long text than this. */
     static final int LARGEST_KEPT = 1024;
 
-    private final @Nullable Map<K, Optional<V>> cache;
+    final Session session;
+    private final Table<K, V> stored;
+    private final RowCache.Guard guard;
+    /** Null in a read. */
+    private final @Nullable Map<K, RowCache.Kept<V>> cache;
 
-    CachedTable(@Nullable Map<K, Optional<V>> cache) {
-        this.cache = cache;
+    CachedTable(Session session, String name, Table<K, V> stored) {
+        this.session = session;
+        this.stored = stored;
+        RowCache all = session.cache();
+        guard = all == null ? RowCache.Guard.SOLE_WRITER : all.guard;
+        cache = all == null ? null : all.of(name);
     }
 
-    abstract Asked<Map<K, V>> load(Collection<K> keys);
+    CachedTable(Session session, Statements<K, V> sql) {
+        this(session, sql.layout.table(), new SqlTable<>(session, sql, SqlTable.Use.READ_FIRST));
+    }
 
-    abstract void store(List<Change<K, V>> changes);
+    /** The lock that every writer of this row holds; null if only a row could tell, and there is none. */
+    abstract @Nullable String lockOf(K key, @Nullable V row);
 
-    /** Whether a row, or that there is none, is likely to be asked for again. */
-    boolean isWorthKeeping(@Nullable V value) {
+    /** Whether a row is likely to be asked for again. */
+    boolean isWorthKeeping(V row) {
         return true;
     }
 
     @Override
     public final Asked<Map<K, V>> find(Collection<K> keys) {
         if (cache == null) {
-            return load(keys);
+            return stored.find(keys);
         }
         Map<K, V> found = new HashMap<>();
         List<K> missing = new ArrayList<>();
         for (K key : keys) {
-            Optional<V> known = cache.get(key);
-            if (known == null) {
+            RowCache.Kept<V> kept = cache.get(key);
+            if (kept == null || !guard.vouchesFor(kept.lock(), kept.generation())) {
                 missing.add(key);
-            } else {
-                known.ifPresent(value -> found.put(key, value));
+            } else if (kept.row() != null) {
+                found.put(key, kept.row());
             }
         }
-        if (!missing.isEmpty()) {
-            found.putAll(load(missing).await());
-            missing.forEach(key -> keep(key, found.get(key)));
-        }
-        return () -> found;
+        Asked<Map<K, V>> rest = missing.isEmpty() ? Map::of : stored.find(missing);
+        return () -> {
+            if (!missing.isEmpty()) {
+                found.putAll(rest.await());
+                missing.forEach(key -> keep(key, found.get(key)));
+                missing.clear();
+            }
+            return found;
+        };
     }
 
     @Override
-    public final void write(List<Change<K, V>> changes) {
-        store(changes);
-        changes.forEach(change -> keep(change.key(), change.after()));
+    public final Map<K, V> all() {
+        return stored.all();
     }
 
-    /** For a statement that changes rows without naming them. */
-    final void forgetAll() {
+    @Override
+    public final int size() {
+        return stored.size();
+    }
+
+    @Override
+    public void write(List<Change<K, V>> changes) {
+        stored.write(changes);
+        for (Change<K, V> change : changes) {
+            changed(lockOf(change.key(), change.before()));
+            changed(lockOf(change.key(), change.after()));
+            keep(change.key(), change.after());
+        }
+    }
+
+    /** Keeps a table up to date whose rows follow from this one's, as an index does. */
+    final <R> void derive(Statements<R, R> index, List<Change<K, V>> changes, Function<V, List<R>> rowsOf) {
+        List<@Nullable Object[]> deleted = new ArrayList<>();
+        List<@Nullable Object[]> inserted = new ArrayList<>();
+        for (Change<K, V> change : changes) {
+            List<R> before = change.before() == null ? List.of() : rowsOf.apply(change.before());
+            List<R> after = change.after() == null ? List.of() : rowsOf.apply(change.after());
+            if (!before.equals(after)) {
+                before.stream()
+                        .filter(row -> !after.contains(row))
+                        .forEach(row -> deleted.add(index.layout.keyOf(row)));
+                after.stream()
+                        .filter(row -> !before.contains(row))
+                        .forEach(row -> inserted.add(index.layout.keyOf(row)));
+            }
+        }
+        session.deleteEach(index.layout.table(), index.whereKey, deleted);
+        session.insertEach(index, inserted, "");
+    }
+
+    /** For a statement that changes a lock's rows without naming them. */
+    final void forgetAll(String lock) {
+        changed(lock);
         if (cache != null) {
             cache.clear();
         }
     }
 
-    private void keep(K key, @Nullable V value) {
-        if (cache != null && isWorthKeeping(value)) {
-            cache.put(key, Optional.ofNullable(value));
-        } else if (cache != null) {
+    private void changed(@Nullable String lock) {
+        if (lock != null) {
+            guard.changed(lock);
+        }
+    }
+
+    private void keep(K key, @Nullable V row) {
+        if (cache == null) {
+            return;
+        }
+        String lock = row == null || isWorthKeeping(row) ? lockOf(key, row) : null;
+        if (lock == null) {
             cache.remove(key);
+        } else {
+            cache.put(key, new RowCache.Kept<>(row, lock, guard.generation(lock)));
         }
     }
 }

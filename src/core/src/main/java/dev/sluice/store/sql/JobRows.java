@@ -88,6 +88,7 @@ final class JobRows {
                                             : Json.write(job.upstream()).toString()),
                             number("wake_at", Job::wakeAt)),
                     (seq, row) -> new JobRows().read(seq, row)),
+            Statements.Churn.LOW,
             "callback",
             "options",
             "attempts",

@@ -1,6 +1,9 @@
 package dev.sluice.store.sql;
 
+import dev.sluice.job.Counts;
+import dev.sluice.job.State;
 import dev.sluice.store.JobFilter;
+import dev.sluice.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -16,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * leaves one of an index's columns open is answered by merging the ranges that the column can have.
  */
 record JobSearch(Session session, JobFilter filter, long before, int limit) {
+    private static final int MEMBERS_AT_ONCE = 500;
+
     private record Range(String state, String queue, String type) {}
 
     private record Found(long seq, Range range) {}
@@ -34,41 +39,83 @@ record JobSearch(Session session, JobFilter filter, long before, int limit) {
             return session.query(
                     sql, Row::number, where.between(List.of(label.getKey(), label.getValue(), before), limit));
         }
+        if (filter.batch() != null) {
+            return members(filter.batch());
+        }
         boolean narrowed = filter.queue() != null
                 || filter.state() != null
                 || filter.type() != null
                 || filter.key() != null
                 || filter.scope().names() != null;
-        if (filter.batch() == null && narrowed) {
+        if (narrowed) {
             return merged();
         }
         Where where = tests(true);
-        String sql = "SELECT seq FROM jobs " + (filter.batch() == null ? "" : session.using("jobs_by_batch"))
-                + "WHERE seq < ?" + where.sql + " ORDER BY seq DESC LIMIT ?";
+        String sql = "SELECT seq FROM jobs WHERE seq < ?" + where.sql + " ORDER BY seq DESC LIMIT ?";
         return session.query(sql, Row::number, where.between(List.of(before), limit));
+    }
+
+    /** Looks through the batch's runs, as many at a time as should fill the page. */
+    private List<Long> members(String batch) {
+        Where where = tests(true);
+        String sql = "SELECT seq FROM jobs WHERE seq >= ? AND seq <= ?" + where.sql + " ORDER BY seq DESC LIMIT ?";
+        List<Long> page = new ArrayList<>();
+        for (long below = before; page.size() < limit; ) {
+            List<@Nullable Object[]> asked = new ArrayList<>();
+            long jobs = 0;
+            for (SqlMembers.Run run : new SqlMembers(session).newest(batch, below, MEMBERS_AT_ONCE)) {
+                if (jobs < Math.max(limit, MEMBERS_AT_ONCE)) {
+                    asked.add(where.between(List.of(run.first(), Math.min(run.last(), below - 1)), limit));
+                    jobs += run.last() - run.first() + 1;
+                    below = run.first();
+                }
+            }
+            if (asked.isEmpty()) {
+                break;
+            }
+            page.addAll(session.askEach(sql, Row::number, asked).await());
+        }
+        return pageOf(page.stream());
     }
 
     private List<Long> merged() {
         Collection<Range> ranges = new HashSet<>();
-        SqlCounts counts = new SqlCounts(session);
+        Table<String, Map<String, Counts>> counts = new SqlCounts(session);
         (filter.queue() == null
                         ? counts.all()
                         : counts.find(List.of(filter.queue())).await())
                 .forEach((queue, byType) -> byType.forEach((type, jobs) -> filter.states().stream()
                         .filter(state -> jobs.of(state) > 0 && filter.matches(queue, type))
                         .forEach(state -> ranges.add(new Range(state.label(), queue, type)))));
+        boolean seeksRunning =
+                filter.key() == null && ranges.removeIf(range -> range.state.equals(State.RUNNING.label()));
         // Only the ranges with the newest first jobs can reach the page.
         Collection<Range> reaching = ranges.size() <= limit
                 ? ranges
                 : newest(ranges, 1).map(Found::range).toList();
-        return newest(reaching, limit).map(Found::seq).toList();
+        return pageOf(
+                Stream.concat(newest(reaching, limit).map(Found::seq), seeksRunning ? running() : Stream.empty()));
+    }
+
+    /** Running jobs are few, and have no index by age. The sum keeps the planner from walking all jobs in that order. */
+    private Stream<Long> running() {
+        Where where = tests(true);
+        String sql = "SELECT seq FROM jobs " + session.using("jobs_running") + "WHERE state = 'running' AND seq + 0 < ?"
+                + where.sql + " ORDER BY seq + 0 DESC LIMIT ?";
+        return session.query(sql, Row::number, where.between(List.of(before), limit)).stream();
+    }
+
+    private List<Long> pageOf(Stream<Long> found) {
+        return found.sorted(Comparator.reverseOrder()).limit(limit).toList();
     }
 
     private Stream<Found> newest(Collection<Range> ranges, int each) {
         Where where = tests(false);
         String sql = "SELECT seq, state, queue, type FROM jobs "
-                + session.using(filter.key() == null ? "jobs_by_state" : "jobs_by_key")
-                + "WHERE state = ? AND queue = ? AND type = ? AND seq < ?" + where.sql + " ORDER BY seq DESC LIMIT ?";
+                + (filter.key() == null
+                        ? session.using("jobs_by_state") + "WHERE state <> 'running' AND "
+                        : session.using("jobs_by_key") + "WHERE ")
+                + "state = ? AND queue = ? AND type = ? AND seq < ?" + where.sql + " ORDER BY seq DESC LIMIT ?";
         return session
                 .askEach(
                         sql,

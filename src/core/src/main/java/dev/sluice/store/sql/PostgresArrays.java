@@ -9,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns many rows into one array for each column, and statements about one row into statements about those. */
 final class PostgresArrays {
+    /** Follows the test of a key that ends in an {@linkplain Statements.Churn#HIGH era}. */
+    static final String LATEST_ERA = " ORDER BY era DESC LIMIT 1";
+
+    /** Within an era an update needs no new index entry. */
+    private static final String NEXT_ERA = ", era = CASE WHEN random() < 0.0625 THEN txid_current() ELSE era END";
+
     /** A query has the same types each time. */
     private static final Map<String, String> FOR_EACH = new ConcurrentHashMap<>();
 
@@ -37,17 +43,32 @@ final class PostgresArrays {
     }
 
     /** As in {@link #forEach}, each row is looked up by itself. It is then changed where it was found. */
-    static String update(Layout<?, ?> table, List<Layout.Type> types) {
+    static String update(Layout<?, ?> table, List<Layout.Type> types, Statements.Churn churn) {
+        boolean hasEra = churn == Statements.Churn.HIGH;
         return """
                 UPDATE %1$s SET %2$s FROM (%3$s) AS change (%4$s, %5$s),
                     LATERAL (SELECT ctid AS place FROM %1$s WHERE %6$s OFFSET 0) AS found
                 WHERE %1$s.ctid = found.place""".formatted(
                         table.table(),
-                        Layout.names(table.changing(), "%1$s = change.%1$s", ", "),
+                        Layout.names(table.changing(), "%1$s = change.%1$s", ", ") + (hasEra ? NEXT_ERA : ""),
                         rows(types),
                         Layout.names(table.changing(), "%s", ", "),
                         Layout.names(table.key(), "%s", ", "),
-                        Layout.names(table.key(), "%1$s = change.%1$s", " AND "));
+                        Layout.names(table.key(), "%1$s = change.%1$s", " AND ") + (hasEra ? LATEST_ERA : ""));
+    }
+
+    /** Steps down the index from one row's latest {@linkplain Statements.Churn#HIGH era} to the next row's. */
+    static String underFirstKey(Statements<?, ?> table) {
+        return """
+            WITH RECURSIVE latest AS (
+                (%1$s WHERE %2$s = ? ORDER BY %3$s DESC, era DESC LIMIT 1)
+                UNION ALL
+                SELECT next.* FROM latest, LATERAL (
+                    %1$s WHERE %2$s = latest.%2$s AND %3$s < latest.%3$s ORDER BY %3$s DESC, era DESC LIMIT 1) AS next)
+            SELECT * FROM latest""".formatted(
+                        table.select,
+                        table.layout.key().get(0).name(),
+                        table.layout.key().get(1).name());
     }
 
     /** The OFFSET keeps the planner from making a join of it, so that it stays one look-up for each row. */

@@ -14,6 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
 
@@ -33,12 +34,35 @@ final class PostgresReplicas implements Replicas {
             ON CONFLICT (id) DO UPDATE SET held_until = excluded.held_until, renewed_at = excluded.renewed_at
             RETURNING renewed_at""".formatted(Postgres.NOW);
 
+    /** The lock that it waits for may be held by an application's commit that hangs. */
+    private static final String NOTIFY = "SELECT set_config('lock_timeout', '1s', true), pg_notify('sluice', ?)";
+
+    /** The oldest transaction that anyone in this database, a standby or a subscriber may still look at, unless it is recent. */
+    private static final String OLDEST_TRANSACTION = """
+        SELECT %s, (
+            SELECT oldest::text FROM (
+                SELECT backend_xmin FROM pg_stat_activity WHERE datname IS NULL OR datname = current_database()
+                UNION ALL SELECT xmin FROM pg_replication_slots) AS seen (oldest)
+            WHERE age(oldest) > 10 ORDER BY age(oldest) DESC LIMIT 1)""".formatted(Postgres.NOW);
+
+    /** Each listener says every second that it is there. */
+    private static final long SILENCE_NANOS = Duration.ofSeconds(4).toNanos();
+
+    final ScanFloors floors = new ScanFloors();
+
     /** Begins this process's own news, which it need not hear. */
     private final String sender = UUID.randomUUID().toString();
 
     private final Supplier<PostgresSession> sessions;
     private final boolean pooled;
+    private final Announcer announcer = new Announcer(this::send);
     private volatile boolean closed;
+
+    /** Whether it listens, and has heard nobody else for a while. */
+    private volatile boolean alone;
+
+    /** Only the listener touches this. */
+    private @Nullable String oldestTransaction;
 
     PostgresReplicas(Supplier<PostgresSession> sessions, boolean pooled) {
         this.sessions = sessions;
@@ -64,12 +88,27 @@ final class PostgresReplicas implements Replicas {
         thread.start();
     }
 
-    void announce(Session session, News news) {
-        session.ask("SELECT pg_notify('sluice', ?)", row -> true, sender + NewsText.write(news));
+    /** For after a commit. */
+    void announce(News news) {
+        if (!alone) {
+            announcer.add(news);
+        }
     }
 
     void close() {
         closed = true;
+        announcer.close();
+    }
+
+    private void send(News news) {
+        PostgresSession session = sessions.get();
+        try {
+            session.query(NOTIFY, row -> true, sender + NewsText.write(news));
+        } catch (RuntimeException | Error broken) {
+            session.discard();
+            throw broken;
+        }
+        session.giveBack();
     }
 
     private void keepListening(Consumer<News> listener) {
@@ -78,6 +117,7 @@ final class PostgresReplicas implements Replicas {
                 listenUntilBroken(listener);
             } catch (SQLException | RuntimeException outage) {
                 // The engine reports outages. Meanwhile the poll goes on.
+                alone = false;
                 LOG.debug("not listening to other replicas", outage);
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
                 listener.accept(ANYTHING);
@@ -92,7 +132,7 @@ final class PostgresReplicas implements Replicas {
             // A pooler would pass the news to whichever client next has the server's connection.
             if (!pooled) {
                 session.update("LISTEN sluice");
-                session.send();
+                session.query(NOTIFY, row -> true, sender);
                 session.atGiveBack(() -> {
                     session.update("UNLISTEN sluice");
                     session.send();
@@ -101,16 +141,26 @@ final class PostgresReplicas implements Replicas {
             }
 
             long polledAt = System.nanoTime();
+            long heardAt = polledAt;
             while (!closed) {
                 for (PGNotification heard : connection.getNotifications(POLL_MILLIS)) {
                     String text = heard.getParameter();
                     if (!text.startsWith(sender) && text.length() >= SENDER_CHARS) {
-                        listener.accept(NewsText.read(text.substring(SENDER_CHARS)));
+                        heardAt = System.nanoTime();
+                        alone = false;
+                        if (text.length() > SENDER_CHARS) {
+                            listener.accept(NewsText.read(text.substring(SENDER_CHARS)));
+                        }
                     }
                 }
                 if (System.nanoTime() - polledAt >= TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS)) {
                     polledAt = System.nanoTime();
                     evictFrozenWriter(session);
+                    watchOldestTransaction(session);
+                    if (!pooled) {
+                        session.query(NOTIFY, row -> true, sender);
+                        alone = polledAt - heardAt > SILENCE_NANOS;
+                    }
                     listener.accept(ANYTHING);
                 }
             }
@@ -119,6 +169,15 @@ final class PostgresReplicas implements Replicas {
             throw broken;
         }
         session.giveBack();
+    }
+
+    /** One that is still the oldest after a second is a long one. */
+    private void watchOldestTransaction(Session session) {
+        record Seen(Instant at, @Nullable String oldest) {}
+        Seen seen = session.query(OLDEST_TRANSACTION, row -> new Seen(row.time(), row.textOrNull()))
+                .get(0);
+        floors.see(seen.oldest != null && seen.oldest.equals(oldestTransaction), seen.at);
+        oldestTransaction = seen.oldest;
     }
 
     /**

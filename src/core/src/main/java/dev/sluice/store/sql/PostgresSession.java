@@ -18,6 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,7 @@ final class PostgresSession extends Session {
     private final List<@Nullable Object> parameters = new ArrayList<>();
     private final Deque<Answer> answers = new ArrayDeque<>();
 
+    private @Nullable PostgresWriter writer;
     private int rowsAsked;
     private long roundTrips;
 
@@ -86,9 +88,9 @@ final class PostgresSession extends Session {
     }
 
     void begin(String mode) {
-        update("BEGIN " + mode);
+        add("BEGIN " + mode);
         if (schema != null) {
-            update("SET LOCAL search_path TO \"" + schema + '"');
+            add("SET LOCAL search_path TO \"" + schema + '"');
         }
     }
 
@@ -117,15 +119,39 @@ final class PostgresSession extends Session {
      * out before they can wait too.
      */
     @Override
-    Transaction beginWrite(Locks locks) {
+    <T> T write(Locks locks, Function<Transaction, T> work) {
         beginChange();
         ask("SELECT pg_advisory_xact_lock(?)", row -> true, writerLock);
-        return PostgresTransaction.locking(locks, this, replicas);
+        if (writer == null) {
+            writer = new PostgresWriter(this, replicas::announce);
+        }
+        return writer.write(locks, work);
+    }
+
+    @Override
+    @Nullable
+    RowCache cache() {
+        return writer == null ? null : writer.cache;
+    }
+
+    @Override
+    ScanFloors floors() {
+        return replicas.floors;
+    }
+
+    @Override
+    String whereKey(Statements<?, ?> table) {
+        return table.whereLatest;
+    }
+
+    @Override
+    String underFirstKey(Statements<?, ?> table) {
+        return PostgresArrays.underFirstKey(table);
     }
 
     @Override
     void commit() {
-        update("COMMIT");
+        add("COMMIT");
         try {
             send();
         } catch (StoreUnavailableException away) {
@@ -139,14 +165,14 @@ final class PostgresSession extends Session {
     @Override
     void rollBack() {
         forget();
-        update("ROLLBACK");
+        add("ROLLBACK");
         send();
     }
 
     @Override
     <T> Asked<List<T>> ask(String sql, Row.Reader<T> reader, @Nullable Object... values) {
         List<T> found = new ArrayList<>();
-        update(sql, values);
+        add(sql, values);
         // It is thrown to whoever asked, since the other answers of the round trip are still to be read.
         AtomicReference<@Nullable TooMuch> tooMuch = new AtomicReference<>();
         answers.add(rows -> {
@@ -192,6 +218,13 @@ final class PostgresSession extends Session {
 
     @Override
     void update(String sql, @Nullable Object... values) {
+        if (writer != null) {
+            writer.confirm();
+        }
+        add(sql, values);
+    }
+
+    private void add(String sql, @Nullable Object... values) {
         statements.add(sql);
         Collections.addAll(parameters, values);
     }
@@ -236,6 +269,14 @@ final class PostgresSession extends Session {
 
     /** Runs all that has gathered, in one round trip. The driver keeps the statements prepared. */
     void send() {
+        if (writer == null) {
+            exchange();
+        } else {
+            writer.travel(this::exchange);
+        }
+    }
+
+    private void exchange() {
         try (PreparedStatement all = connection().prepareStatement(String.join(";\n", statements))) {
             for (int i = 0; i < parameters.size(); i++) {
                 all.setObject(i + 1, storable(parameters.get(i)));

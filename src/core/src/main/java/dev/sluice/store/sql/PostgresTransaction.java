@@ -5,54 +5,61 @@ import dev.sluice.store.Locks;
 import dev.sluice.store.News;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.BitSet;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One transaction's locks and sequence numbers. Names share a fixed number of advisory locks, since the server's table
- * of locks is small. All are taken at the start and in order, so writers cannot deadlock.
+ * One transaction's locks, time and sequence numbers. All locks are taken at the start and in order, so writers cannot deadlock.
+ * While kept rows answer its reads it does not wait for those locks: they travel with the first read that has to, and it is
+ * {@linkplain #confirm confirmed} then.
  */
 final class PostgresTransaction extends SqlTransaction {
-    private static final int LOCKS = 256;
     private static final int FIRST_DRAW = 16;
 
     /** The table's id keeps apart two Sluices that share a database. */
-    private static final String LOCK = "SELECT " + Postgres.NOW + " " + """
-             FROM (SELECT count(pg_advisory_xact_lock('jobs'::regclass::oid::int, number))
+    private static final String LOCK = "SELECT " + PostgresClock.MICROS + " " + """
+            FROM (SELECT count(pg_advisory_xact_lock('jobs'::regclass::oid::int, number))
                 FROM unnest(?::int[]) AS number) AS granted""";
 
-    private final PostgresReplicas replicas;
-    private final BitSet held;
-
+    private final LockVersions versions;
+    private final PostgresClock clock;
+    private final Asked<List<Long>> lockedAt;
+    private final List<News> news = new ArrayList<>();
     private final Deque<Long> seqs = new ArrayDeque<>();
     private Asked<List<Long>> expected = List::of;
     private int nextDraw = FIRST_DRAW;
+    private boolean mayGuessTime = true;
+    private @Nullable Long micros;
 
-    private PostgresTransaction(Session session, PostgresReplicas replicas, BitSet held, Asked<List<Instant>> now) {
-        super(session, () -> now.await().get(0));
-        this.replicas = replicas;
-        this.held = held;
+    PostgresTransaction(Session session, Locks locks, LockVersions versions, PostgresClock clock) {
+        super(session);
+        this.versions = versions;
+        this.clock = clock;
+        lockedAt = session.ask(LOCK, Row::number, (Object) versions.begin(locks));
+        versions.ask(session);
     }
 
-    static PostgresTransaction locking(Locks locks, Session session, PostgresReplicas replicas) {
-        BitSet held = new BitSet(LOCKS);
-        if (locks.names() == null) {
-            held.set(0, LOCKS);
-        } else {
-            locks.names().forEach(name -> held.set(lockOf(name)));
+    @Override
+    public Instant now() {
+        if (micros == null) {
+            micros = mayGuessTime && versions.hasAssumed()
+                    ? clock.guess()
+                    : lockedAt.await().get(0);
         }
-        return new PostgresTransaction(session, replicas, held, session.ask(LOCK, Row::time, (Object)
-                held.stream().toArray()));
+        return Instant.ofEpochMilli(micros / 1000);
     }
 
     @Override
     public boolean holds(String name) {
-        return held.get(lockOf(name));
+        return versions.holds(name);
     }
 
     @Override
     public void expectSeqs(int count) {
+        // It has to wait for those anyway.
+        mayGuessTime = false;
         seqs.addAll(expected.await());
         expected = session.ask("SELECT nextval('seqs') FROM generate_series(1, ?)", Row::number, count);
     }
@@ -71,11 +78,23 @@ final class PostgresTransaction extends SqlTransaction {
     }
 
     @Override
-    public void announce(News news) {
-        replicas.announce(session, news);
+    public void announce(News told) {
+        news.add(told);
     }
 
-    private static int lockOf(String name) {
-        return Math.floorMod(name.hashCode(), LOCKS);
+    List<News> news() {
+        return news;
+    }
+
+    /** Its first round trip, which left at this local time, is back. Says whether all that it assumed till then was true. */
+    boolean confirm(long askedAt) {
+        long told = lockedAt.await().get(0);
+        clock.told(told, askedAt);
+        mayGuessTime = false;
+        boolean holdsTrue = versions.check() && (micros == null || PostgresClock.wasRight(micros, told));
+        if (!holdsTrue) {
+            versions.distrust();
+        }
+        return holdsTrue;
     }
 }

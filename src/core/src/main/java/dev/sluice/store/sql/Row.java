@@ -25,6 +25,10 @@ final class Row {
         this.rows = rows;
     }
 
+    void skip() {
+        column++;
+    }
+
     String text() throws SQLException {
         return rows.getString(++column);
     }

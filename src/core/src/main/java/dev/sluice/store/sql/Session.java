@@ -17,7 +17,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -54,7 +53,8 @@ abstract class Session {
     /** Begins a transaction in which every query sees the same commits, and gives its time. */
     abstract Asked<Instant> beginRead();
 
-    abstract Transaction beginWrite(Locks locks);
+    /** Runs {@code work} in a transaction, and commits that. After a failure it is still to be rolled back. */
+    abstract <T> T write(Locks locks, Function<Transaction, T> work);
 
     abstract void commit();
 
@@ -86,9 +86,22 @@ abstract class Session {
 
     abstract RuntimeException translate(SQLException failure);
 
-    /** What this session remembers of a table. Only a writer that no other process shares a store with can. */
-    <K, V> @Nullable Map<K, Optional<V>> cache(String table) {
-        return null;
+    /** Null unless it is the writer. */
+    abstract @Nullable RowCache cache();
+
+    /** The test that finds a table's row by its key. */
+    String whereKey(Statements<?, ?> table) {
+        return table.whereKey;
+    }
+
+    /** For a table with two columns in its key, the query of the rows that have a parameter in the first. */
+    String underFirstKey(Statements<?, ?> table) {
+        return table.select + "WHERE " + table.layout.key().get(0).name() + " = ?";
+    }
+
+    /** Where the scans that span queues may start. */
+    ScanFloors floors() {
+        return ScanFloors.NONE;
     }
 
     Optional<OutboxTable> outbox() {

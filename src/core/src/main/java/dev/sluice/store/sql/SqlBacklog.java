@@ -2,50 +2,103 @@ package dev.sluice.store.sql;
 
 import static dev.sluice.store.sql.Session.each;
 import static dev.sluice.store.sql.Session.values;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.job.Job;
+import dev.sluice.job.Payload;
 import dev.sluice.job.State;
+import dev.sluice.job.json.RawJson;
 import dev.sluice.store.Asked;
 import dev.sluice.store.Backlog;
 import dev.sluice.store.LineId;
 import dev.sluice.store.QueueType;
 import dev.sluice.store.StoredKey;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 record SqlBacklog(Session session) implements Backlog {
+    /** An input of up to this size comes with its job. A thousand of them are no more than one query may read. */
+    private static final int SMALL_INPUT = 4096;
 
+    private static final String HEADS = "SELECT " + JobRows.SQL.selected + """
+            , (SELECT input FROM payloads WHERE job = seq AND upload IS NULL AND octet_length(input) <= %d) FROM jobs\s""".formatted(SMALL_INPUT);
+
+    private static final String WAITING = "WHERE wake_at IS NOT NULL AND state <> 'running'";
+    private static final String RUNNING = "WHERE state = 'running'";
+
+    /** The index is read in stretches, each from one priority's floor up to the next priority that has one. */
     @Override
-    public Asked<List<ReadyLine>> ready(Map<QueueType, Integer> wanted) {
-        return session.askEach(
-                SqlKeys.READY.select + "WHERE queue = ? AND type = ? ORDER BY rank, turn, key LIMIT ?",
+    public Asked<List<ReadyLine>> ready(Map<QueueType, Slice<Map<Integer, Long>>> wanted) {
+        List<@Nullable Object[]> stretches = new ArrayList<>();
+        wanted.forEach((place, slice) -> {
+            NavigableMap<Integer, Long> byRank = new TreeMap<>(Map.of(Integer.MIN_VALUE, 0L));
+            slice.floor().forEach((priority, turn) -> byRank.put(-priority, turn));
+            byRank.forEach((rank, turn) -> stretches.add(values(
+                    place.queue(),
+                    place.type(),
+                    rank,
+                    turn,
+                    requireNonNullElse(byRank.higherKey(rank), Integer.MAX_VALUE),
+                    slice.limit())));
+        });
+        Asked<List<ReadyLine>> found = session.askEach(
+                SqlKeys.READY.select
+                        + "WHERE queue = ? AND type = ? AND (rank, turn) >= (?, ?) AND rank < ? ORDER BY rank, turn, key LIMIT ?",
                 SqlKeys.READY.layout::value,
-                each(
-                        wanted.entrySet(),
-                        page -> values(page.getKey().queue(), page.getKey().type(), page.getValue())));
+                stretches);
+        return () -> {
+            Map<QueueType, Integer> taken = new HashMap<>();
+            return found.await().stream()
+                    .filter(line -> taken.merge(line.id().queueType(), 1, Integer::sum)
+                            <= requireNonNull(wanted.get(line.id().queueType())).limit())
+                    .toList();
+        };
     }
 
     @Override
-    public Asked<List<Job>> heads(Map<LineId, Integer> wanted) {
-        return session.askSized(jobs("jobs_by_line") + """
-                WHERE state = 'queued' AND queue = ? AND key = ? AND type = ? AND priority = ?
-                ORDER BY run_at, seq LIMIT ?""", JobRows::job, each(wanted.entrySet(), head -> {
-            LineId line = head.getKey();
-            return values(line.key().queue(), line.key().key(), line.type(), line.priority(), head.getValue());
-        }));
+    public Asked<List<Head>> heads(Map<LineId, Slice<Position>> wanted) {
+        return session.askSized(
+                HEADS + session.using("jobs_by_line") + """
+            WHERE state = 'queued' AND queue = ? AND key = ? AND type = ? AND priority = ? AND (run_at, seq) >= (?, ?)
+            ORDER BY run_at, seq LIMIT ?""", SqlBacklog::head, each(wanted.entrySet(), head -> {
+                    LineId line = head.getKey();
+                    Position floor = head.getValue().floor();
+                    return values(
+                            line.key().queue(),
+                            line.key().key(),
+                            line.type(),
+                            line.priority(),
+                            floor.runAt(),
+                            floor.seq(),
+                            head.getValue().limit());
+                }));
     }
 
     /** The queue is asked for as a range, so that no other index gives the order. */
     @Override
-    public Asked<List<Job>> oldest(Map<StoredKey.Id, Integer> wanted, State state) {
+    public Asked<List<Job>> oldest(Map<StoredKey.Id, Slice<Long>> wanted, State state) {
         return session.askSized(jobs("jobs_by_key") + """
-                WHERE key <> '' AND key = ? AND state = ? AND queue >= ? AND queue <= ? ORDER BY queue, seq LIMIT ?""", JobRows::job, each(wanted.entrySet(), head -> {
+                WHERE key <> '' AND key = ? AND state = ? AND (queue, seq) >= (?, ?) AND queue <= ? ORDER BY queue, seq LIMIT ?""", JobRows::job, each(wanted.entrySet(), head -> {
             StoredKey.Id key = head.getKey();
-            return values(key.key(), state.label(), key.queue(), key.queue(), head.getValue());
+            return values(
+                    key.key(),
+                    state.label(),
+                    key.queue(),
+                    head.getValue().floor(),
+                    key.queue(),
+                    head.getValue().limit());
         }));
     }
 
@@ -70,49 +123,89 @@ record SqlBacklog(Session session) implements Backlog {
     @Override
     public Asked<List<QueueType>> startable() {
         return session.ask("""
-                SELECT queue, type FROM job_counts AS counts WHERE queued > 0
-                    AND EXISTS (SELECT 1 FROM ready WHERE queue = counts.queue AND type = counts.type LIMIT 1 OFFSET 0)
+                SELECT queue, type FROM type_counts AS counts WHERE queued > 0
+                    AND EXISTS (SELECT 1 FROM ready WHERE queue = counts.queue AND type = counts.type
+                        ORDER BY rank DESC, turn DESC LIMIT 1 OFFSET 0)
                     AND NOT EXISTS (SELECT 1 FROM queues WHERE name = counts.queue AND paused LIMIT 1 OFFSET 0)""", row -> new QueueType(row.text(), row.text()));
     }
 
     @Override
     public Asked<Optional<Instant>> nextWake() {
-        Asked<List<Optional<Instant>>> next = session.ask("""
-                SELECT min(first) FROM (
-                    SELECT min(wake_at) AS first FROM jobs WHERE wake_at IS NOT NULL
-                    UNION ALL SELECT min(wake_at) FROM keys WHERE wake_at IS NOT NULL) AS either""", row -> Optional.ofNullable(row.timeOrNull()));
-        return () -> next.await().get(0);
+        ScanFloors.Scan scan = session.floors().of("wake");
+        long floor = scan.floor();
+        long ceiling = scan.ceiling();
+        Asked<List<Optional<Instant>>> next = session.ask(
+                """
+            SELECT min(first) FROM (
+                SELECT min(wake_at) AS first FROM jobs %s AND wake_at BETWEEN ? AND ?
+                UNION ALL SELECT min(wake_at) FROM jobs %s AND wake_at BETWEEN ? AND ?
+                UNION ALL SELECT min(wake_at) FROM keys WHERE wake_at BETWEEN ? AND ?) AS any_of""".formatted(session.using("jobs_by_wake") + WAITING, session.using("jobs_running") + RUNNING),
+                row -> Optional.ofNullable(row.timeOrNull()),
+                floor,
+                ceiling,
+                floor,
+                ceiling,
+                floor,
+                ceiling);
+        return () -> {
+            Optional<Instant> first = next.await().get(0);
+            scan.found(first.orElse(null));
+            return first;
+        };
     }
 
     @Override
-    public Asked<List<Job>> dueJobs(Instant now, int limit) {
-        return session.askSized(
-                jobs("jobs_by_wake") + "WHERE wake_at <= ? ORDER BY wake_at, seq LIMIT ?",
-                JobRows::job,
-                Session.once(now, limit));
+    public Asked<List<Job>> dueJobs(Instant by, int limit) {
+        List<@Nullable Object[]> range =
+                Session.once(session.floors().of("wake").floor(), by, limit);
+        String due = " AND wake_at BETWEEN ? AND ? ORDER BY wake_at";
+        Asked<List<Job>> waiting =
+                session.askSized(jobs("jobs_by_wake") + WAITING + due + ", seq LIMIT ?", JobRows::job, range);
+        Asked<List<Job>> running =
+                session.askSized(jobs("jobs_running") + RUNNING + due + " LIMIT ?", JobRows::job, range);
+        return () -> Stream.concat(waiting.await().stream(), running.await().stream())
+                // A damaged row may not show why it is due.
+                .sorted(Comparator.comparing((Job job) -> requireNonNullElse(job.wakeAt(), Instant.MIN))
+                        .thenComparingLong(Job::seq))
+                .limit(limit)
+                .toList();
     }
 
     @Override
-    public Asked<List<StoredKey>> dueKeys(Instant now, int limit) {
+    public Asked<List<StoredKey>> dueKeys(Instant by, int limit) {
         return session.ask(
-                SqlKeys.SQL.select + "WHERE wake_at <= ? ORDER BY wake_at LIMIT ?",
+                SqlKeys.SQL.select + "WHERE wake_at BETWEEN ? AND ? ORDER BY wake_at LIMIT ?",
                 SqlKeys.SQL.layout::value,
-                now,
+                session.floors().of("wake").floor(),
+                by,
                 limit);
     }
 
     @Override
     public Map<String, Instant> waitingSince(Collection<String> queues) {
+        record First(String queue, Instant runAt, Instant createdAt) {}
+        List<ScanFloors.Scan> scans = session.floors().of("wait", queues);
         String sql = "SELECT queue, run_at, created_at FROM jobs " + session.using("jobs_by_wait")
-                + "WHERE state = 'queued' AND queue = ? ORDER BY run_at LIMIT 1";
-        return session
-                .askEach(
+                + "WHERE state = 'queued' AND queue = ? AND run_at >= ? ORDER BY run_at LIMIT 1";
+        Map<String, Instant> runAt = new HashMap<>();
+        Map<String, Instant> since = new HashMap<>();
+        for (First job : session.askEach(
                         sql,
-                        row -> Map.entry(row.text(), Instant.ofEpochMilli(Math.max(row.number(), row.number()))),
-                        each(queues, queue -> values(queue)))
-                .await()
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+                        row -> new First(row.text(), row.time(), row.time()),
+                        each(scans, scan -> values(scan.queue(), scan.floor())))
+                .await()) {
+            runAt.put(job.queue, job.runAt);
+            since.put(job.queue, job.runAt.isAfter(job.createdAt) ? job.runAt : job.createdAt);
+        }
+        scans.forEach(scan -> scan.found(runAt.get(scan.queue())));
+        return since;
+    }
+
+    private static Head head(Row row) throws SQLException {
+        Job job = JobRows.job(row);
+        row.skip(); // Its wake_at follows from the rest.
+        byte[] input = row.bytesOrNull();
+        return new Head(job, input == null ? null : new Payload(new RawJson(input), null));
     }
 
     private String jobs(String index) {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-final class SqlBatches extends SqlTable<Long, Batch> implements BatchTable {
+final class SqlBatches extends CachedTable<Long, Batch> implements BatchTable {
     private static final Statements<Long, Batch> SQL = new Statements<>(
             new Layout<Long, Batch>(
                     "batches",
@@ -49,10 +49,24 @@ final class SqlBatches extends SqlTable<Long, Batch> implements BatchTable {
                                     text("schedule", Batch::schedule),
                                     flag("all_succeeded", Batch::hasSucceeded))),
                     (seq, row) -> batch(row)),
+            Statements.Churn.HIGH,
             "callback");
 
     SqlBatches(Session session) {
-        super(session, SQL, Use.HOT);
+        super(session, SQL);
+    }
+
+    /** A writer holds all its queues, and the first never changes. */
+    @Override
+    @Nullable
+    String lockOf(Long seq, @Nullable Batch batch) {
+        return batch == null ? null : batch.queues().get(0);
+    }
+
+    @Override
+    public void write(List<Change<Long, Batch>> changes) {
+        super.write(changes);
+        new SqlMembers(session).forget(changes);
     }
 
     @Override
@@ -84,8 +98,8 @@ final class SqlBatches extends SqlTable<Long, Batch> implements BatchTable {
     }
 
     @Override
-    boolean isWorthKeeping(@Nullable Batch batch) {
-        return batch != null && !batch.isFinished() && Callback.length(batch.callback()) < LARGEST_KEPT;
+    boolean isWorthKeeping(Batch batch) {
+        return !batch.isFinished() && Callback.length(batch.callback()) < LARGEST_KEPT;
     }
 
     private static Batch batch(Row row) throws SQLException {

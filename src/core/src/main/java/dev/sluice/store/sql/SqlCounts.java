@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.job.Counts;
 import dev.sluice.store.Asked;
+import dev.sluice.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,23 +16,18 @@ import java.util.Objects;
 import java.util.Set;
 
 /** A row for each queue and type, found together by queue. */
-final class SqlCounts extends CachedTable<String, Map<String, Counts>> {
+record SqlCounts(Session session) implements Table<String, Map<String, Counts>> {
     private record Id(String queue, String type) {}
 
-    private static final Statements<Id, Counts> SQL = new Statements<>(new Layout<Id, Counts>(
-            "job_counts",
-            List.of(text("queue", Id::queue), text("type", Id::type)),
-            row -> new Id(row.text(), row.text()),
-            List.of(),
-            Layout.counts(counts -> counts, List.of()),
-            (id, row) -> row.counts()));
-
-    private final Session session;
-
-    SqlCounts(Session session) {
-        super(session.cache("counts"));
-        this.session = session;
-    }
+    private static final Statements<Id, Counts> SQL = new Statements<>(
+            new Layout<Id, Counts>(
+                    "type_counts",
+                    List.of(text("queue", Id::queue), text("type", Id::type)),
+                    row -> new Id(row.text(), row.text()),
+                    List.of(),
+                    Layout.counts(counts -> counts, List.of()),
+                    (id, row) -> row.counts()),
+            Statements.Churn.HIGH);
 
     @Override
     public Map<String, Map<String, Counts>> all() {
@@ -44,16 +40,14 @@ final class SqlCounts extends CachedTable<String, Map<String, Counts>> {
     }
 
     @Override
-    Asked<Map<String, Map<String, Counts>>> load(Collection<String> queues) {
+    public Asked<Map<String, Map<String, Counts>>> find(Collection<String> queues) {
         Asked<List<Map.Entry<Id, Counts>>> rows = session.askEach(
-                SQL.select + "WHERE queue = ?",
-                SQL.layout::entry,
-                Session.each(queues, queue -> Session.values(queue)));
+                session.underFirstKey(SQL), SQL.layout::entry, Session.each(queues, queue -> Session.values(queue)));
         return () -> byQueue(rows.await());
     }
 
     @Override
-    void store(List<Change<String, Map<String, Counts>>> queues) {
+    public void write(List<Change<String, Map<String, Counts>>> queues) {
         List<Change<Id, Counts>> rows = new ArrayList<>();
         for (Change<String, Map<String, Counts>> queue : queues) {
             Map<String, Counts> before = requireNonNullElse(queue.before(), Map.of());
@@ -66,7 +60,7 @@ final class SqlCounts extends CachedTable<String, Map<String, Counts>> {
                 }
             }
         }
-        new SqlTable<>(session, SQL, SqlTable.Use.READ_FIRST).store(rows);
+        new SqlTable<>(session, SQL, SqlTable.Use.READ_FIRST).write(rows);
     }
 
     private static Map<String, Map<String, Counts>> byQueue(List<Map.Entry<Id, Counts>> rows) {

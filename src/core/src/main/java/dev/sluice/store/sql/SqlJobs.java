@@ -11,13 +11,24 @@ import dev.sluice.store.Finished;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.JobTable;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-final class SqlJobs extends SqlTable<Long, Job> implements JobTable {
+final class SqlJobs extends CachedTable<Long, Job> implements JobTable {
+    private static final String FINISHED = """
+        SELECT seq, queue, finished_at FROM jobs %s
+        WHERE finished_at IS NOT NULL AND batch IS NULL AND queue = ? AND state = ? AND %s LIMIT ?""";
+
+    private static final String AFTER_EVERY_REPLICA = "\uffff";
+
     private record Label(String name, String value, long job) {}
 
     private static final Statements<Label, Label> LABELS = new Statements<>(Layout.<Label>ofKeys(
@@ -26,7 +37,20 @@ final class SqlJobs extends SqlTable<Long, Job> implements JobTable {
             row -> new Label(row.text(), row.text(), row.number())));
 
     SqlJobs(Session session) {
-        super(session, JobRows.SQL, Use.HOT);
+        super(session, "jobs", new SqlTable<>(session, JobRows.SQL, SqlTable.Use.READ_FIRST) {
+            @Override
+            boolean keepsFixedColumns(Job before, Job after) {
+                return before.spec().equals(after.spec())
+                        && Objects.equals(before.batch(), after.batch())
+                        && before.createdAt().equals(after.createdAt());
+            }
+        });
+    }
+
+    @Override
+    @Nullable
+    String lockOf(Long seq, @Nullable Job job) {
+        return job == null ? null : job.spec().queue();
     }
 
     @Override
@@ -36,31 +60,49 @@ final class SqlJobs extends SqlTable<Long, Job> implements JobTable {
 
     @Override
     public List<Finished> finishedBefore(State state, Map<String, Instant> cutoffs, int most) {
-        return finished("finished_at < ? ORDER BY finished_at", state, cutoffs, most);
+        List<ScanFloors.Scan> scans = session.floors().of("finished " + state.label(), cutoffs.keySet());
+        List<Finished> found = session.askEach(
+                        FINISHED.formatted(
+                                session.using("jobs_by_finish"),
+                                "finished_at >= ? AND finished_at < ? ORDER BY finished_at"),
+                        Row::finished,
+                        each(
+                                scans,
+                                scan -> values(
+                                        scan.queue(), state.label(), scan.floor(), cutoffs.get(scan.queue()), most)))
+                .await();
+        Map<String, Instant> first = new HashMap<>(cutoffs);
+        found.forEach(job -> first.merge(job.queue(), job.at(), BinaryOperator.minBy(Comparator.naturalOrder())));
+        scans.forEach(scan -> scan.found(first.get(scan.queue())));
+        return found;
     }
 
     @Override
     public List<Finished> finishedAfter(State state, Map<String, Instant> cutoffs, int most) {
-        return finished("finished_at > ? ORDER BY finished_at DESC", state, cutoffs, most);
-    }
-
-    private List<Finished> finished(String range, State state, Map<String, Instant> cutoffs, int most) {
-        String sql = "SELECT seq, queue, finished_at FROM jobs " + session.using("jobs_by_finish")
-                + "WHERE finished_at IS NOT NULL AND batch IS NULL AND queue = ? AND state = ? AND " + range
-                + " LIMIT ?";
         return session.askEach(
-                        sql,
+                        FINISHED.formatted(
+                                session.using("jobs_by_finish"), "finished_at > ? ORDER BY finished_at DESC"),
                         Row::finished,
                         each(cutoffs.entrySet(), cut -> values(cut.getKey(), state.label(), cut.getValue(), most)))
                 .await();
     }
 
+    /** It looks only between the names of the live replicas, and so steps over none of their jobs, running or done. */
     @Override
     public List<Job> abandoned(String replica, Instant now, int limit) {
-        return session.askSized(JobRows.SQL.select + """
-                WHERE state = 'running' AND lease IS NULL AND owner <> ?
-                    AND owner NOT IN (SELECT id FROM replicas WHERE held_until >= ?) LIMIT ?""", JobRows::job, Session.once(replica, now, limit))
-                .await();
+        NavigableSet<String> live = new TreeSet<>(List.of(replica, "", AFTER_EVERY_REPLICA));
+        live.addAll(session.query("SELECT id FROM replicas WHERE held_until >= ?", Row::text, now));
+        String sql = JobRows.SQL.select + session.using("jobs_running")
+                + "WHERE state = 'running' AND wake_at IS NULL AND owner > ? AND owner < ? LIMIT ?";
+        return session
+                .askSized(
+                        sql,
+                        JobRows::job,
+                        each(live.headSet(AFTER_EVERY_REPLICA), name -> values(name, live.higher(name), limit)))
+                .await()
+                .stream()
+                .limit(limit)
+                .toList();
     }
 
     @Override
@@ -79,22 +121,16 @@ final class SqlJobs extends SqlTable<Long, Job> implements JobTable {
     }
 
     @Override
-    void store(List<Change<Long, Job>> changes) {
-        super.store(changes);
+    public void write(List<Change<Long, Job>> changes) {
+        super.write(changes);
+        new SqlMembers(session).note(changes);
         derive(LABELS, changes, SqlJobs::labels);
-    }
-
-    @Override
-    boolean keepsFixedColumns(Job before, Job after) {
-        return before.spec().equals(after.spec())
-                && Objects.equals(before.batch(), after.batch())
-                && before.createdAt().equals(after.createdAt());
     }
 
     /** So that an outcome need not read its job back. */
     @Override
-    boolean isWorthKeeping(@Nullable Job job) {
-        return job != null && job.state() == State.RUNNING && job.bytes() < LARGEST_KEPT;
+    boolean isWorthKeeping(Job job) {
+        return job.state() == State.RUNNING && job.bytes() < LARGEST_KEPT;
     }
 
     private static List<Label> labels(Job job) {

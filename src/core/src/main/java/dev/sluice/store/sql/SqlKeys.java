@@ -17,40 +17,45 @@ import dev.sluice.store.LineId;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredKey.Control;
 import dev.sluice.store.StoredKey.Line;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-final class SqlKeys extends SqlTable<StoredKey.Id, StoredKey> implements KeyTable {
-    static final Statements<StoredKey.Id, StoredKey> SQL = new Statements<>(new Layout<StoredKey.Id, StoredKey>(
-            "keys",
-            List.of(text("queue", StoredKey.Id::queue), text("key", StoredKey.Id::key)),
-            row -> new StoredKey.Id(row.text(), row.text()),
-            List.of(),
-            List.of(
-                    number("scheduled", key -> key.counts().scheduled()),
-                    number("queued", key -> key.counts().queued()),
-                    number("running", key -> key.counts().running()),
-                    number("blocked", key -> key.counts().blocked()),
-                    text(
-                            "lines",
-                            key -> key.lines().isEmpty()
-                                    ? null
-                                    : Json.write(key.lines()).toString()),
-                    text(
-                            "control",
-                            key -> key.control().equals(Control.NONE)
-                                    ? null
-                                    : Json.write(key.control()).toString()),
-                    number("wake_at", StoredKey::wakeAt)),
-            (id, row) -> new StoredKey(
-                    id,
-                    new Counts(row.number(), row.number(), row.number(), 0, 0, 0, row.number()),
-                    lines(row.textOrNull()),
-                    control(id, row.textOrNull()),
-                    row.timeOrNull())));
+final class SqlKeys extends CachedTable<StoredKey.Id, StoredKey> implements KeyTable {
+    static final Statements<StoredKey.Id, StoredKey> SQL = new Statements<>(
+            new Layout<StoredKey.Id, StoredKey>(
+                    "keys",
+                    List.of(text("queue", StoredKey.Id::queue), text("key", StoredKey.Id::key)),
+                    row -> new StoredKey.Id(row.text(), row.text()),
+                    List.of(),
+                    List.of(
+                            number("scheduled", key -> key.counts().scheduled()),
+                            number("queued", key -> key.counts().queued()),
+                            number("running", key -> key.counts().running()),
+                            number("blocked", key -> key.counts().blocked()),
+                            text(
+                                    "lines",
+                                    key -> key.lines().isEmpty()
+                                            ? null
+                                            : Json.write(key.lines()).toString()),
+                            text(
+                                    "control",
+                                    key -> key.control().equals(Control.NONE)
+                                            ? null
+                                            : Json.write(key.control()).toString()),
+                            number("wake_at", StoredKey::wakeAt),
+                            number("floor", StoredKey::floor)),
+                    (id, row) -> new StoredKey(
+                            id,
+                            new Counts(row.number(), row.number(), row.number(), 0, 0, 0, row.number()),
+                            lines(row.textOrNull()),
+                            control(id, row.textOrNull()),
+                            row.timeOrNull(),
+                            row.number())),
+            Statements.Churn.HIGH);
 
     private static final JavaType LINES = Json.MAPPER.getTypeFactory().constructCollectionType(List.class, Line.class);
 
@@ -67,7 +72,12 @@ final class SqlKeys extends SqlTable<StoredKey.Id, StoredKey> implements KeyTabl
                     new LineId(new StoredKey.Id(row.text(), row.text()), row.text(), -row.integer()), row.number())));
 
     SqlKeys(Session session) {
-        super(session, SQL, Use.HOT);
+        super(session, SQL);
+    }
+
+    @Override
+    String lockOf(StoredKey.Id id, @Nullable StoredKey row) {
+        return id.queue();
     }
 
     @Override
@@ -81,9 +91,9 @@ final class SqlKeys extends SqlTable<StoredKey.Id, StoredKey> implements KeyTabl
     }
 
     @Override
-    public void wakeAll(String queue) {
-        session.update("UPDATE keys SET wake_at = 0 WHERE queue = ?", queue);
-        forgetAll();
+    public void wakeAll(String queue, Instant now) {
+        session.update("UPDATE keys SET wake_at = ? WHERE queue = ?", now, queue);
+        forgetAll(queue);
     }
 
     @Override
@@ -96,30 +106,35 @@ final class SqlKeys extends SqlTable<StoredKey.Id, StoredKey> implements KeyTabl
         List<Line> lines = new ArrayList<>();
         for (Some some : session.query(
                 """
-                SELECT state, type, priority, count(*) FROM jobs
-                WHERE state IN ('blocked', 'scheduled', 'queued', 'running') AND queue = ? AND key = ?
+                SELECT state, type, priority, count(*) FROM (
+                    SELECT state, type, priority FROM jobs
+                    WHERE state <> 'running' AND state IN ('blocked', 'scheduled', 'queued') AND queue = ? AND key = ?
+                    UNION ALL
+                    SELECT state, type, priority FROM jobs WHERE state = 'running' AND queue = ? AND key = ?) AS unfinished
                 GROUP BY state, type, priority""",
                 row -> new Some(State.of(row.text()), row.text(), row.integer(), row.number()),
+                id.queue(),
+                id.key(),
                 id.queue(),
                 id.key())) {
             counts = counts.plus(some.state(), some.jobs());
             if (some.state() == State.QUEUED) {
-                lines.add(new Line(some.type(), some.priority(), some.jobs(), 0, false));
+                lines.add(new Line(some.type(), some.priority(), some.jobs(), 0, false, null));
             }
         }
-        return new StoredKey(id, counts, lines, damaged.control(), damaged.wakeAt());
+        return new StoredKey(id, counts, lines, damaged.control(), damaged.wakeAt(), 0);
     }
 
     /** With no unfinished job, a queue has no ready line. */
     @Override
     public void deleteAll(String queue) {
         session.update("DELETE FROM keys WHERE queue = ?", queue);
-        forgetAll();
+        forgetAll(queue);
     }
 
     @Override
-    void store(List<Change<StoredKey.Id, StoredKey>> changes) {
-        super.store(changes);
+    public void write(List<Change<StoredKey.Id, StoredKey>> changes) {
+        super.write(changes);
         derive(READY, changes, StoredKey::readyLines);
     }
 

@@ -15,6 +15,7 @@ import dev.sluice.job.Times;
 import dev.sluice.job.json.Json;
 import dev.sluice.store.QueueTable;
 import dev.sluice.store.StoredQueue;
+import dev.sluice.store.TurnFloors;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,33 +26,45 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-final class SqlQueues extends SqlTable<String, StoredQueue> implements QueueTable {
-    private static final Statements<String, StoredQueue> SQL = new Statements<>(new Layout<String, StoredQueue>(
-            "queues",
-            List.of(text("name", name -> name)),
-            Row::text,
-            List.of(),
-            List.of(
-                    number("seq", StoredQueue::seq),
-                    flag("paused", StoredQueue::paused),
-                    number("next_start_nanos", StoredQueue::nextStartNanos),
-                    number("full_since", StoredQueue::fullSince),
-                    text(
-                            "options",
-                            queue -> queue.options().equals(QueueOptions.NONE)
-                                    ? null
-                                    : Json.write(queue.options()).toString()),
-                    number("capacity", limit(QueueLimits::capacity)),
-                    text("when_full", limit(limits -> limits.whenFull().label())),
-                    number("max_wait", limit(QueueLimits::maxWait)),
-                    number("concurrency", limit(QueueLimits::concurrency)),
-                    number("key_concurrency", limit(QueueLimits::keyConcurrency)),
-                    number("key_capacity", limit(QueueLimits::keyCapacity)),
-                    decimal("rate", limit(QueueLimits::rate))),
-            SqlQueues::queue));
+final class SqlQueues extends CachedTable<String, StoredQueue> implements QueueTable {
+    private static final Statements<String, StoredQueue> SQL = new Statements<>(
+            new Layout<String, StoredQueue>(
+                    "queues",
+                    List.of(text("name", name -> name)),
+                    Row::text,
+                    List.of(),
+                    List.of(
+                            number("seq", StoredQueue::seq),
+                            flag("paused", StoredQueue::paused),
+                            number("next_start_nanos", StoredQueue::nextStartNanos),
+                            number("full_since", StoredQueue::fullSince),
+                            text(
+                                    "floors",
+                                    queue -> queue.floors().equals(TurnFloors.NONE)
+                                            ? null
+                                            : Json.write(queue.floors()).toString()),
+                            text(
+                                    "options",
+                                    queue -> queue.options().equals(QueueOptions.NONE)
+                                            ? null
+                                            : Json.write(queue.options()).toString()),
+                            number("capacity", limit(QueueLimits::capacity)),
+                            text("when_full", limit(limits -> limits.whenFull().label())),
+                            number("max_wait", limit(QueueLimits::maxWait)),
+                            number("concurrency", limit(QueueLimits::concurrency)),
+                            number("key_concurrency", limit(QueueLimits::keyConcurrency)),
+                            number("key_capacity", limit(QueueLimits::keyCapacity)),
+                            decimal("rate", limit(QueueLimits::rate))),
+                    SqlQueues::queue),
+            Statements.Churn.HIGH);
 
     SqlQueues(Session session) {
-        super(session, SQL, Use.HOT);
+        super(session, SQL);
+    }
+
+    @Override
+    String lockOf(String name, @Nullable StoredQueue row) {
+        return name;
     }
 
     @Override
@@ -68,6 +81,7 @@ final class SqlQueues extends SqlTable<String, StoredQueue> implements QueueTabl
         boolean paused = row.flag();
         long nextStart = row.number();
         Instant fullSince = row.timeOrNull();
+        TurnFloors floors = floors(row.textOrNull());
         String json = row.textOrNull();
         QueueOptions options = json == null
                 ? QueueOptions.NONE
@@ -78,10 +92,19 @@ final class SqlQueues extends SqlTable<String, StoredQueue> implements QueueTabl
                         QueueOptions.UNKNOWN::damaged);
         Supplier<@Nullable QueueLimits> limits = limits(row);
         return Damage.parse(
-                () -> new StoredQueue(seq, name, limits.get(), options, paused, nextStart, fullSince),
+                () -> new StoredQueue(seq, name, limits.get(), options, paused, nextStart, fullSince, floors),
                 () -> "queue " + name,
                 "limits",
                 why -> new StoredQueue(seq, name, null, options.damaged(why), paused, nextStart));
+    }
+
+    private static TurnFloors floors(@Nullable String json) {
+        try {
+            return json == null ? TurnFloors.NONE : requireNonNull(Row.json(json, TurnFloors.class));
+        } catch (RuntimeException unreadable) {
+            // The next scan starts at the beginning, and finds them again.
+            return TurnFloors.NONE;
+        }
     }
 
     /** Takes the columns now, and checks them when it is asked. */

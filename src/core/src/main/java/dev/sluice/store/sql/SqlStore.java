@@ -1,5 +1,6 @@
 package dev.sluice.store.sql;
 
+import dev.sluice.store.Asked;
 import dev.sluice.store.JobStore;
 import dev.sluice.store.Locks;
 import dev.sluice.store.Replicas;
@@ -7,6 +8,7 @@ import dev.sluice.store.Tables;
 import dev.sluice.store.Transaction;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.function.Function;
@@ -37,7 +39,7 @@ public final class SqlStore implements JobStore {
         }
     }
 
-    /** Its clock is the server's. It keeps two of the pool's connections until it is closed, and borrows up to five more. */
+    /** Its clock is the server's. It keeps two of the pool's connections until it is closed, and borrows up to six more. */
     public static SqlStore postgres(DataSource pool, PostgresOptions options) {
         return new SqlStore(PostgresSetup.open(pool, options, session -> {}));
     }
@@ -53,8 +55,7 @@ public final class SqlStore implements JobStore {
         writer = null;
         try {
             database.prepare(session);
-            T answer = work.apply(session.beginWrite(locks));
-            session.commit();
+            T answer = session.write(locks, work);
             writer = session;
             return answer;
         } catch (RuntimeException | Error failure) {
@@ -69,7 +70,15 @@ public final class SqlStore implements JobStore {
     @Override
     public <T> T read(Function<Tables, T> work) {
         Session session = database.connect();
-        return borrowing(session, () -> work.apply(new SqlTables(session, session.beginRead())));
+        return borrowing(session, () -> {
+            Asked<Instant> now = session.beginRead();
+            return work.apply(new SqlTables(session) {
+                @Override
+                public Instant now() {
+                    return now.await();
+                }
+            });
+        });
     }
 
     /** Commits the transaction that {@code work} begins, and gives the connection back whatever happens. */

@@ -1,22 +1,21 @@
 package dev.sluice.store.sql;
 
 import dev.sluice.store.Asked;
+import dev.sluice.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A table with one row for each value. */
-class SqlTable<K, V> extends CachedTable<K, V> {
+class SqlTable<K, V> implements Table<K, V> {
 
     enum Use {
         /** A row is read before it is written, so one that was not there is new. */
         READ_FIRST,
-        /** As {@link #READ_FIRST}, and commit after commit needs the same rows. */
-        HOT,
+
         /** A row may be written without being read. */
         BLIND
     }
@@ -26,7 +25,7 @@ class SqlTable<K, V> extends CachedTable<K, V> {
     private final Use use;
 
     SqlTable(Session session, Statements<K, V> sql, Use use) {
-        super(use == Use.HOT ? session.cache(sql.layout.table()) : null);
+
         this.session = session;
         this.sql = sql;
         this.use = use;
@@ -45,16 +44,17 @@ class SqlTable<K, V> extends CachedTable<K, V> {
     }
 
     @Override
-    final Asked<Map<K, V>> load(Collection<K> keys) {
+    public final Asked<Map<K, V>> find(Collection<K> keys) {
         List<@Nullable Object[]> asked = Session.each(keys, sql.layout::keyOf);
+        String find = sql.select + "WHERE " + session.whereKey(sql);
         Asked<List<Map.Entry<K, V>>> rows = sql.isSized
-                ? session.askSized(sql.find, sql.layout::entry, asked)
-                : session.askEach(sql.find, sql.layout::entry, asked);
+                ? session.askSized(find, sql.layout::entry, asked)
+                : session.askEach(find, sql.layout::entry, asked);
         return () -> toMap(rows.await());
     }
 
     @Override
-    void store(List<Change<K, V>> changes) {
+    public final void write(List<Change<K, V>> changes) {
         List<@Nullable Object[]> deleted = new ArrayList<>();
         List<@Nullable Object[]> inserted = new ArrayList<>();
         List<@Nullable Object[]> replaced = new ArrayList<>();
@@ -70,7 +70,7 @@ class SqlTable<K, V> extends CachedTable<K, V> {
                 (before == null && use != Use.BLIND ? inserted : replaced).add(sql.layout.whole(change.key(), after));
             }
         }
-        session.deleteEach(sql.layout.table(), sql.whereKey, deleted);
+        session.deleteEach(sql.layout.table(), session.whereKey(sql), deleted);
         session.insertEach(sql, inserted, "");
         session.insertEach(sql, replaced, sql.orReplace);
         session.updateEach(sql, updated);
@@ -78,26 +78,6 @@ class SqlTable<K, V> extends CachedTable<K, V> {
 
     boolean keepsFixedColumns(V before, V after) {
         return true;
-    }
-
-    /** Keeps a table up to date whose rows follow from this one's, as an index does. */
-    final <R> void derive(Statements<R, R> index, List<Change<K, V>> changes, Function<V, List<R>> rowsOf) {
-        List<@Nullable Object[]> deleted = new ArrayList<>();
-        List<@Nullable Object[]> inserted = new ArrayList<>();
-        for (Change<K, V> change : changes) {
-            List<R> before = change.before() == null ? List.of() : rowsOf.apply(change.before());
-            List<R> after = change.after() == null ? List.of() : rowsOf.apply(change.after());
-            if (!before.equals(after)) {
-                before.stream()
-                        .filter(row -> !after.contains(row))
-                        .forEach(row -> deleted.add(index.layout.keyOf(row)));
-                after.stream()
-                        .filter(row -> !before.contains(row))
-                        .forEach(row -> inserted.add(index.layout.keyOf(row)));
-            }
-        }
-        session.deleteEach(index.layout.table(), index.whereKey, deleted);
-        session.insertEach(index, inserted, "");
     }
 
     private Map<K, V> toMap(List<Map.Entry<K, V>> rows) {

@@ -3,7 +3,6 @@ package dev.sluice.store.sql;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Payload;
 import dev.sluice.job.json.RawJson;
-import dev.sluice.store.Asked;
 import dev.sluice.store.AttemptTable;
 import dev.sluice.store.Backlog;
 import dev.sluice.store.BatchTable;
@@ -11,6 +10,7 @@ import dev.sluice.store.EdgeTable;
 import dev.sluice.store.IdempotencyTable;
 import dev.sluice.store.JobTable;
 import dev.sluice.store.KeyTable;
+import dev.sluice.store.Locks;
 import dev.sluice.store.OutboxTable;
 import dev.sluice.store.QueueTable;
 import dev.sluice.store.ScheduleTable;
@@ -22,21 +22,16 @@ import dev.sluice.store.TooMuch;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The tables, through one session. */
-class SqlTables implements Tables {
+abstract class SqlTables implements Tables {
     final Session session;
-    private final Asked<Instant> now;
 
-    SqlTables(Session session, Asked<Instant> now) {
+    SqlTables(Session session) {
         this.session = session;
-        this.now = now;
-        session.boundReads(TooMuch.BYTES);
-    }
 
-    @Override
-    public Instant now() {
-        return now.await();
+        session.boundReads(TooMuch.BYTES);
     }
 
     @Override
@@ -96,7 +91,12 @@ class SqlTables implements Tables {
 
     @Override
     public Table<String, Map<String, Counts>> counts() {
-        return new SqlCounts(session);
+        return new CachedTable<>(session, "counts", new SqlCounts(session)) {
+            @Override
+            String lockOf(String queue, @Nullable Map<String, Counts> row) {
+                return queue;
+            }
+        };
     }
 
     @Override
@@ -126,7 +126,12 @@ class SqlTables implements Tables {
 
     @Override
     public Table<String, StoredType> types() {
-        return new SqlTable<>(session, PlainTables.TYPES, SqlTable.Use.HOT);
+        return new CachedTable<>(session, PlainTables.TYPES) {
+            @Override
+            String lockOf(String name, @Nullable StoredType row) {
+                return Locks.TYPES;
+            }
+        };
     }
 
     @Override

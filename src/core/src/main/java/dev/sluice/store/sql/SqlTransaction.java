@@ -1,14 +1,12 @@
 package dev.sluice.store.sql;
 
 import dev.sluice.job.Limits;
-import dev.sluice.store.Asked;
 import dev.sluice.store.Transaction;
-import java.time.Instant;
 
 /** One turn as a writer, from taking the locks to the commit. Each database locks and counts in its own way. */
 abstract class SqlTransaction extends SqlTables implements Transaction {
-    SqlTransaction(Session session, Asked<Instant> now) {
-        super(session, now);
+    SqlTransaction(Session session) {
+        super(session);
     }
 
     @Override

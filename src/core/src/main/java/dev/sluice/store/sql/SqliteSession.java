@@ -13,12 +13,11 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteErrorCode;
@@ -28,7 +27,6 @@ final class SqliteSession extends Session {
     /** What a user can ask to be rid of. The other tables lose rows as every job runs. */
     private static final Set<String> ERASED = Set.of("jobs", "batches", "schedules");
 
-    private static final int CACHED_ROWS = 12_000;
     private static final int CACHED_STATEMENTS = 128;
     private static final int SEQS_DRAWN = 1000;
     private static final Set<Integer> STATEMENT_FAULTS = Set.of(
@@ -40,7 +38,7 @@ final class SqliteSession extends Session {
     /** By what stands for their text, the one that was used longest ago first. */
     private final Map<Object, PreparedStatement> statements = new LinkedHashMap<>(16, 0.75f, true);
 
-    private final Map<String, Map<?, ?>> caches = new HashMap<>();
+    private final RowCache cache = new RowCache(RowCache.Guard.SOLE_WRITER);
     private final InstantSource clock;
     private final SqliteLog log;
     private final Deque<Session> idle;
@@ -64,13 +62,15 @@ final class SqliteSession extends Session {
     }
 
     @Override
-    Transaction beginWrite(Locks locks) {
+    <T> T write(Locks locks, Function<Transaction, T> work) {
         if (writes++ == 0) {
             query(SqliteLog.CHECKPOINTS_ON, Row::integer);
             run(() -> pooled().setAutoCommit(false));
         }
 
-        return new SoleWriter();
+        T answer = work.apply(new SoleWriter());
+        commit();
+        return answer;
     }
 
     @Override
@@ -80,7 +80,7 @@ final class SqliteSession extends Session {
 
     @Override
     void rollBack() {
-        caches.clear();
+        cache.clear();
         lastDrawnSeq = lastSeq;
         run(connection()::rollback);
     }
@@ -155,9 +155,9 @@ final class SqliteSession extends Session {
     }
 
     @Override
-    @SuppressWarnings("unchecked") // A table's name settles its types.
-    <K, V> @Nullable Map<K, Optional<V>> cache(String table) {
-        return writes == 0 ? null : (Map<K, Optional<V>>) caches.computeIfAbsent(table, absent -> latestRows());
+    @Nullable
+    RowCache cache() {
+        return writes == 0 ? null : cache;
     }
 
     /** To prepare its statements again would cost more than most reads do. */
@@ -169,15 +169,6 @@ final class SqliteSession extends Session {
     private Asked<Instant> stoppedClock() {
         Instant now = Instant.ofEpochMilli(clock.millis());
         return () -> now;
-    }
-
-    private static Map<Object, Object> latestRows() {
-        return new LinkedHashMap<>(16, 0.75f, true) {
-            @Override
-            protected boolean removeEldestEntry(Map.Entry<Object, Object> eldest) {
-                return size() > CACHED_ROWS;
-            }
-        };
     }
 
     private void runEach(String sql, List<@Nullable Object[]> rows) {
@@ -220,8 +211,15 @@ final class SqliteSession extends Session {
     }
 
     private final class SoleWriter extends SqlTransaction {
+        private final Instant now = stoppedClock().await();
+
         SoleWriter() {
-            super(SqliteSession.this, stoppedClock());
+            super(SqliteSession.this);
+        }
+
+        @Override
+        public Instant now() {
+            return now;
         }
 
         @Override

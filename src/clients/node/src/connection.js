@@ -12,6 +12,7 @@ const MOST_BYTES = 16 * 1024 * 1024;
  * @property {number} [timeoutMs] the longest silence
  * @property {string} [idempotencyKey]
  * @property {AbortSignal} [signal]
+ * @property {(text: string) => any} [read] in place of the parser that keeps every number exact
  */
 
 /**
@@ -65,7 +66,7 @@ export class Connection {
   async send(method, path, call) {
     const { response, text } = await this.#exchange(method, path, call);
     const { statusCode: status = 0, statusMessage, headers } = response;
-    const value = parseOrNull(text);
+    const value = parseOrNull(text, call.read);
     if (status < 300 && value && call.fits(value)) return { value, text };
     const fromSluice = status >= 400 && value?.server === "sluice";
     const start = JSON.stringify(text.replace(/\s+/g, " ").slice(0, 100));
@@ -117,9 +118,9 @@ export class Connection {
 }
 
 /** @param {string} text */
-function parseOrNull(text) {
+function parseOrNull(text, read = parse) {
   try {
-    return parse(text);
+    return read(text);
   } catch {
     return null;
   }

@@ -49,6 +49,7 @@ export class Lifecycle {
     });
     this.#agent = agent;
     this.#runs = new Runs({
+      concurrency: settings.concurrency,
       handlers,
       handlerFrames: settings.handlerFrames,
       host: {

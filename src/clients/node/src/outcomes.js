@@ -33,6 +33,16 @@ export function released(claim, delay) {
 }
 
 /**
+ * For a job that was claimed ahead, and has not started.
+ *
+ * @param {string} claim
+ * @returns {Outcome}
+ */
+export function returned(claim) {
+  return { claim, kind: "released", json: JSON.stringify({ claim, outcome: "returned" }) };
+}
+
+/**
  * @param {string} claim
  * @param {unknown} error
  * @param {{ permanent?: boolean, retryAfter?: string, crashed?: boolean }} [fields]

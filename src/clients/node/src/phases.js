@@ -17,3 +17,12 @@ export const TAKEN_BACK = 3;
 export function leaveWaiting(phases, index, phase) {
   return Atomics.compareExchange(phases, index, WAITING, phase) === WAITING;
 }
+
+/**
+ * @param {Int32Array} phases
+ * @param {number} index
+ */
+export function hasStarted(phases, index) {
+  const phase = Atomics.load(phases, index);
+  return phase === CALLED || phase === RETURNED;
+}

@@ -10,6 +10,7 @@ import { CALLED, leaveWaiting, RETURNED } from "./phases.js";
 
 /**
  * @typedef {object} Owner
+ * @property {number} concurrency
  * @property {Map<string, Api.Handler>} handlers
  * @property {Map<string, string>} handlerFrames where each handler was added
  * @property {Host} host
@@ -23,6 +24,9 @@ export class Runs {
   #owner;
   /** @type {Map<string, Run>} by claim: those that have no outcome yet */
   #runs = new Map();
+  /** @type {(() => void)[]} the starts of jobs that were claimed ahead, and wait for a place */
+  #waiting = [];
+  #placesTaken = 0;
   #hung = 0;
   #stopping = false;
   #signalled = false;
@@ -60,7 +64,8 @@ export class Runs {
   start(answer, phases) {
     /** @type {Claimed[]} */
     const items = parse(answer).items;
-    items.forEach((item, index) => void setImmediate(() => this.#start(item, phases, index)));
+    this.#waiting.push(...items.map((item, index) => () => this.#start(item, phases, index)));
+    this.#fillPlaces();
   }
 
   /** @param {boolean} bySignal */
@@ -107,7 +112,7 @@ export class Runs {
    */
   #start(item, phases, index) {
     // At a stop the agent takes back all that have not started.
-    if (this.#stopping || !leaveWaiting(phases, index, CALLED)) return this.#owner.ended();
+    if (this.#stopping || !leaveWaiting(phases, index, CALLED)) return this.#freePlace();
     const handler = /** @type {Api.Handler} */ (this.#owner.handlers.get(item.type));
     const run = new Run(item.claim, new Attempt(item, this.#owner.host));
     this.#runs.set(run.claim, run);
@@ -200,6 +205,20 @@ export class Runs {
    */
   #report(run, outcome) {
     this.#runs.delete(run.claim);
+    this.#freePlace(outcome);
+  }
+
+  /** @param {Outcome} [outcome] */
+  #freePlace(outcome) {
+    this.#placesTaken--;
     this.#owner.ended(outcome);
+    this.#fillPlaces();
+  }
+
+  #fillPlaces() {
+    while (this.#placesTaken < this.#owner.concurrency && this.#waiting.length > 0) {
+      this.#placesTaken++;
+      setImmediate(/** @type {() => void} */ (this.#waiting.shift()));
+    }
   }
 }

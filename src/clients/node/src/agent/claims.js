@@ -4,11 +4,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "../errors.js";
 import { OutcomeBuffer } from "../outcome-buffer.js";
-import { released } from "../outcomes.js";
+import { released, returned } from "../outcomes.js";
 import { leaveWaiting, TAKEN_BACK } from "../phases.js";
 import { backoff } from "../time.js";
 import { isList, MOST_ITEMS } from "./link.js";
 import { list, Outbox } from "./outbox.js";
+import { CLAIMS_AHEAD, Pace } from "./pace.js";
 import { Suspects } from "./suspects.js";
 
 const POLL_MS = 20_000;
@@ -19,7 +20,7 @@ const HANG_UP_MS = 2000;
 
 /**
  * Claims jobs while there is room. Two claims may be under way, each for half the room, so that Sluice commits one
- * half while the other runs.
+ * half while the other runs. While jobs are very short, it claims them ahead, and they wait for a place.
  */
 export class Claims {
   #link;
@@ -29,12 +30,15 @@ export class Claims {
   #share;
   #buffer;
   #outbox;
+  #pace;
   #suspects = new Suspects(() => this.#proceed());
   #stop = new AbortController();
   #hangUp = new AbortController();
   /** The places that are taken. A job that was taken back keeps its own until the blocked thread gets to it. */
   #taken = 0;
   #underWay = 0;
+  /** Those of the claims under way that are not ahead. No job may take the places that they ask for. */
+  #exact = 0;
   /** The room that the claims under way ask for. */
   #asked = 0;
   #polling = false;
@@ -54,9 +58,16 @@ export class Claims {
     this.#settings = settings;
     this.#tell = tell;
     this.#share = Math.min(Math.max(Math.ceil(settings.concurrency / 2), SMALLEST_SHARE), MOST_ITEMS);
+    this.#pace = new Pace(this.#share);
     this.#buffer = new OutcomeBuffer(settings.buffer);
     const log = (/** @type {Error} */ error) => tell({ kind: "log", message: error.message, error });
-    this.#outbox = new Outbox(link, leases, this.#share, () => this.#proceed(), log);
+    this.#outbox = new Outbox(
+      link,
+      leases,
+      () => this.#pace.jobs || this.#share,
+      () => this.#proceed(),
+      log,
+    );
   }
 
   /** Makes the calls that are due. It follows every change. */
@@ -75,10 +86,11 @@ export class Claims {
    * @param {(Outcome | undefined)[]} [overflow] those that did not fit the buffer
    */
   collect(overflow = []) {
-    for (const outcome of this.#buffer.takeAll().concat(overflow)) {
-      this.#taken--;
-      if (outcome) this.#outbox.add(outcome);
-    }
+    const ended = this.#buffer.takeAll().concat(overflow);
+    const outcomes = ended.filter((outcome) => outcome !== undefined);
+    this.#taken -= ended.length;
+    this.#pace.count(outcomes.length);
+    for (const outcome of outcomes) this.#outbox.add(outcome);
     this.#proceed();
   }
 
@@ -89,8 +101,9 @@ export class Claims {
    * @param {string} [delay]
    */
   takeBack(leases, delay) {
-    for (const { item, phases, index } of leases) {
-      if (leaveWaiting(phases, index, TAKEN_BACK)) this.#outbox.add(released(item.claim, delay));
+    for (const { item, phases, index, ahead } of leases) {
+      if (!leaveWaiting(phases, index, TAKEN_BACK)) continue;
+      this.#outbox.add(ahead ? returned(item.claim) : released(item.claim, delay));
     }
   }
 
@@ -120,11 +133,22 @@ export class Claims {
     });
   }
 
+  /** The size of the next claim if it is to be ahead, and else 0. */
+  #ahead() {
+    return this.#polling || this.#failures > 0 ? 0 : this.#pace.jobs;
+  }
+
   #room() {
-    return this.#settings.concurrency - this.#taken - this.#asked;
+    return this.#settings.concurrency + CLAIMS_AHEAD * this.#ahead() - this.#taken - this.#asked;
   }
 
   #mayClaim() {
+    if (this.#ahead() > 0)
+      return (
+        this.#exact === 0 &&
+        this.#underWay < CLAIMS_AHEAD &&
+        (this.#outbox.hasReady || (this.#underWay === 0 && this.#room() > 0))
+      );
     return this.#underWay < 2 && (this.#outbox.hasReady || (this.#underWay === 0 && this.#room() > 0));
   }
 
@@ -132,10 +156,20 @@ export class Claims {
     const { name: worker, handlerFrames, queues, leaseMs } = this.#settings;
     const outcomes = this.#outbox.take();
     // A claim that carries outcomes never waits, so that their fate is known at once.
-    const waitMs = outcomes.length > 0 || this.#failures > 0 ? 0 : POLL_MS;
-    const max = Math.min(this.#room(), this.#share);
-    const ask = { worker, types: [...handlerFrames.keys()], queues, max, lease: `${leaseMs}ms`, wait: `${waitMs}ms` };
+    const ahead = this.#ahead() > 0;
+    const waitMs = outcomes.length > 0 || this.#failures > 0 || ahead ? 0 : POLL_MS;
+    const max = Math.max(Math.min(this.#room(), this.#ahead() || this.#share), 0);
+    const ask = {
+      worker,
+      types: [...handlerFrames.keys()],
+      queues,
+      max,
+      lease: `${leaseMs}ms`,
+      wait: `${waitMs}ms`,
+      ahead: ahead || undefined,
+    };
     this.#underWay++;
+    if (!ahead) this.#exact++;
     this.#asked += max;
     if (waitMs) this.#polling = true;
     const answer = await this.#link.post("claim jobs", {
@@ -149,10 +183,12 @@ export class Claims {
       await this.#failed(answer, outcomes);
     } else {
       this.#failures = 0;
+      if (max > 0) this.#pace.offered = answer.value.ahead === true;
       this.#outbox.settled(outcomes, answer.value.settled);
-      if (answer.value.items.length > 0) this.#received(answer.value.items, answer.text);
+      if (answer.value.items.length > 0) this.#received(answer.value.items, answer.text, ahead);
     }
     this.#underWay--;
+    if (!ahead) this.#exact--;
     this.#asked -= max;
     this.#proceed();
   }
@@ -160,11 +196,12 @@ export class Claims {
   /**
    * @param {Claimed[]} items
    * @param {string} answer
+   * @param {boolean} ahead
    */
-  #received(items, answer) {
+  #received(items, answer, ahead) {
     const crowded = this.#leases.size > 0 || this.#underWay > 1;
     const phases = new Int32Array(new SharedArrayBuffer(4 * items.length));
-    const leases = this.#leases.add(items, phases);
+    const leases = this.#leases.add(items, phases, ahead);
     if (this.#stop.signal.aborted) return this.takeBack(leases);
     if (items[0].alone && crowded) return this.takeBack(leases, this.#suspects.turnAway());
     if (items[0].alone) this.#suspects.started();

@@ -2,6 +2,7 @@
 /** @import { Link } from "./link.js" */
 import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "../errors.js";
+import { hasStarted } from "../phases.js";
 import { backoff } from "../time.js";
 import { isList, MOST_ITEMS } from "./link.js";
 
@@ -14,6 +15,7 @@ const TICK_MS = 200;
  * @property {number} since
  * @property {Int32Array} phases those of its answer
  * @property {number} index its place in its answer
+ * @property {boolean} ahead it was claimed ahead, so a heartbeat tells Sluice that it has started
  * @property {number} [droppedAt] when it was found to be cancelled or lost
  * @property {boolean} [ended] it has an outcome
  * @property {boolean} [watched] a waiting heartbeat covers it
@@ -58,11 +60,12 @@ export class Leases {
   /**
    * @param {Claimed[]} items
    * @param {Int32Array} phases
+   * @param {boolean} ahead
    */
-  add(items, phases) {
+  add(items, phases, ahead) {
     const since = performance.now();
     const leases = items.map(({ claim, id, type, attempt, timeout }, index) => {
-      return { item: { claim, id, type, attempt, timeout }, since, phases, index };
+      return { item: { claim, id, type, attempt, timeout }, since, phases, index, ahead };
     });
     for (const lease of leases) this.#leases.set(lease.item.claim, lease);
     return leases;
@@ -130,7 +133,9 @@ export class Leases {
 
   #due() {
     const latest = performance.now() - TICK_MS;
-    return this.all().filter((lease) => !lease.droppedAt && lease.since <= latest);
+    return this.all().filter(
+      (lease) => !lease.droppedAt && lease.since <= latest && (!lease.ahead || hasStarted(lease.phases, lease.index)),
+    );
   }
 
   /**

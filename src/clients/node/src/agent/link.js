@@ -39,7 +39,8 @@ export class Link {
    */
   async post(purpose, call) {
     try {
-      const answer = await this.#connection.send("POST", ROUTES[purpose], call);
+      // It reads no input, and so none of the numbers that need care.
+      const answer = await this.#connection.send("POST", ROUTES[purpose], { ...call, read: JSON.parse });
       if (this.#outages.get(purpose)?.loggedAt) this.#log(`can ${purpose} again`);
       this.#outages.delete(purpose);
       return answer;

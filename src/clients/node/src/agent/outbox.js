@@ -32,7 +32,7 @@ export class Outbox {
   /**
    * @param {Link} link
    * @param {Leases} leases
-   * @param {number} mostPerCall
+   * @param {() => number} mostPerCall
    * @param {() => void} onChange
    * @param {(error: Error) => void} onRefused
    */
@@ -71,8 +71,9 @@ export class Outbox {
 
   /** As many as fit one call. The caller owes them to `settled` or to `deliver`. */
   take() {
+    const most = Math.min(this.#ready.length, this.#mostPerCall());
     let count = 0;
-    for (let bytes = 0; count < Math.min(this.#ready.length, this.#mostPerCall); count++) {
+    for (let bytes = 0; count < most; count++) {
       bytes += Buffer.byteLength(this.#ready[count].json);
       if (bytes > MOST_BYTES) break;
     }

@@ -12,6 +12,7 @@ import { kill, withDescendants } from "../processes.js";
 import { millis, within } from "../time.js";
 
 const TICK_MS = 50;
+const AHEAD_MS = 250 - 2 * TICK_MS;
 const PING_MS = 500;
 /** After this long without an answer, the event loop counts as blocked. */
 const BLOCKED_MS = 5000;
@@ -119,12 +120,12 @@ export class Watchdog {
 }
 
 /**
- * A job's time-out runs from its claim, and a tenth of it may go on waiting.
+ * A job's time-out runs from its claim, and a tenth of it may go on waiting. For one that was claimed ahead, Sluice adds 250 ms.
  *
  * @param {Lease} lease
  */
-function latestStart({ item, since }) {
-  return since + Math.max(millis("timeout", item.timeout) / 10, 2 * TICK_MS);
+function latestStart({ item, since, ahead }) {
+  return since + (ahead ? AHEAD_MS : Math.max(millis("timeout", item.timeout) / 10, 2 * TICK_MS));
 }
 
 /** @param {Lease} lease */

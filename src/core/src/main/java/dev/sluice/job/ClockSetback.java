@@ -68,7 +68,7 @@ public record ClockSetback(Instant to, Duration by) {
         } else {
             until = earlier(lease.until(), now.plus(lease.length()));
         }
-        return new Lease(lease.length(), until, lease.deadline().minus(ahead));
+        return new Lease(lease.length(), until, lease.deadline().minus(ahead), lease.ahead());
     }
 
     /** How far back a time of the past has to move, which is not at all unless it seems to be in the future. */

@@ -142,6 +142,9 @@ public record Job(
                     ? waiting(runAt, runAt, spent - 1, history, error)
                     : waiting(now.plus(back.delay()), now, spent - 1, history, error);
         }
+        if (outcome instanceof Outcome.Returned) {
+            return waiting(runAt, runAt, spent - 1, List.of(), error);
+        }
         if (outcome instanceof Outcome.Lost) {
             String why = Errors.lost(lastAttempt().worker());
             List<Attempt> history = closed(now, why, claim);

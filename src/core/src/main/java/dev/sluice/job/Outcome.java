@@ -60,6 +60,9 @@ public sealed interface Outcome {
         }
     }
 
+    /** A job that was {@linkplain ClaimsAhead claimed ahead} comes back, and has not started. */
+    record Returned() implements Outcome {}
+
     /** The handler has answered, and the job runs on until someone outside settles its claim or the time is up. */
     record Deferred(Duration within, @Override @Nullable RawJson result) implements Outcome {}
 

@@ -28,6 +28,7 @@ public record ClaimRequest(
         @Nullable Integer max,
         @Nullable String lease,
         @JsonProperty("wait") @Nullable String patience,
+        @Nullable Boolean ahead,
 
         @Schema(type = SchemaType.ARRAY, implementation = SettleItem.class) @Nullable
         List<@Nullable RawJson> settle) {
@@ -37,7 +38,14 @@ public record ClaimRequest(
     private static final Duration LEASE = Duration.ofSeconds(30);
     private static final Duration SHORTEST_LEASE = Duration.ofSeconds(1);
 
+    Poll.Leases leases() {
+        return Boolean.TRUE.equals(ahead) ? Poll.Leases.AHEAD : Poll.Leases.RENEWED;
+    }
+
     Poll.Request checked(QueueScope allowed) {
+        if (leases() == Poll.Leases.AHEAD && !waitOf(patience).isZero()) {
+            throw Refusal.invalid("a claim ahead takes no wait");
+        }
         QueueScope asked = allowed;
         if (queues != null) {
             List<String> names = names("queues", queues, Limits.QUEUES, Queues::name);

@@ -76,7 +76,7 @@ public final class Claims {
         Poll.Request asked = request.checked(scope);
         Settlements outcomes =
                 new Settlements("settle", requireNonNullElse(request.settle(), List.of()), submissions, scope);
-        Poll poll = new Poll(affordable(caller, asked), true, caller.allowance());
+        Poll poll = new Poll(affordable(caller, asked), request.leases(), caller.allowance());
         return types.declareFor(
                         caller,
                         poll.request(),
@@ -87,7 +87,8 @@ public final class Claims {
                         polled.jobs().stream()
                                 .map(claimed -> WorkerAnswers.ClaimedJob.of(claimed, tracing.ofAttempt(claimed.job())))
                                 .toList(),
-                        polled.settled()));
+                        polled.settled(),
+                        !polled.jobs().isEmpty() && polled.jobs().stream().allMatch(Claimed::mayWait)));
     }
 
     /**
@@ -96,7 +97,7 @@ public final class Claims {
      * @param listedAs its name among the workers
      */
     public CompletableFuture<List<Claimed>> receive(Caller caller, Poll.Request asked, String listedAs) {
-        Poll poll = new Poll(affordable(caller, asked), false, caller.allowance());
+        Poll poll = new Poll(affordable(caller, asked), Poll.Leases.FIXED, caller.allowance());
         Settlements none = new Settlements("settle", List.of(), submissions, QueueScope.ALL);
         // A poll that does not wait must not miss a job whose news is still on its way from another replica.
         CompletableFuture<Boolean> looked = shared && poll.patience().isZero()

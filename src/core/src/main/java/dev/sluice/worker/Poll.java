@@ -4,6 +4,7 @@ import dev.sluice.engine.Allowance;
 import dev.sluice.engine.claim.Claimant;
 import dev.sluice.engine.claim.Claimants;
 import dev.sluice.engine.claim.Claimed;
+import dev.sluice.job.ClaimsAhead;
 import dev.sluice.job.Job;
 import dev.sluice.job.Lease;
 import dev.sluice.job.Limits;
@@ -21,6 +22,15 @@ import java.util.concurrent.CompletableFuture;
 public final class Poll implements Claimant {
     private static final long MOST_BYTES = 4L * Limits.MIB;
     private static final long BYTES_A_NAME = 200;
+
+    /** How its jobs are held. */
+    public enum Leases {
+        RENEWED,
+        /** See {@link Lease#fixed}. */
+        FIXED,
+        /** See {@link ClaimsAhead}. */
+        AHEAD
+    }
 
     /**
      * What is asked for.
@@ -49,7 +59,7 @@ public final class Poll implements Claimant {
 
     private final CompletableFuture<List<Claimed>> answer = new CompletableFuture<>();
     private final Request request;
-    private final boolean renewable;
+    private final Leases leases;
     private final Set<String> types;
     private final Allowance allowance;
 
@@ -57,13 +67,12 @@ public final class Poll implements Claimant {
     private long needs = 1;
 
     public Poll(Request request) {
-        this(request, true, Allowance.ANY);
+        this(request, Leases.RENEWED, Allowance.ANY);
     }
 
-    /** With {@code renewable} false, its leases are {@linkplain Lease#fixed fixed}. */
-    public Poll(Request request, boolean renewable, Allowance allowance) {
+    public Poll(Request request, Leases leases, Allowance allowance) {
         this.allowance = allowance;
-        this.renewable = renewable;
+        this.leases = leases;
         this.request = request;
         types = new HashSet<>(request.types());
     }
@@ -112,10 +121,15 @@ public final class Poll implements Claimant {
         return request.jobsOfOneKey();
     }
 
+    @Override
+    public boolean claimsAhead() {
+        return leases == Leases.AHEAD;
+    }
+
     /** A fixed lease that runs out is a message that became visible again, and no crash. */
     @Override
     public boolean takesAlone(Job job) {
-        return renewable && Suspicion.runsAlone(job);
+        return leases != Leases.FIXED && Suspicion.runsAlone(job);
     }
 
     @Override
@@ -129,8 +143,12 @@ public final class Poll implements Claimant {
 
     @Override
     public Lease leaseOf(Job job, Instant now) {
-        Lease lease = Lease.starting(now, request.lease(), job.spec().timeout());
-        return renewable ? lease : Lease.fixed(lease.until(), lease.deadline());
+        Duration timeout = job.spec().timeout();
+        return switch (leases) {
+            case RENEWED -> Lease.starting(now, request.lease(), timeout);
+            case FIXED -> Lease.fixed(now.plus(request.lease()), now.plus(timeout));
+            case AHEAD -> Lease.ahead(now, request.lease(), timeout);
+        };
     }
 
     @Override

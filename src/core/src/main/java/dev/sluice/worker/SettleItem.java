@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public record SettleItem(
         @Nullable String claim,
 
-        @Schema(enumeration = {"succeeded", "failed", "released"}) @Nullable
+        @Schema(enumeration = {"succeeded", "failed", "released", "returned"}) @Nullable
         String outcome,
 
         @Schema(implementation = Object.class) @Nullable RawJson result,
@@ -80,7 +80,8 @@ public record SettleItem(
                         new Outcome.Released(
                                 "its worker released it",
                                 requireNonNullElse(Times.durationOrNull("delay", delay, Duration.ZERO), Duration.ZERO));
-                    default -> throw Refusal.invalid("outcome must be succeeded, failed or released");
+                    case "returned" -> new Outcome.Returned();
+                    default -> throw Refusal.invalid("outcome must be succeeded, failed, released or returned");
                 };
         onlyWith("succeeded", "spawn", spawn == null || spawn.isEmpty() ? null : spawn);
         onlyWith("failed", "retryAfter", retryAfter);

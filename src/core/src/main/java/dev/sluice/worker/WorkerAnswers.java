@@ -80,7 +80,11 @@ public final class WorkerAnswers {
         }
     }
 
-    public record Round(List<ClaimedJob> items, List<Settled> settled) {}
+    /** @param ahead whether all its jobs could have been claimed ahead, so that the next ones may be worth claiming so */
+    public record Round(
+            List<ClaimedJob> items,
+            List<Settled> settled,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ahead) {}
 
     /**
      * What became of one outcome.

@@ -83,7 +83,7 @@ class Receiving {
                 .limit(MOST)
                 .flatMap(job -> tables.payloads().get(job.seq()).stream()
                         .map(payload ->
-                                new Claimed(job, payload, null, queue.row().options())))
+                                new Claimed(job, payload, null, queue.row().options(), false)))
                 .toList();
     }
 

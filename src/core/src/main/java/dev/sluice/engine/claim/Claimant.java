@@ -1,5 +1,6 @@
 package dev.sluice.engine.claim;
 
+import dev.sluice.job.ClaimsAhead;
 import dev.sluice.job.Job;
 import dev.sluice.job.Lease;
 import dev.sluice.job.QueueScope;
@@ -34,6 +35,11 @@ public interface Claimant {
     /** How many jobs of one ordered key it may have at once, if it takes them in one claim. */
     default int jobsOfOneKey() {
         return 1;
+    }
+
+    /** Whether it takes only jobs that {@linkplain ClaimsAhead may wait} before they start. */
+    default boolean claimsAhead() {
+        return false;
     }
 
     /** Whether it takes this job only with no other. */

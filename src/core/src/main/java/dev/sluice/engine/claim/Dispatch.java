@@ -8,7 +8,9 @@ import dev.sluice.engine.state.Heads;
 import dev.sluice.engine.state.Line;
 import dev.sluice.engine.state.MessageRules;
 import dev.sluice.engine.state.QueueState;
+import dev.sluice.job.ClaimsAhead;
 import dev.sluice.job.Job;
+import dev.sluice.job.Lease;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Owner;
 import dev.sluice.job.Payload;
@@ -37,7 +39,7 @@ import java.util.stream.Stream;
 public final class Dispatch {
     private static final long MOST_BYTES = 8L * Limits.MIB;
 
-    private record Taken(Job job, Allocation allocation) {}
+    private record Taken(Job job, Allocation allocation, boolean mayWait) {}
 
     private final Claimants claimants;
     private final Predicate<String> isOpen;
@@ -148,9 +150,13 @@ public final class Dispatch {
         for (QueuePlan.Pick pick : picks) {
             Deque<Job> line = requireNonNull(heads.get(pick.line()));
             Job job = line.peek();
-            if (job != null && spareBytes > 0 && pick.allocation().take(job, bytes(job))) {
+            if (job == null || spareBytes <= 0) {
+                continue;
+            }
+            boolean mayWait = pick.mayWait() && ClaimsAhead.suits(job);
+            if (pick.allocation().take(job, bytes(job), mayWait)) {
                 spareBytes -= bytes(job);
-                taken.add(new Taken(line.remove(), pick.allocation()));
+                taken.add(new Taken(line.remove(), pick.allocation(), mayWait));
                 if (!pick.line().key().rules().isOrdered()) {
                     pick.line().passes(job);
                 }
@@ -179,14 +185,19 @@ public final class Dispatch {
         } else if (!MessageRules.deadLetter(commit, job)) {
             RawJson checkpoint = mayHaveCheckpoint(job) ? commit.rows.checkpoints.get(job.seq()) : null;
             Claimant claimant = taken.allocation().claimant;
-            Job running = commit.moves.start(job, new Owner(claimant.name(), claimant.leaseOf(job, now)));
+            Lease lease = claimant.leaseOf(job, now);
+            Job running = commit.moves.start(
+                    job,
+                    new Owner(claimant.name(), lease),
+                    taken.allocation().secret(lease, commit.environment.secrets()));
             taken.allocation()
                     .jobs
                     .add(new Claimed(
                             running,
                             payload,
                             checkpoint,
-                            commit.queue(job.spec().queue()).settings().options()));
+                            commit.queue(job.spec().queue()).settings().options(),
+                            taken.mayWait()));
         }
     }
 

@@ -117,7 +117,7 @@ public final class Dispatcher {
         List<Job> unwanted = new ArrayList<>();
         for (Allocation allocation : dispatch.allocations()) {
             allocation.jobs.forEach(started -> toTheBack(started.job().spec()));
-            boolean received = !allocation.jobs.isEmpty() && deliver(allocation);
+            boolean received = (!allocation.jobs.isEmpty() || allocation.isTurnedAway()) && deliver(allocation);
             allocation.keep(received ? allocation.jobs.size() : 0);
             if (!received) {
                 allocation.jobs.forEach(started -> unwanted.add(started.job()));

@@ -6,6 +6,8 @@ import dev.sluice.engine.state.Commit;
 import dev.sluice.engine.state.KeyState;
 import dev.sluice.engine.state.Line;
 import dev.sluice.engine.state.QueueState;
+import dev.sluice.job.ClaimsAhead;
+import dev.sluice.job.QueueLimits;
 import dev.sluice.job.State;
 import dev.sluice.store.Backlog;
 import dev.sluice.store.Backlog.ReadyLine;
@@ -27,14 +29,19 @@ import java.util.Set;
 final class QueuePlan {
     private static final int STARTS_AT_ONCE = 1000;
 
-    /** The next job of a line goes to a claimant. */
-    record Pick(Line line, Allocation allocation) {}
+    /**
+     * The next job of a line goes to a claimant.
+     *
+     * @param mayWait whether its queue and its key let it be {@linkplain ClaimsAhead claimed ahead}
+     */
+    record Pick(Line line, Allocation allocation, boolean mayWait) {}
 
     /** A line at its place, with how many of its jobs are left. */
     private record Turn(Line line, ReadyLine place, long left) {}
 
     private final QueueState queue;
     private final Dispatch dispatch;
+    private final long places;
     private final int budget;
     private final Map<String, ClaimantCursor> claimants = new HashMap<>();
 
@@ -46,7 +53,8 @@ final class QueuePlan {
     QueuePlan(QueueState queue, Dispatch dispatch, Commit commit) {
         this.queue = queue;
         this.dispatch = dispatch;
-        budget = (int) Math.min(queue.gate().starts(), commit.atOnce(STARTS_AT_ONCE));
+        places = queue.gate().starts();
+        budget = (int) Math.min(places, commit.atOnce(STARTS_AT_ONCE));
     }
 
     /** Says how many ready lines to read. None is needed of a type whose jobs all belong to keys that the commit has. */
@@ -104,10 +112,19 @@ final class QueuePlan {
                     ? claimants.get(line.type()).next()
                     : null;
             long room = keyRoom.getOrDefault(line.key(), 0L);
-            if (allocation != null && room > 0) {
+            if (allocation == null || room <= 0) {
+                continue;
+            }
+            QueueLimits limits = queue.settings().limits();
+            boolean mayWait = limits.rate() == null
+                    && ClaimsAhead.leavesPlaces(places - budget + left, limits.concurrency())
+                    && line.key().rules().letsJobsWait(room);
+            if (!allocation.accepts(mayWait)) {
+                turns.add(turn);
+            } else {
                 boolean ordered = line.key().rules().isOrdered();
                 int starts = ordered ? (int) Math.min(inARow(line, allocation), Math.min(left, room)) : 1;
-                picks.addAll(Collections.nCopies(starts, new Pick(line, allocation)));
+                picks.addAll(Collections.nCopies(starts, new Pick(line, allocation, mayWait)));
                 allocation.room -= starts;
                 left -= starts;
                 keyRoom.put(line.key(), room - starts);

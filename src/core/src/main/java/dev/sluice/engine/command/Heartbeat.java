@@ -37,7 +37,7 @@ public record Heartbeat(
     public ClaimState apply(Commit commit) {
         commit.held(claim).ifPresent(job -> {
             Lease lease = job.lease();
-            Job renewed = lease == null ? job : job.leased(lease.renewed(commit.now()));
+            Job renewed = lease == null ? job : job.leased(lease.started().renewed(commit.now()));
             commit.moves.change(job, renewed.progressed(progress));
             if (checkpoint != null) {
                 commit.rows.checkpoints.put(job.seq(), checkpoint);

@@ -76,6 +76,9 @@ public record ProcessDue(Supplier<Duration> upFor) implements Command<Integer> {
             return;
         }
         commit.effects.revoke();
+        if (lease != null && lease.ahead()) {
+            outcome = new Outcome.Released("its worker had claimed it ahead, and was lost", Duration.ZERO);
+        }
         commit.moves.end(job, outcome, ClaimStatus.LOST);
     }
 }

@@ -97,6 +97,10 @@ public record Settle(
             return;
         }
         Outcome taken = spawn.isEmpty() ? outcome : Spawn.store(commit, job, outcome, spawn);
+        if (taken instanceof Outcome.Returned
+                && (job.lease() == null || !job.lease().ahead())) {
+            taken = new Outcome.Released("its worker returned it", Duration.ZERO);
+        }
         if (own == null && job.lease() == null) {
             // Someone outside has settled before the handler could defer to them, so that is still at work on the job.
             commit.effects.revoke();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.engine.rule.Gate.Hold;
 import dev.sluice.job.Callback;
+import dev.sluice.job.ClaimsAhead;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.KeyLimits;
@@ -48,13 +49,17 @@ public record KeyRules(QueueSettings queue, String key, Control control) {
         if (oneAtATime && running > 0) {
             return Gate.closed(Hold.ORDER, null);
         }
-        int concurrency = requireNonNullElse(
-                control.limits().concurrency(), queue.limits().keyConcurrency());
-        return Gate.of(trialAt != null ? 1 : concurrency - running, rate(now));
+
+        return Gate.of(trialAt != null ? 1 : concurrency() - running, rate(now));
     }
 
     public boolean isOrdered() {
         return queue.options().order() != Order.NONE && !isKeyless() && !key.endsWith(JobSpec.CALLBACKS);
+    }
+
+    /** Whether a job may be {@linkplain ClaimsAhead claimed ahead}, while the key could start so many. */
+    public boolean letsJobsWait(long starts) {
+        return isKeyless() || (!isOrdered() && perSecond() == null && ClaimsAhead.leavesPlaces(starts, concurrency()));
     }
 
     public boolean isPaused() {
@@ -135,10 +140,18 @@ public record KeyRules(QueueSettings queue, String key, Control control) {
                 : lastFailure.plus(breaker.cooldown());
     }
 
-    private @Nullable Rate rate(Instant now) {
-        Double perSecond = control.limits().rate() != null
+    private int concurrency() {
+        return requireNonNullElse(control.limits().concurrency(), queue.limits().keyConcurrency());
+    }
+
+    private @Nullable Double perSecond() {
+        return control.limits().rate() != null
                 ? control.limits().rate()
                 : queue.options().keyRate();
+    }
+
+    private @Nullable Rate rate(Instant now) {
+        Double perSecond = perSecond();
         return perSecond == null ? null : Rate.since(perSecond, control.lastStartNanos(), now);
     }
 

@@ -47,11 +47,11 @@ public final class Moves {
         return saved;
     }
 
-    public Job start(Job queued, Owner owner) {
+    public Job start(Job queued, Owner owner, long secret) {
         QueueState queue = commit.queue(queued.spec().queue());
         queue.started();
         queue.key(queued.spec().keyOrNone()).starts(queued);
-        return change(queued, queued.claimed(owner, commit.environment.secrets().nextLong() | 1, commit.now()));
+        return change(queued, queued.claimed(owner, secret, commit.now()));
     }
 
     /**

@@ -18,14 +18,9 @@ import org.jspecify.annotations.Nullable;
  * A job's attempts as {@code [[number, started, ended or 0, error, secret, worker, claim], ...]}. Format 1 has only the
  * first four of each.
  */
-final class AttemptsJson {
-
-    private AttemptsJson() {}
-
-    static @Nullable String write(List<Attempt> attempts) {
-        if (attempts.isEmpty()) {
-            return null;
-        }
+record AttemptsJson(List<Attempt> attempts) implements Session.Encoded {
+    @Override
+    public String text() {
         StringBuilder json = new StringBuilder(96 * attempts.size());
         for (Attempt attempt : attempts) {
             json.append(json.isEmpty() ? "[[" : ",[")

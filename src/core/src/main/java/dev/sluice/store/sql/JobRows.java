@@ -60,16 +60,16 @@ final class JobRows {
                             number("created_at", Job::createdAt)),
                     List.of(
                             text("state", job -> job.state().label()),
-                            number("run_at", Job::runAt),
+                            number("run_at", Job::runAt).spared(),
                             number("finished_at", Job::finishedAt),
                             number("spent", Job::spent),
-                            text("attempts", job -> AttemptsJson.write(job.attempts())),
+                            text("attempts", job -> job.attempts().isEmpty() ? null : new AttemptsJson(job.attempts())),
                             text(
                                     "owner",
                                     job -> job.owner() == null
                                             ? null
                                             : job.owner().name()),
-                            text("lease", job -> job.lease() == null ? null : leaseText(job.lease())),
+                            text("lease", job -> job.lease() == null ? null : new LeaseText(job.lease())),
                             number(
                                     "progress_done",
                                     job -> job.progress() == null
@@ -88,7 +88,7 @@ final class JobRows {
                                             : Json.write(job.upstream()).toString()),
                             number("wake_at", Job::wakeAt)),
                     (seq, row) -> new JobRows().read(seq, row)),
-            Statements.Churn.LOW,
+            Statements.Changes.IN_RUNS,
             "callback",
             "options",
             "attempts",
@@ -130,6 +130,24 @@ final class JobRows {
         }
     }
 
+    /** Its length, its end and the attempt's deadline, and a word more if it is ahead. */
+    private record LeaseText(Lease lease) implements Session.Encoded {
+        @Override
+        public String text() {
+            return lease.length().toMillis() + " " + lease.until().toEpochMilli() + " "
+                    + lease.deadline().toEpochMilli() + (lease.ahead() ? " ahead" : "");
+        }
+
+        static Lease read(String text) {
+            String[] parts = text.split(" ", -1);
+            return new Lease(
+                    Duration.ofMillis(Long.parseLong(parts[0])),
+                    Instant.ofEpochMilli(Long.parseLong(parts[1])),
+                    Instant.ofEpochMilli(Long.parseLong(parts[2])),
+                    parts.length > 3);
+        }
+    }
+
     private @Nullable String damage;
 
     private JobRows() {}
@@ -162,7 +180,7 @@ final class JobRows {
                     new Attempt(Math.max(spent, 1), runAt, null, null, null, Claim.NO_SECRET, ClaimStatus.HELD));
         }
         String owner = row.textOrNull();
-        Lease lease = parse("lease", row.textOrNull(), JobRows::lease);
+        Lease lease = parse("lease", row.textOrNull(), LeaseText::read);
         Progress progress = progress(row.numberOrNull(), row.number());
         String error = row.textOrNull();
         Upstream upstream = parse("upstream", row.textOrNull(), json -> Row.json(json, Upstream.class));
@@ -200,19 +218,6 @@ final class JobRows {
             damage = "its row in the store is damaged: the column " + column + " cannot be read";
             return null;
         }
-    }
-
-    private static String leaseText(Lease lease) {
-        return lease.length().toMillis() + " " + lease.until().toEpochMilli() + " "
-                + lease.deadline().toEpochMilli();
-    }
-
-    private static Lease lease(String text) {
-        String[] parts = text.split(" ", -1);
-        return new Lease(
-                Duration.ofMillis(Long.parseLong(parts[0])),
-                Instant.ofEpochMilli(Long.parseLong(parts[1])),
-                Instant.ofEpochMilli(Long.parseLong(parts[2])));
     }
 
     private static @Nullable String key(String stored) {

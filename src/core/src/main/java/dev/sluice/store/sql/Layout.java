@@ -5,6 +5,7 @@ import dev.sluice.job.State;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,7 +36,17 @@ record Layout<K, V>(
         BYTES
     }
 
-    record Column<T>(String name, Type type, Function<T, @Nullable Object> value) {}
+    /** @param sparing whether an update gives null for it if it stays the same, so that more rows have equal changes */
+    record Column<T>(String name, Type type, Function<T, @Nullable Object> value, boolean sparing) {
+        Column(String name, Type type, Function<T, @Nullable Object> value) {
+            this(name, type, value, false);
+        }
+
+        /** For a column that is never null. */
+        Column<T> spared() {
+            return new Column<>(name, type, value, true);
+        }
+    }
 
     static <T> Column<T> text(String name, Function<T, @Nullable Object> value) {
         return new Column<>(name, Type.TEXT, value);
@@ -106,10 +117,27 @@ record Layout<K, V>(
         return fill(fill(row, key.size(), fixed, value), key.size() + fixed.size(), changing, value);
     }
 
+    /** What an update sets, where {@code given} formats a column's name into its new value. */
+    String assignments(String given) {
+        return changing.stream()
+                .map(column -> (column.sparing
+                                ? "%1$s = coalesce(" + given + ", " + table + ".%1$s)"
+                                : "%1$s = " + given)
+                        .formatted(column.name))
+                .collect(Collectors.joining(", "));
+    }
+
     /** The changing columns, then the key. */
     @Nullable
-    Object[] changes(K id, V value) {
-        return fill(fill(new Object[changing.size() + key.size()], 0, changing, value), changing.size(), key, id);
+    Object[] changes(K id, V before, V after) {
+        @Nullable Object[] row = fill(new Object[changing.size() + key.size()], 0, changing, after);
+        for (int i = 0; i < changing.size(); i++) {
+            if (changing.get(i).sparing
+                    && Objects.equals(row[i], changing.get(i).value.apply(before))) {
+                row[i] = null;
+            }
+        }
+        return fill(row, changing.size(), key, id);
     }
 
     private static <T> @Nullable Object[] fill(@Nullable Object[] row, int from, List<Column<T>> columns, T source) {

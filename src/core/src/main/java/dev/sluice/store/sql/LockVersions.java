@@ -32,7 +32,7 @@ final class LockVersions implements RowCache.Guard {
                     List.of(),
                     List.of(Layout.number("version", version -> version)),
                     (lock, row) -> row.number()),
-            Statements.Churn.HIGH);
+            Statements.Changes.OFTEN);
 
     private static final class Lock {
         /** Null until rows have changed under it. */

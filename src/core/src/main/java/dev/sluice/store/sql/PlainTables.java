@@ -17,13 +17,15 @@ import java.util.Set;
 
 /** The tables that are asked for nothing but rows by key. */
 final class PlainTables {
-    static final Statements<Long, Payload> PAYLOADS = new Statements<>(new Layout<Long, Payload>(
-            "payloads",
-            List.of(number("job", job -> job)),
-            Row::number,
-            List.of(),
-            List.of(bytes("input", payload -> payload.input().bytes()), bytes("upload", Payload::upload)),
-            (job, row) -> new Payload(new RawJson(row.bytes()), row.bytesOrNull())));
+    static final Statements<Long, Payload> PAYLOADS = new Statements<>(
+            new Layout<Long, Payload>(
+                    "payloads",
+                    List.of(number("job", job -> job)),
+                    Row::number,
+                    List.of(),
+                    List.of(bytes("input", payload -> payload.input().bytes()), bytes("upload", Payload::upload)),
+                    (job, row) -> new Payload(new RawJson(row.bytes()), row.bytesOrNull())),
+            Statements.Changes.IN_RUNS);
 
     static final Statements<Long, RawJson> RESULTS = jsonOfJobs("results", "result");
     static final Statements<Long, RawJson> CHECKPOINTS = jsonOfJobs("checkpoints", "state");
@@ -83,12 +85,14 @@ final class PlainTables {
     }
 
     private static Statements<Long, RawJson> jsonOfJobs(String table, String column) {
-        return new Statements<>(new Layout<Long, RawJson>(
-                table,
-                List.of(number("job", job -> job)),
-                Row::number,
-                List.of(),
-                List.of(bytes(column, RawJson::bytes)),
-                (job, row) -> new RawJson(row.bytes())));
+        return new Statements<>(
+                new Layout<Long, RawJson>(
+                        table,
+                        List.of(number("job", job -> job)),
+                        Row::number,
+                        List.of(),
+                        List.of(bytes(column, RawJson::bytes)),
+                        (job, row) -> new RawJson(row.bytes())),
+                Statements.Changes.IN_RUNS);
     }
 }

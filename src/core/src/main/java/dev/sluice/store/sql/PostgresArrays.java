@@ -1,16 +1,18 @@
 package dev.sluice.store.sql;
 
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns many rows into one array for each column, and statements about one row into statements about those. */
 final class PostgresArrays {
-    /** Follows the test of a key that ends in an {@linkplain Statements.Churn#HIGH era}. */
-    static final String LATEST_ERA = " ORDER BY era DESC LIMIT 1";
 
     /** Within an era an update needs no new index entry. */
     private static final String NEXT_ERA = ", era = CASE WHEN random() < 0.0625 THEN txid_current() ELSE era END";
@@ -28,36 +30,53 @@ final class PostgresArrays {
                 .toList();
     }
 
-    /** Gives the rows back. In the select list, arrays are unpacked side by side and none is copied first. */
+    /**
+     * Gives the rows back. In the select list, arrays are unpacked side by side and none is copied first. Each column also has a
+     * parameter for a value that all rows share, since an array costs both sides more.
+     */
     static String rows(List<Layout.Type> types) {
-        StringJoiner columns = new StringJoiner(", ", "SELECT ", "");
-        types.forEach(type -> columns.add(
-                switch (type) {
-                    case TEXT -> "unnest(?::text[])";
-                    case NUMBER -> "unnest(?::bigint[])";
-                    case DECIMAL -> "unnest(?::float8[])";
-                    case FLAG -> "unnest(?::boolean[])";
-                    case BYTES -> "unnest(?::bytea[])";
-                }));
-        return columns.toString();
+        StringJoiner shared = new StringJoiner(", ");
+        StringJoiner arrays = new StringJoiner(", ");
+        for (int i = 0; i < types.size(); i++) {
+            String type =
+                    switch (types.get(i)) {
+                        case TEXT -> "text";
+                        case NUMBER -> "bigint";
+                        case DECIMAL -> "float8";
+                        case FLAG -> "boolean";
+                        case BYTES -> "bytea";
+                    };
+            shared.add("coalesce(?::%s, c%d) AS p%d".formatted(type, i, i));
+            arrays.add("unnest(?::%s[]) AS c%d".formatted(type, i));
+        }
+        return "SELECT %s FROM (SELECT %s) AS arrays".formatted(shared, arrays);
     }
 
-    /** As in {@link #forEach}, each row is looked up by itself. It is then changed where it was found. */
-    static String update(Layout<?, ?> table, List<Layout.Type> types, Statements.Churn churn) {
-        boolean hasEra = churn == Statements.Churn.HIGH;
-        return """
-                UPDATE %1$s SET %2$s FROM (%3$s) AS change (%4$s, %5$s),
-                    LATERAL (SELECT ctid AS place FROM %1$s WHERE %6$s OFFSET 0) AS found
-                WHERE %1$s.ctid = found.place""".formatted(
+    static String latest(Statements.Changes changes) {
+        return changes == Statements.Changes.OFTEN ? " ORDER BY era DESC LIMIT 1" : "";
+    }
+
+    /**
+     * As in {@link #forEach}, each row is looked up by itself. It is then changed where it was found. The test of a run leaves the
+     * planner no other way, and so saves that second step.
+     */
+    static String update(Layout<?, ?> table, Statements.Changes changes, List<Layout.Type> types, String where) {
+        String update = "UPDATE %s SET %s%s FROM (%s) AS wanted (%s)"
+                .formatted(
                         table.table(),
-                        Layout.names(table.changing(), "%1$s = change.%1$s", ", ") + (hasEra ? NEXT_ERA : ""),
+                        table.assignments("wanted.%1$s"),
+                        changes == Statements.Changes.OFTEN ? NEXT_ERA : "",
                         rows(types),
-                        Layout.names(table.changing(), "%s", ", "),
-                        Layout.names(table.key(), "%s", ", "),
-                        Layout.names(table.key(), "%1$s = change.%1$s", " AND ") + (hasEra ? LATEST_ERA : ""));
+                        Layout.names(table.changing(), "%s", ", "));
+        String test = withColumns(where, table.changing().size());
+        return changes == Statements.Changes.IN_RUNS
+                ? update + " WHERE " + test
+                : update
+                        + ", LATERAL (SELECT ctid AS place FROM %1$s WHERE %2$s OFFSET 0) AS found WHERE %1$s.ctid = found.place"
+                                .formatted(table.table(), test + latest(changes));
     }
 
-    /** Steps down the index from one row's latest {@linkplain Statements.Churn#HIGH era} to the next row's. */
+    /** Steps down the index from one row's latest {@linkplain Statements.Changes#OFTEN era} to the next row's. */
     static String underFirstKey(Statements<?, ?> table) {
         return """
             WITH RECURSIVE latest AS (
@@ -73,37 +92,80 @@ final class PostgresArrays {
 
     /** The OFFSET keeps the planner from making a join of it, so that it stays one look-up for each row. */
     static String forEach(String query, List<Layout.Type> types) {
-        return FOR_EACH.computeIfAbsent(query, absent -> {
-            String[] parts = query.split("\\?", -1);
-            StringBuilder lookUp = new StringBuilder(parts[0]);
-            StringJoiner names = new StringJoiner(", ");
-            for (int i = 1; i < parts.length; i++) {
-                lookUp.append("wanted.p").append(i).append(parts[i]);
-                names.add("p" + i);
-            }
-            return "SELECT found.* FROM (%s) AS wanted (%s), LATERAL (%s OFFSET 0) AS found"
-                    .formatted(rows(types), names, lookUp);
-        });
+        return FOR_EACH.computeIfAbsent(
+                query,
+                absent -> "SELECT found.* FROM (%s) AS wanted, LATERAL (%s OFFSET 0) AS found"
+                        .formatted(rows(types), withColumns(query, 0)));
     }
 
+    /** The parameters of {@link #rows}. The last column is always an array, which gives their number. */
     static @Nullable Object[] of(List<Layout.Type> types, List<@Nullable Object[]> rows) {
-        @Nullable Object[] arrays = new Object[types.size()];
-        for (int column = 0; column < arrays.length; column++) {
-            @Nullable
-            Object[] array =
-                    switch (types.get(column)) {
-                        case TEXT -> new String[rows.size()];
-                        case NUMBER -> new Long[rows.size()];
-                        case DECIMAL -> new Double[rows.size()];
-                        case FLAG -> new Boolean[rows.size()];
-                        case BYTES -> new byte[rows.size()][];
-                    };
-            for (int row = 0; row < array.length; row++) {
-                Object value = Session.storable(rows.get(row)[column]);
-                array[row] = value instanceof Integer small ? (Object) small.longValue() : value;
-            }
-            arrays[column] = array;
+        int columns = types.size();
+        @Nullable Object[] parameters = new Object[2 * columns];
+        for (int column = 0; column < columns; column++) {
+            boolean shared = column < columns - 1 && isShared(rows, column);
+            Layout.Type type = types.get(column);
+            Object value = shared ? bindable(rows.get(0)[column]) : null;
+            parameters[column] = value == null ? type : value;
+            parameters[columns + column] = array(type, shared ? List.of() : rows, column);
         }
-        return arrays;
+        return parameters;
+    }
+
+    /** A null needs its type, or the driver would prepare the statement again when it has a value. */
+    static void bind(PreparedStatement statement, int index, @Nullable Object parameter) throws SQLException {
+        if (parameter instanceof Layout.Type type) {
+            statement.setNull(
+                    index,
+                    switch (type) {
+                        case TEXT -> Types.VARCHAR;
+                        case NUMBER -> Types.BIGINT;
+                        case DECIMAL -> Types.DOUBLE;
+                        case FLAG -> Types.BOOLEAN;
+                        case BYTES -> Types.BINARY;
+                    });
+        } else {
+            statement.setObject(index, Session.storable(parameter));
+        }
+    }
+
+    /** Puts the columns of {@link #rows} for the parameters, from the one with this number on. */
+    private static String withColumns(String sql, int first) {
+        String[] parts = sql.split("\\?", -1);
+        StringBuilder filled = new StringBuilder(parts[0]);
+        for (int i = 1; i < parts.length; i++) {
+            filled.append("wanted.p").append(first + i - 1).append(parts[i]);
+        }
+        return filled.toString();
+    }
+
+    private static boolean isShared(List<@Nullable Object[]> rows, int column) {
+        Object first = rows.get(0)[column];
+        for (@Nullable Object[] row : rows) {
+            if (!Objects.equals(row[column], first)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static @Nullable Object[] array(Layout.Type type, List<@Nullable Object[]> rows, int column) {
+        @Nullable
+        Object[] array =
+                switch (type) {
+                    case TEXT -> new String[rows.size()];
+                    case NUMBER -> new Long[rows.size()];
+                    case DECIMAL -> new Double[rows.size()];
+                    case FLAG -> new Boolean[rows.size()];
+                    case BYTES -> new byte[rows.size()][];
+                };
+        for (int row = 0; row < array.length; row++) {
+            array[row] = bindable(rows.get(row)[column]);
+        }
+        return array;
+    }
+
+    private static @Nullable Object bindable(@Nullable Object value) {
+        return value instanceof Integer small ? (Object) small.longValue() : Session.storable(value);
     }
 }

@@ -140,8 +140,8 @@ final class PostgresSession extends Session {
     }
 
     @Override
-    String whereKey(Statements<?, ?> table) {
-        return table.whereLatest;
+    String latest(Statements<?, ?> table) {
+        return PostgresArrays.latest(table.changes);
     }
 
     @Override
@@ -279,7 +279,7 @@ final class PostgresSession extends Session {
     private void exchange() {
         try (PreparedStatement all = connection().prepareStatement(String.join(";\n", statements))) {
             for (int i = 0; i < parameters.size(); i++) {
-                all.setObject(i + 1, storable(parameters.get(i)));
+                PostgresArrays.bind(all, i + 1, parameters.get(i));
             }
             for (boolean hasRows = all.execute(); !answers.isEmpty(); hasRows = all.getMoreResults()) {
                 if (hasRows) {

@@ -31,6 +31,11 @@ abstract class Session {
         void run() throws SQLException;
     }
 
+    /** A value whose text is made only if it is bound. Of equal ones, mostly only one is. */
+    interface Encoded {
+        String text();
+    }
+
     private final Connection pooled;
 
     /** The driver's own connection: the pool's wrapper tracks every result set until the connection is given back. */
@@ -73,7 +78,7 @@ abstract class Session {
     /** @param onConflict what follows the rows in the statement */
     abstract void insertEach(Statements<?, ?> table, List<@Nullable Object[]> rows, String onConflict);
 
-    /** Each row is as {@link Layout#changes} gives it. */
+    /** Each row is as {@link Layout#changes} gives it, or a run of those. */
     abstract void updateEach(Statements<?, ?> table, List<@Nullable Object[]> rows);
 
     abstract void deleteEach(String table, String where, List<@Nullable Object[]> parameters);
@@ -89,9 +94,9 @@ abstract class Session {
     /** Null unless it is the writer. */
     abstract @Nullable RowCache cache();
 
-    /** The test that finds a table's row by its key. */
-    String whereKey(Statements<?, ?> table) {
-        return table.whereKey;
+    /** Follows the test of a table's key. */
+    String latest(Statements<?, ?> table) {
+        return "";
     }
 
     /** For a table with two columns in its key, the query of the rows that have a parameter in the first. */
@@ -183,6 +188,9 @@ abstract class Session {
     static @Nullable Object storable(@Nullable Object value) {
         if (value instanceof Instant time) {
             return time.toEpochMilli();
+        }
+        if (value instanceof Encoded encoded) {
+            return encoded.text();
         }
         return value instanceof Duration duration ? (Object) duration.toMillis() : value;
     }

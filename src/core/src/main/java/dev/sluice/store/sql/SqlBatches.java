@@ -49,7 +49,7 @@ final class SqlBatches extends CachedTable<Long, Batch> implements BatchTable {
                                     text("schedule", Batch::schedule),
                                     flag("all_succeeded", Batch::hasSucceeded))),
                     (seq, row) -> batch(row)),
-            Statements.Churn.HIGH,
+            Statements.Changes.OFTEN,
             "callback");
 
     SqlBatches(Session session) {

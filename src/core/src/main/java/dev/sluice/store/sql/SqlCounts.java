@@ -27,7 +27,7 @@ record SqlCounts(Session session) implements Table<String, Map<String, Counts>> 
                     List.of(),
                     Layout.counts(counts -> counts, List.of()),
                     (id, row) -> row.counts()),
-            Statements.Churn.HIGH);
+            Statements.Changes.OFTEN);
 
     @Override
     public Map<String, Map<String, Counts>> all() {

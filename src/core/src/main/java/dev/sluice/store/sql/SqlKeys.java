@@ -55,7 +55,7 @@ final class SqlKeys extends CachedTable<StoredKey.Id, StoredKey> implements KeyT
                             control(id, row.textOrNull()),
                             row.timeOrNull(),
                             row.number())),
-            Statements.Churn.HIGH);
+            Statements.Changes.OFTEN);
 
     private static final JavaType LINES = Json.MAPPER.getTypeFactory().constructCollectionType(List.class, Line.class);
 

@@ -56,7 +56,7 @@ final class SqlQueues extends CachedTable<String, StoredQueue> implements QueueT
                             number("key_capacity", limit(QueueLimits::keyCapacity)),
                             decimal("rate", limit(QueueLimits::rate))),
                     SqlQueues::queue),
-            Statements.Churn.HIGH);
+            Statements.Changes.OFTEN);
 
     SqlQueues(Session session) {
         super(session, SQL);

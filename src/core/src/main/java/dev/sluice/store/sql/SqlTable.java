@@ -46,7 +46,7 @@ class SqlTable<K, V> implements Table<K, V> {
     @Override
     public final Asked<Map<K, V>> find(Collection<K> keys) {
         List<@Nullable Object[]> asked = Session.each(keys, sql.layout::keyOf);
-        String find = sql.select + "WHERE " + session.whereKey(sql);
+        String find = sql.select + "WHERE " + sql.whereKey + session.latest(sql);
         Asked<List<Map.Entry<K, V>>> rows = sql.isSized
                 ? session.askSized(find, sql.layout::entry, asked)
                 : session.askEach(find, sql.layout::entry, asked);
@@ -65,15 +65,17 @@ class SqlTable<K, V> implements Table<K, V> {
             if (after == null) {
                 deleted.add(sql.layout.keyOf(change.key()));
             } else if (before != null && keepsFixedColumns(before, after)) {
-                updated.add(sql.layout.changes(change.key(), after));
+                updated.add(sql.layout.changes(change.key(), before, after));
             } else {
                 (before == null && use != Use.BLIND ? inserted : replaced).add(sql.layout.whole(change.key(), after));
             }
         }
-        session.deleteEach(sql.layout.table(), session.whereKey(sql), deleted);
+        boolean inRuns = sql.changes == Statements.Changes.IN_RUNS;
+        session.deleteEach(
+                sql.layout.table(), sql.whereChanged + session.latest(sql), inRuns ? Runs.of(deleted) : deleted);
         session.insertEach(sql, inserted, "");
         session.insertEach(sql, replaced, sql.orReplace);
-        session.updateEach(sql, updated);
+        session.updateEach(sql, inRuns ? Runs.of(updated) : updated);
     }
 
     boolean keepsFixedColumns(V before, V after) {

@@ -6,20 +6,22 @@ import java.util.stream.Stream;
 
 /** The statements of one table. */
 final class Statements<K, V> {
-    /**
-     * How often a row is updated. While a long transaction is open, PostgreSQL keeps every version of it. Both a look-up and
-     * the check of the primary key would visit them all.
-     */
-    enum Churn {
-        LOW,
+    /** How a table's rows change. */
+    enum Changes {
+        SELDOM,
+        /** Its key is a job's sequence number, and it is updated and deleted in {@link Runs}. */
+        IN_RUNS,
         /**
-         * So on PostgreSQL the key ends in an era, which rises now and then as the row is updated. A look-up takes the
-         * latest era first, and the check meets only that era's versions. It is the row's lock that keeps its key unique.
+         * The same row changes in commit after commit. While a long transaction is open PostgreSQL keeps every version of it,
+         * and both a look-up and the check of the primary key would visit them all. So there the key ends in an era, which rises
+         * now and then. A look-up takes the latest era first, and the check meets only that era's versions. It is the row's lock
+         * that keeps its key unique.
          */
-        HIGH
+        OFTEN
     }
 
     final Layout<K, V> layout;
+    final Changes changes;
     final List<Layout.Type> types;
 
     /** What a select lists. */
@@ -30,8 +32,9 @@ final class Statements<K, V> {
 
     final boolean isSized;
     final String whereKey;
-    /** As {@link #whereKey}, for PostgreSQL. */
-    final String whereLatest;
+
+    /** As {@link #whereKey}, or the test of a run. */
+    final String whereChanged;
 
     /** The table and its columns, as an insert names them. */
     final String into;
@@ -47,14 +50,14 @@ final class Statements<K, V> {
     final String orReplace;
 
     Statements(Layout<K, V> layout) {
-        this(layout, Churn.LOW);
+        this(layout, Changes.SELDOM);
     }
 
     /** @param longColumns if there are any, a select begins with their size, for a {@link ReadBound} */
-    Statements(Layout<K, V> layout, Churn churn, String... longColumns) {
+    Statements(Layout<K, V> layout, Changes changes, String... longColumns) {
         this.layout = layout;
+        this.changes = changes;
         String columns = Layout.names(layout.columns(), "%s", ", ");
-
         List<Layout.Column<V>> values = Stream.concat(layout.fixed().stream(), layout.changing().stream())
                 .toList();
         types = layout.columns().stream().map(Layout.Column::type).toList();
@@ -65,15 +68,17 @@ final class Statements<K, V> {
         selected = (isSized ? size : "") + columns;
         select = "SELECT " + selected + " FROM " + layout.table() + " ";
         whereKey = Layout.names(layout.key(), "%s = ?", " AND ");
-        whereLatest = whereKey + (churn == Churn.HIGH ? PostgresArrays.LATEST_ERA : "");
+        boolean inRuns = changes == Changes.IN_RUNS;
+        whereChanged = inRuns ? layout.key().get(0).name() + " BETWEEN ? AND ?" : whereKey;
         into = "INTO " + layout.table() + " (" + columns + ") ";
-        update = "UPDATE " + layout.table() + " SET " + Layout.names(layout.changing(), "%s = ?", ", ") + " WHERE "
-                + whereKey;
-        changeTypes = Stream.concat(layout.changing().stream(), layout.key().stream())
+        // A failure ends the whole transaction, so OR FAIL spares SQLite the journal to undo one statement with.
+        update = "UPDATE OR FAIL " + layout.table() + " SET " + layout.assignments("?") + " WHERE " + whereChanged;
+        changeTypes = Stream.of(layout.changing(), layout.key(), inRuns ? layout.key() : List.<Layout.Column<K>>of())
+                .<Layout.Column<?>>flatMap(List::stream)
                 .map(Layout.Column::type)
                 .toList();
         insertArrays = "INSERT " + into + PostgresArrays.rows(types);
-        updateArrays = PostgresArrays.update(layout, changeTypes, churn);
+        updateArrays = PostgresArrays.update(layout, changes, changeTypes, whereChanged);
         orReplace = " ON CONFLICT (" + Layout.names(layout.key(), "%s", ", ") + ") DO UPDATE SET "
                 + Layout.names(values, "%1$s = excluded.%1$s", ", ");
     }

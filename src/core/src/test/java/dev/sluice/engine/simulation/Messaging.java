@@ -122,7 +122,7 @@ final class Messaging {
                 visibility,
                 wait,
                 most);
-        var poll = new Poll(request, false, Allowance.ANY);
+        var poll = new Poll(request, Poll.Leases.FIXED, Allowance.ANY);
         receives.add(new Receive(queue, poll));
         calls.poll(replica, poll, messages -> messages.forEach(this::received));
     }

@@ -23,8 +23,25 @@ class Database:
         return subprocess.run(probe).returncode == 0
 
     def execute(self, sql: str) -> None:
+        run(self._psql(sql), timeout=60)
+
+    def configure(self, **settings: object) -> None:
+        changes = [f"ALTER SYSTEM SET {name} = {value}" for name, value in settings.items()]
+        run(self._psql(*changes, "SELECT pg_reload_conf()"), timeout=60)
+
+    @contextmanager
+    def holding_a_snapshot(self, folder: Path) -> Iterator[None]:
+        """As a report or a dump does. It keeps the server from removing any row that dies meanwhile."""
+        steps = "BEGIN ISOLATION LEVEL REPEATABLE READ", "SELECT 'holding'", "SELECT pg_sleep(86400)"
+        with Process(self._psql(*steps), folder, stop=signal.SIGINT) as holder:
+            holder.await_ready(lambda: "holding" in holder.log.read_text())
+            yield
+            if holder.has_ended():
+                raise Failure(f"the long transaction ended early:\n{holder.log.read_text()}")
+
+    def _psql(self, *statements: str) -> list[object]:
         url = f"postgres://bench@127.0.0.1:{self.port}/postgres"
-        run([_postgres_programs() / "psql", "--no-psqlrc", url, "-c", sql], timeout=60)
+        return [_postgres_programs() / "psql", "--no-psqlrc", url, *(f"--command={sql}" for sql in statements)]
 
 
 @contextmanager

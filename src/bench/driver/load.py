@@ -71,12 +71,16 @@ def jobs_a_second(bench: Bench, to: Contender, target: Nginx, seconds: int = 0, 
 
 
 def jobs_a_second_together(
-    bench: Bench, loads: Sequence[tuple[Contender, Sequence[Job]]], target: Nginx, seconds: int = 0
+    bench: Bench,
+    loads: Sequence[tuple[Contender, Sequence[Job]]],
+    target: Nginx,
+    seconds: int = 0,
+    connections: int = CONNECTIONS,
 ) -> float:
     """From the first submit to the last delivery. Every submit must be accepted, and every job arrive."""
     target.forget()
     with ThreadPoolExecutor() as threads:
-        answers = list(threads.map(lambda load: submit(bench, *load, seconds or bench.seconds), loads))
+        answers = list(threads.map(lambda load: submit(bench, *load, seconds or bench.seconds, connections), loads))
     accepted = {job for some in answers for job in some.all_accepted()}
     return len(accepted) / (max(target.await_arrivals(accepted).values()) - min(some.began for some in answers))
 

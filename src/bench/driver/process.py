@@ -131,9 +131,11 @@ class Process:
         return len(os.listdir(f"/proc/{self._process.pid}/fd"))
 
     def cpu_seconds(self) -> float:
-        after_name = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
-        user, system = after_name[11:13]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+        return _cpu_seconds(self._process.pid)
+
+    def family_cpu_seconds(self) -> float:
+        """With its children, ended or not."""
+        return self._with_children(_cpu_seconds)
 
     def resident_mb(self) -> float:
         return _field(self._process.pid, "status", "VmRSS") / 1024
@@ -143,12 +145,21 @@ class Process:
 
     def proportional_mb(self) -> float:
         """With its children, and each shared page counted once: PostgreSQL's processes share their buffers."""
+        return self._with_children(lambda pid: _field(pid, "smaps_rollup", "Pss")) / 1024
+
+    def _with_children(self, figure: Callable[[int], float]) -> float:
         pid = self._process.pid
-        total = _field(pid, "smaps_rollup", "Pss")
+        total = figure(pid)
         for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
             with suppress(OSError):  # It may have ended since.
-                total += _field(int(child), "smaps_rollup", "Pss")
-        return total / 1024
+                total += figure(int(child))
+        return total
+
+
+def _cpu_seconds(pid: int) -> float:
+    """With that of the children that have ended."""
+    after_name = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return sum(map(int, after_name[11:15])) / os.sysconf("SC_CLK_TCK")
 
 
 def _field(pid: int, file: str, name: str) -> int:

@@ -32,7 +32,7 @@ RATIOS = [
         (figure, f"{form}-{store}", f"released-{store}", least, most)
         for form in ("native", "jar")
         for store in ("sqlite", "postgres")
-        for figure, least, most in (("throughput", 0.95, None), ("pickup_p50", None, 1), ("loaded_memory", None, 1))
+        for figure, least, most in (("throughput", 1.15, None), ("pickup_p50", None, 1), ("loaded_memory", None, 1))
     ),
 ]
 

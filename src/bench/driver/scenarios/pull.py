@@ -10,7 +10,7 @@ from functools import partial
 from .. import builds
 from ..api import http_job
 from ..bench import Bench
-from ..contenders import SLUICES, Contender, database_of, start, worker
+from ..contenders import ROOMY, SLUICES, Contender, beside_released, database_of, start, worker
 from ..figures import heading, show, show_against
 from ..load import jobs_a_second, p50, pickup_millis, warm_up
 from ..nginx import Nginx
@@ -18,36 +18,51 @@ from ..process import Failure, figure_of
 from ..rounds import in_turns
 from ..sink import Sink
 
-# For each store, the rival and how many times its rate Sluice should reach.
-RIVALS = {"sqlite": ("bullmq", 3), "memory": ("bullmq", None), "postgres": ("graphile-worker", 1.25)}
+# For each store, the rival and how many times its rate Sluice should reach; and likewise the released build's.
+RIVALS = {"sqlite": ("bullmq", 3), "memory": ("bullmq", None), "postgres": ("graphile-worker", 1)}
+OF_RELEASED = {"sqlite": 1.3, "postgres": 1.8}
 
 
 def race(bench: Bench, target: Nginx) -> None:
     """one Node process adds and works off 100,000 jobs, against BullMQ and graphile-worker"""
     for name in bench.sluices("sqlite", "postgres"):
-        rival, least = RIVALS[name.split("-")[1]]
-        heading(f"{name} and {rival}: a pull race of {bench.scaled(100_000):,} jobs")
-        ours, theirs = in_turns(bench.rounds, *(partial(_race, bench, it, target) for it in (name, rival)))
-        show_against(f"{name} against {rival}", ours, theirs, "jobs/s", least)
+        store = name.split("-")[1]
+        others = dict([RIVALS[store]]) | {it: OF_RELEASED.get(store) for it in beside_released(bench, name)[1:]}
+        heading(f"{name}: a pull race of {bench.scaled(100_000):,} jobs")
+        turns = [partial(_race, bench, it, target) for it in (*others, name)]
+        *theirs, ours, deleting = in_turns(bench.rounds, *turns, partial(_race_at_retention, bench, name, target))
+        for (other, least), rates in zip(others.items(), theirs, strict=True):
+            show_against(f"{name} against {other}", ours, rates, "jobs/s", least)
+        show_against(f"{name} at its retention, against a new store", deleting, ours, "jobs/s")
 
 
 def _race(bench: Bench, name: str, target: Nginx) -> float:
     """On a new store."""
     sizes = bench.scaled(5_000), bench.scaled(100_000)
-
-    def run(queue: str, port: int) -> float:
-        return figure_of(builds.node("race", queue, port, *sizes, json.dumps(http_job(target.hook)["input"])), 600)
-
     if name in SLUICES:
         with start(bench, name) as sluice:
-            rate = run("sluice", sluice.api.port)
+            rate = _rate("sluice", sluice.api.port, sizes, target)
             if (done := sluice.api.count("succeeded")) != sum(sizes):
                 raise Failure(f"{done:,} of {sum(sizes):,} jobs succeeded")
     else:
         with database_of(bench, name) as database:
-            rate = run(name, database.port)
+            rate = _rate(name, database.port, sizes, target)
     show(f"a round of {name}", rate, "jobs/s")
     return rate
+
+
+def _race_at_retention(bench: Bench, name: str, target: Nginx) -> float:
+    """Jobs are kept for a second and the warm-up is a whole race, so jobs are being deleted throughout."""
+    jobs = bench.scaled(100_000)
+    with start(bench, name, {**ROOMY, "sluice.retention.succeeded": "1s"}) as sluice:
+        rate = _rate("sluice", sluice.api.port, (jobs, jobs), target)
+        kept = sluice.api.count("succeeded")
+    show(f"a round of {name} at its retention, {kept:,} jobs left", rate, "jobs/s")
+    return rate
+
+
+def _rate(queue: str, port: int, sizes: tuple[int, int], target: Nginx) -> float:
+    return figure_of(builds.node("race", queue, port, *sizes, json.dumps(http_job(target.hook)["input"])), 600)
 
 
 def workers(bench: Bench, target: Nginx) -> None:

@@ -54,6 +54,9 @@ def link(bench: Bench, target: Nginx) -> None:
         show("one client's submit, p50", millis, "ms")
         show("    in round trips", millis / trip, most=6)
 
+        # What is left over is Sluice's own work.
+        show("a claim that brings an outcome, in round trips", int(_claim_millis(bench, first) / trip), most=2)
+
         plain, keyed = in_turns(bench.rounds, *(partial(_submits, bench, first, job, it) for it in (False, True)))
         show_against(f"{CONNECTIONS} clients with an Idempotency-Key, against without", keyed, plain, "a s", least=0.7)
 
@@ -67,6 +70,21 @@ def link(bench: Bench, target: Nginx) -> None:
 
         one, two = in_turns(bench.rounds, partial(jobs_a_second, bench, first, target, jobs=left), two_replicas)
         show_against("two replicas on separate queues, against one", two, one, "jobs/s", least=1.6)
+
+
+def _claim_millis(bench: Bench, sluice: Contender) -> float:
+    """Each settles the job before, and takes the next from a backlog."""
+    jobs = bench.scaled(50)
+    sluice.api.send("PUT", "/v1/types/work", {})
+    sluice.api.fill({"type": "work"}, jobs)
+    claimed: list[Job] = []
+    millis = []
+    for _ in range(jobs + 1):
+        outcomes = [{"claim": item["claim"], "outcome": "succeeded"} for item in claimed]
+        began = time.perf_counter()
+        claimed = sluice.api.post("/v1/claims", {"worker": "bench", "types": ["work"], "settle": outcomes})["items"]
+        millis.append(1000 * (time.perf_counter() - began))
+    return p50(millis)
 
 
 def _submits(bench: Bench, sluice: Contender, job: Job, idempotent: bool) -> float:

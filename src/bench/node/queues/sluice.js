@@ -8,6 +8,7 @@ export async function open(port, handle) {
   const worker = new Worker(url, { concurrency: AT_ONCE }).job("work", (job) => handle(job.id, job.input));
   worker.run();
   return {
+    client,
     addAll: (inputs) => client.batch(inputs.map((input) => ({ type: "work", input }))),
     close: () => worker.stop(),
   };

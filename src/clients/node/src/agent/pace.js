@@ -1,14 +1,17 @@
 /** A claim ahead asks for as many jobs as have lately ended in this time. */
-const CLAIM_MS = 20;
+const CLAIM_MS = 25;
 const WINDOW_MS = 50;
+/** A worker that has run fewer jobs has shown too little of them. */
+const FIRST_JOBS = 1000;
 /** One is at Sluice, one on its way and one being worked off, so that neither side waits. */
 export const CLAIMS_AHEAD = 3;
-/** They stay within the half of a default queue's concurrency that Sluice gives out ahead. */
-const MOST_JOBS = 160;
+/** They stay within the three quarters of a default queue's concurrency that Sluice gives out ahead. */
+const MOST_JOBS = 240;
 
 /** Says how far to claim ahead. That pays while jobs are so short that the commits of their claims hold the worker up. */
 export class Pace {
   #least;
+  #total = 0;
   #ended = 0;
   #since = performance.now();
   #jobs = 0;
@@ -22,7 +25,7 @@ export class Pace {
 
   /** The size of the next claim ahead, or 0. */
   get jobs() {
-    return this.offered && this.#jobs > this.#least ? this.#jobs : 0;
+    return this.offered && this.#total >= FIRST_JOBS && this.#jobs > this.#least ? this.#jobs : 0;
   }
 
   /**
@@ -31,6 +34,7 @@ export class Pace {
    * @param {number} ended
    */
   count(ended) {
+    this.#total += ended;
     this.#ended += ended;
     const now = performance.now();
     if (now - this.#since < WINDOW_MS) return;

@@ -2,10 +2,12 @@ package dev.sluice.blackbox;
 
 import static dev.sluice.blackbox.harness.Json.batch;
 import static dev.sluice.blackbox.harness.Json.job;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.blackbox.harness.Background;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Json;
@@ -22,24 +24,18 @@ import org.junit.jupiter.api.Test;
 class NodeRoundsIT {
     private static final int JOBS = 500;
 
+    private final Client service = Shared.service(Store.SQLITE);
+    private final String queue = service.newQueue(Map.of());
+
     @Test
     void outcomesRideOnClaimsThatEachAskForHalfTheRoom() {
-        Client service = Shared.service(Store.SQLITE);
-        String queue = service.newQueue(Map.of());
+
         service.put("/v1/types/echo", "{}");
         service.post("/v1/batches", batch(nCopies(JOBS, job("echo", "null").put("queue", queue))))
                 .expect(202);
 
-        try (Target proxy = new Target()) {
-            for (String path : List.of("/v1/claims", "/v1/claims/settle", "/v1/claims/heartbeat")) {
-                proxy.on(path, call -> {
-                    var unused = service.sendAsync("POST", path, call.bytes())
-                            .thenAccept(reply -> call.reply(reply.status(), reply.body()));
-                });
-            }
-            var command = new ArrayList<>(Language.NODE.program("worker"));
-            command.addAll(List.of(proxy.url(""), queue, "busy", "100", "30", "600"));
-            try (Background worker = new Background(command, Map.of())) {
+        try (Target proxy = proxy()) {
+            try (Background worker = worker(proxy, 100)) {
                 service.awaitCount(queue, "succeeded", JOBS);
 
                 assertThat(worker.output()).isEmpty();
@@ -52,5 +48,63 @@ class NodeRoundsIT {
                                 <= 50);
             }
         }
+    }
+
+    @Test
+    void shortJobsAreClaimedAheadAndComeBackUntouchedWhenLongOnesTakeThePlaces() {
+        service.put("/v1/types/echo", "{}");
+        service.put("/v1/types/sleep", "{}");
+        var jobs = new ArrayList<>(nCopies(2000, job("echo", "null").put("queue", queue)));
+        jobs.addAll(nCopies(100, job("sleep", "null").put("queue", queue).put("priority", -1)));
+
+        try (Target proxy = proxy();
+                Background worker = worker(proxy, 32)) {
+            // A worker that is held up just then does not claim ahead, so it may take more than one try.
+            eventually().pollInSameThread().until(() -> {
+                service.post("/v1/jobs/cancel?queue=" + queue).expect(200);
+                long before = worker.output()
+                        .lines()
+                        .filter(line -> line.startsWith("started"))
+                        .count();
+                String batch =
+                        service.post("/v1/batches", batch(jobs)).expect(202).id();
+                eventually().until(() -> {
+                    JsonNode counts = service.get("/v1/batches/" + batch).json().path("counts");
+                    return counts.path("succeeded").asInt() == 2000
+                            && counts.path("running").asInt() == 32;
+                });
+
+                eventually()
+                        .untilAsserted(
+                                () -> assertThat(worker.output().lines().filter(line -> line.startsWith("started")))
+                                        .hasSize((int) before + 32));
+                assertThat(service.list("/v1/jobs?state=queued&queue=" + queue))
+                        .hasSize(68)
+                        .allSatisfy(job -> assertThat(
+                                        service.get("/v1/jobs/" + job.path("id").asText())
+                                                .json()
+                                                .path("attempts"))
+                                .isEmpty());
+                return proxy.calls("/v1/claims").stream()
+                        .anyMatch(call -> new String(call.bytes(), UTF_8).contains("returned"));
+            });
+        }
+    }
+
+    private Target proxy() {
+        Target proxy = new Target();
+        for (String path : List.of("/v1/claims", "/v1/claims/settle", "/v1/claims/heartbeat")) {
+            proxy.on(path, call -> {
+                var unused = service.sendAsync("POST", path, call.bytes())
+                        .thenAccept(reply -> call.reply(reply.status(), reply.body()));
+            });
+        }
+        return proxy;
+    }
+
+    private Background worker(Target proxy, int concurrency) {
+        var command = new ArrayList<>(Language.NODE.program("worker"));
+        command.addAll(List.of(proxy.url(""), queue, "busy", Integer.toString(concurrency), "30", "600"));
+        return new Background(command, Map.of());
     }
 }

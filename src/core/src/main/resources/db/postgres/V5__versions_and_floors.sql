@@ -42,6 +42,9 @@ CREATE INDEX jobs_by_state ON jobs (state, queue, type, seq) WHERE state <> 'run
 CREATE INDEX jobs_by_wake ON jobs (wake_at, seq) WHERE wake_at IS NOT NULL AND state <> 'running';
 CREATE INDEX jobs_running ON jobs (wake_at, owner) WHERE state = 'running';
 
+-- Each job gets three entries before a vacuum. Pages that have room for them need not be cleaned or split.
+ALTER INDEX jobs_pkey SET (fillfactor = 28);
+
 -- An index over the jobs' batches, with a row for each run of consecutive jobs.
 CREATE TABLE members (
     batch     TEXT COLLATE "C" NOT NULL,

@@ -26,9 +26,11 @@ public record Attempt(
 
     /** About what a list of attempts takes in an answer. */
     public static long bytes(List<Attempt> attempts) {
-        return attempts.stream()
-                .mapToLong(attempt -> BYTES_BESIDE_ERROR + (attempt.error == null ? 0 : attempt.error.length()))
-                .sum();
+        long bytes = 0;
+        for (Attempt attempt : attempts) {
+            bytes += BYTES_BESIDE_ERROR + (attempt.error == null ? 0 : attempt.error.length());
+        }
+        return bytes;
     }
 
     Attempt ended(Instant now, @Nullable String why, ClaimStatus status) {

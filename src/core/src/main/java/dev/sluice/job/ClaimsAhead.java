@@ -28,8 +28,8 @@ public final class ClaimsAhead {
                 && spec.options().unique() == null;
     }
 
-    /** Jobs that wait in one worker must leave places for the others, so they get only the first half. */
+    /** Jobs that wait in one worker must leave places for the others, so they get none of the last quarter. */
     public static boolean leavesPlaces(long free, int concurrency) {
-        return 2 * (free - 1) >= concurrency;
+        return 4 * (free - 1) >= concurrency;
     }
 }

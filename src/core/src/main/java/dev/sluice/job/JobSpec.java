@@ -30,6 +30,9 @@ public record JobSpec(
     /** About the size of those of its parts that can be long. */
     public int textBytes() {
         int length = Callback.length(callback) + Long.BYTES * options.next().size();
+        if (options.labels().isEmpty()) {
+            return length;
+        }
         for (Map.Entry<String, String> label : options.labels().entrySet()) {
             length += label.getKey().length() + label.getValue().length();
         }

@@ -18,8 +18,13 @@ public interface Table<K, V> {
      *
      * @param before null if there was no row, or it was not read
      * @param after null to delete it
+     * @param isNew whether there is known to be no row, although it was not read
      */
-    record Change<K, V>(K key, @Nullable V before, @Nullable V after) {}
+    record Change<K, V>(K key, @Nullable V before, @Nullable V after, boolean isNew) {
+        public Change(K key, @Nullable V before, @Nullable V after) {
+            this(key, before, after, false);
+        }
+    }
 
     /**
      * Asks for rows.  Unknown keys are left out.

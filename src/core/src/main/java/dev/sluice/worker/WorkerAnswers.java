@@ -80,7 +80,11 @@ public final class WorkerAnswers {
         }
     }
 
-    /** @param ahead whether all its jobs could have been claimed ahead, so that the next ones may be worth claiming so */
+    /**
+     * The answer to a claim.
+     *
+     * @param ahead whether all its jobs could have been claimed ahead, so that the next ones may be worth claiming so
+     */
     public record Round(
             List<ClaimedJob> items,
             List<Settled> settled,

@@ -10,12 +10,16 @@ import dev.sluice.engine.command.Heartbeat;
 import dev.sluice.engine.command.IdempotencyKey;
 import dev.sluice.engine.command.Settle;
 import dev.sluice.engine.command.Submit;
+import dev.sluice.engine.command.SubmitBatch;
 import dev.sluice.job.Claim;
+import dev.sluice.job.NewBatch;
+import dev.sluice.job.NewJob;
 import dev.sluice.job.QueueScope;
 import dev.sluice.store.OpenStore;
 import dev.sluice.testkit.Postgres;
 import dev.sluice.worker.Poll;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +41,35 @@ class RoundTripsTest extends OnAnEngine {
             assertThat(one)
                     .allSatisfy((commit, trips) -> assertThat(trips).as(commit).isBetween(1, 6));
         }
+    }
+
+    @Test
+    void commitThatSettlesAndClaimsFromABacklogTakesTwo() {
+        start(OpenStore.postgres(Postgres.newDatabase() + "&socketFactory=" + CountingSockets.class.getName()), 0);
+        replica.run(new DeclareTypes(List.of("resize"), null));
+        List<NewJob> backlog = IntStream.range(0, 200)
+                .mapToObj(i -> Draft.job("job " + i).type("resize").build())
+                .toList();
+        replica.run(new SubmitBatch(new NewBatch(backlog, null), null));
+
+        List<Integer> trips = new ArrayList<>();
+        List<Settle> outcomes = List.of();
+        for (int round = 0; round < 15; round++) {
+            Poll poll = poll(10);
+            trips.add(commit(outcomes, poll));
+            outcomes = poll.answer().getNow(List.of()).stream()
+                    .map(claimed -> new Settle(claimed.job().claim(), DONE, null, List.of()))
+                    .toList();
+            assertThat(outcomes).hasSize(10);
+        }
+
+        // By then the driver has prepared its statements.
+        assertThat(trips.subList(8, 15)).containsOnly(2);
+    }
+
+    private static Poll poll(int most) {
+        return new Poll(new Poll.Request(
+                "worker", List.of("resize"), QueueScope.ALL, most, Duration.ofSeconds(9), Duration.ZERO, 1));
     }
 
     private Map<String, Integer> roundTrips(int round, int commands) {
@@ -71,8 +104,7 @@ class RoundTripsTest extends OnAnEngine {
                                         Draft.job(name).key(name).type("resize").submit())
                                 .toList(),
                         null));
-        var poll = new Poll(new Poll.Request(
-                "worker", List.of("resize"), QueueScope.ALL, commands, Duration.ofSeconds(9), Duration.ZERO, 1));
+        Poll poll = poll(commands);
         trips.put("claim", commit(List.<FindWork>of(), poll));
         List<Claim> claims = poll.answer().getNow(List.of()).stream()
                 .map(claimed -> claimed.job().claim())

@@ -29,7 +29,7 @@ final class Allocation {
         spareBytes = claimant.spareBytes();
     }
 
-    /** Whether a job may be planned for it. */
+    /** Whether it may get a job. After a no it has no room. */
     boolean accepts(boolean mayWait) {
         if (!mayWait && claimant.claimsAhead()) {
             stopped = true;
@@ -56,9 +56,9 @@ final class Allocation {
     }
 
     /** Sets room aside for a job that was planned for it, unless that has run out. */
-    boolean take(Job job, long bytes, boolean mayWait) {
+    boolean take(Job job, long bytes) {
         boolean alone = claimant.takesAlone(job);
-        if (spareBytes <= 0 || !accepts(mayWait) || (alone && reserved > 0) || !claimant.reserve(bytes)) {
+        if (spareBytes <= 0 || (alone && reserved > 0) || !claimant.reserve(bytes)) {
             spareBytes = 0;
             return false;
         }

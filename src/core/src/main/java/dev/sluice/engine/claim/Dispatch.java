@@ -154,7 +154,11 @@ public final class Dispatch {
                 continue;
             }
             boolean mayWait = pick.mayWait() && ClaimsAhead.suits(job);
-            if (pick.allocation().take(job, bytes(job), mayWait)) {
+            if (!pick.allocation().accepts(mayWait)) {
+                // The later picks would overtake this job. The next commit plans them again.
+                break;
+            }
+            if (pick.allocation().take(job, bytes(job))) {
                 spareBytes -= bytes(job);
                 taken.add(new Taken(line.remove(), pick.allocation(), mayWait));
                 if (!pick.line().key().rules().isOrdered()) {

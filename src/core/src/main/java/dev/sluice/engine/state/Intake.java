@@ -206,7 +206,7 @@ public final class Intake {
                 after == null ? null : Upstream.of(after.when(), after.names().size());
         Job job = commit.moves.names.inTurn(
                 Job.accepted(id, spec, batch, request.due().from(commit.now()), upstream, commit.now()));
-        commit.rows.payloads.put(job.seq(), request.payload());
+        commit.rows.payloads.add(job.seq(), request.payload());
         commit.grew(request.bytes());
         commit.moves.add(job);
         return job;

@@ -66,8 +66,12 @@ public final class Moves {
         // What an earlier attempt left goes; a first attempt has nothing to remove.
         boolean replaces = ranToItsEnd && running.claim().attempt() > 1;
 
-        if (outcome.result() != null || replaces || running.isDeferred()) {
-            keepResult(running, outcome.result());
+        RawJson result = outcome.result();
+        if (result != null && running.claim().attempt() == 1 && !running.isDeferred()) {
+            commit.rows.results.add(running.seq(), result);
+            commit.grew(result.bytes().length);
+        } else if (result != null || replaces || running.isDeferred()) {
+            keepResult(running, result);
         }
         RawJson stack = outcome instanceof Outcome.Failed failed ? failed.stack() : null;
         if (stack != null || replaces) {

@@ -31,7 +31,10 @@ public final class QueueState {
 
     private @Nullable StoredQueue row;
     private QueueSettings settings;
-    private Counts counts;
+
+    /** The sum of {@link #byType}, once it is asked for. */
+    private @Nullable Counts counts;
+
     private boolean countsChanged;
     private boolean keysChanged;
     private TurnFloors floors;
@@ -42,7 +45,6 @@ public final class QueueState {
         this.byType = new HashMap<>(byType);
         row = StoredQueue.orDefault(name, stored);
         settings = requireNonNullElse(row, StoredQueue.DEFAULT).settings(commit.environment.defaults());
-        counts = Counts.sum(byType.values());
         floors = row == null ? TurnFloors.NONE : row.floors();
     }
 
@@ -67,6 +69,9 @@ public final class QueueState {
     }
 
     public Counts counts() {
+        if (counts == null) {
+            counts = Counts.sum(byType.values());
+        }
         return counts;
     }
 
@@ -85,7 +90,7 @@ public final class QueueState {
     }
 
     public Gate gate() {
-        return Gate.ofQueue(settings, counts.running(), row == null ? 0 : row.nextStartNanos(), commit.now());
+        return Gate.ofQueue(settings, counts().running(), row == null ? 0 : row.nextStartNanos(), commit.now());
     }
 
     public KeyState key(String key) {
@@ -204,7 +209,7 @@ public final class QueueState {
     private void count(Job job, int delta) {
         String type = job.spec().type();
         byType.put(type, byType.getOrDefault(type, Counts.NONE).plus(job.state(), delta));
-        counts = counts.plus(job.state(), delta);
+        counts = null;
         if (!job.state().isFinal()) {
             key(job.spec().keyOrNone()).count(job, delta);
         }

@@ -28,6 +28,7 @@ public final class Rows<K, V> {
         V current;
 
         boolean changed;
+        boolean isNew;
 
         Slot(@Nullable V stored) {
             this.stored = stored;
@@ -92,6 +93,12 @@ public final class Rows<K, V> {
         all.countChange();
     }
 
+    /** As {@link #put}, for a key that has no row. That spares the store a look. */
+    public void add(K key, V value) {
+        slots.computeIfAbsent(key, absent -> new Slot<>(null)).isNew = true;
+        put(key, value);
+    }
+
     /** The keys that have been read or written. */
     List<K> known() {
         return List.copyOf(slots.keySet());
@@ -119,7 +126,7 @@ public final class Rows<K, V> {
         for (K key : changed) {
             Slot<V> slot = requireNonNull(slots.get(key));
             if (slot.stored == null || !slot.stored.equals(slot.current)) {
-                changes.add(new Table.Change<>(key, slot.stored, slot.current));
+                changes.add(new Table.Change<>(key, slot.stored, slot.current, slot.isNew));
             }
             slot.stored = slot.current;
             slot.changed = false;

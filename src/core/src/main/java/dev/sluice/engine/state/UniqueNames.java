@@ -61,6 +61,9 @@ final class UniqueNames {
      * @param parent the job that spawns it, which is about to give its own name up
      */
     Optional<Job> standIn(NewJob job, @Nullable Job parent) {
+        if (job.spec().options().unique() == null) {
+            return Optional.empty();
+        }
         return unfinished(job.spec())
                 .filter(holder -> !isSame(holder, parent) && replacement(holder) == null)
                 .findFirst()
@@ -78,7 +81,10 @@ final class UniqueNames {
 
     /** A job that is new, or has a new input, as it may be stored. */
     Job inTurn(Job job) {
-        return unfinished(job.spec()).anyMatch(holder -> holder.state() == State.RUNNING) ? job.blocked() : job;
+        return job.spec().options().unique() != null
+                        && unfinished(job.spec()).anyMatch(holder -> holder.state() == State.RUNNING)
+                ? job.blocked()
+                : job;
     }
 
     /** Makes every other job of its name give way to it, but for a parent that is about to succeed. */
@@ -114,7 +120,9 @@ final class UniqueNames {
 
     /** Lets the job that was blocked behind one that has stopped running go on. */
     void release(Job stopped) {
-        List<Job> holders = unfinished(stopped.spec()).toList();
+        List<Job> holders = stopped.spec().options().unique() == null
+                ? List.of()
+                : unfinished(stopped.spec()).toList();
         if (holders.size() == 1 && holders.get(0).state() == State.BLOCKED) {
             commit.moves.change(holders.get(0), holders.get(0).unblocked(commit.now()));
         }

@@ -31,7 +31,8 @@ final class PostgresTransaction extends SqlTransaction {
     private Asked<List<Long>> expected = List::of;
     private int nextDraw = FIRST_DRAW;
     private boolean mayGuessTime = true;
-    private @Nullable Long micros;
+    private @Nullable Long guess;
+    private @Nullable Instant now;
 
     PostgresTransaction(Session session, Locks locks, LockVersions versions, PostgresClock clock) {
         super(session);
@@ -43,12 +44,11 @@ final class PostgresTransaction extends SqlTransaction {
 
     @Override
     public Instant now() {
-        if (micros == null) {
-            micros = mayGuessTime && versions.hasAssumed()
-                    ? clock.guess()
-                    : lockedAt.await().get(0);
+        if (now == null) {
+            guess = mayGuessTime && versions.hasAssumed() ? clock.guess() : null;
+            now = Instant.ofEpochMilli((guess != null ? guess : lockedAt.await().get(0)) / 1000);
         }
-        return Instant.ofEpochMilli(micros / 1000);
+        return now;
     }
 
     @Override
@@ -91,7 +91,7 @@ final class PostgresTransaction extends SqlTransaction {
         long told = lockedAt.await().get(0);
         clock.told(told, askedAt);
         mayGuessTime = false;
-        boolean holdsTrue = versions.check() && (micros == null || PostgresClock.wasRight(micros, told));
+        boolean holdsTrue = versions.check() && (guess == null || PostgresClock.wasRight(guess, told));
         if (!holdsTrue) {
             versions.distrust();
         }

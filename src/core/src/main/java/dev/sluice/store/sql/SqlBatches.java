@@ -77,24 +77,19 @@ final class SqlBatches extends CachedTable<Long, Batch> implements BatchTable {
 
     @Override
     public List<Finished> finishedBefore(boolean succeeded, Map<String, Instant> cutoffs, int each) {
-        return finished("finished_at < ? ORDER BY finished_at", succeeded, cutoffs, each);
+        return finished(succeeded).before(cutoffs, each);
     }
 
     @Override
     public List<Finished> finishedAfter(boolean succeeded, Map<String, Instant> cutoffs, int each) {
-        return finished("finished_at > ? ORDER BY finished_at DESC", succeeded, cutoffs, each);
+        return finished(succeeded).after(cutoffs, each);
     }
 
-    private List<Finished> finished(String range, boolean succeeded, Map<String, Instant> cutoffs, int each) {
-        String sql = "SELECT seq, queue, finished_at FROM batches WHERE queue = ? AND all_succeeded = ? AND " + range
-                + " LIMIT ?";
-        return session.askEach(
-                        sql,
-                        Row::finished,
-                        Session.each(
-                                cutoffs.entrySet(),
-                                cut -> Session.values(cut.getKey(), succeeded, cut.getValue(), each)))
-                .await();
+    private FinishScan finished(boolean succeeded) {
+        return new FinishScan(
+                session,
+                "SELECT seq, queue, finished_at FROM batches WHERE queue = ? AND all_succeeded = ?",
+                succeeded);
     }
 
     @Override

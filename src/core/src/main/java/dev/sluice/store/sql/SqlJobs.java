@@ -11,21 +11,15 @@ import dev.sluice.store.Finished;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.JobTable;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeSet;
-import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 final class SqlJobs extends CachedTable<Long, Job> implements JobTable {
-    private static final String FINISHED = """
-        SELECT seq, queue, finished_at FROM jobs %s
-        WHERE finished_at IS NOT NULL AND batch IS NULL AND queue = ? AND state = ? AND %s LIMIT ?""";
 
     private static final String AFTER_EVERY_REPLICA = "\uffff";
 
@@ -60,31 +54,18 @@ final class SqlJobs extends CachedTable<Long, Job> implements JobTable {
 
     @Override
     public List<Finished> finishedBefore(State state, Map<String, Instant> cutoffs, int most) {
-        List<ScanFloors.Scan> scans = session.floors().of("finished " + state.label(), cutoffs.keySet());
-        List<Finished> found = session.askEach(
-                        FINISHED.formatted(
-                                session.using("jobs_by_finish"),
-                                "finished_at >= ? AND finished_at < ? ORDER BY finished_at"),
-                        Row::finished,
-                        each(
-                                scans,
-                                scan -> values(
-                                        scan.queue(), state.label(), scan.floor(), cutoffs.get(scan.queue()), most)))
-                .await();
-        Map<String, Instant> first = new HashMap<>(cutoffs);
-        found.forEach(job -> first.merge(job.queue(), job.at(), BinaryOperator.minBy(Comparator.naturalOrder())));
-        scans.forEach(scan -> scan.found(first.get(scan.queue())));
-        return found;
+        return finished(state).before(cutoffs, most);
     }
 
     @Override
     public List<Finished> finishedAfter(State state, Map<String, Instant> cutoffs, int most) {
-        return session.askEach(
-                        FINISHED.formatted(
-                                session.using("jobs_by_finish"), "finished_at > ? ORDER BY finished_at DESC"),
-                        Row::finished,
-                        each(cutoffs.entrySet(), cut -> values(cut.getKey(), state.label(), cut.getValue(), most)))
-                .await();
+        return finished(state).after(cutoffs, most);
+    }
+
+    private FinishScan finished(State state) {
+        String sql = "SELECT seq, queue, finished_at FROM jobs " + session.using("jobs_by_finish")
+                + "WHERE finished_at IS NOT NULL AND batch IS NULL AND queue = ? AND state = ?";
+        return new FinishScan(session, sql, state.label());
     }
 
     /** It looks only between the names of the live replicas, and so steps over none of their jobs, running or done. */

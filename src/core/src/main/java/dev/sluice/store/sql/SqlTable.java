@@ -67,7 +67,8 @@ class SqlTable<K, V> implements Table<K, V> {
             } else if (before != null && keepsFixedColumns(before, after)) {
                 updated.add(sql.layout.changes(change.key(), before, after));
             } else {
-                (before == null && use != Use.BLIND ? inserted : replaced).add(sql.layout.whole(change.key(), after));
+                (before == null && (change.isNew() || use != Use.BLIND) ? inserted : replaced)
+                        .add(sql.layout.whole(change.key(), after));
             }
         }
         boolean inRuns = sql.changes == Statements.Changes.IN_RUNS;

@@ -90,7 +90,8 @@ final class Attempts {
             send(replica, dice.among(settles));
         } else if (!held.isEmpty()) {
             Job job = held.remove(dice.below(held.size()));
-            Outcome outcome = outcome(job);
+            Outcome outcome =
+                    job.lease() != null && job.lease().ahead() && dice.oneIn(2) ? new Outcome.Returned() : outcome(job);
             boolean spawns = outcome instanceof Outcome.Succeeded && dice.oneIn(3);
 
             settles.add(new Settle(job.claim(), outcome, null, spawns ? workload.spawn(job) : List.of()));

@@ -10,10 +10,12 @@ import dev.sluice.engine.command.DeleteQueue;
 import dev.sluice.engine.command.EditKey;
 import dev.sluice.engine.command.EditQueue;
 import dev.sluice.engine.command.JobAction;
+import dev.sluice.engine.command.Settle;
 import dev.sluice.engine.command.Sweep;
 import dev.sluice.job.Attempt;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
+import dev.sluice.job.Outcome;
 import dev.sluice.job.State;
 import java.time.Instant;
 import java.util.List;
@@ -42,13 +44,24 @@ record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> ask
 
     List<Job> started() {
         return after.where(job -> job.attempts().size()
-                > (was(job) == null ? 0 : was(job).attempts().size()));
+                > (was(job) == null || returned(job) ? 0 : was(job).attempts().size()));
+    }
+
+    /** Whether its worker has returned it unstarted, which leaves no attempt. */
+    boolean returned(Job job) {
+        Job was = was(job);
+        return was != null
+                && asked(Settle.class)
+                        .anyMatch(settle -> settle.outcome() instanceof Outcome.Returned && was.isHeld(settle.claim()))
+                && was.lease().ahead()
+                && (job.attempts().isEmpty()
+                        || job.attempts().get(0).secret() != was.claim().secret());
     }
 
     /** The attempt of a job that this commit has ended. */
     Optional<Attempt> ended(Job job) {
         Job was = was(job);
-        return was == null || was.state() != State.RUNNING
+        return was == null || was.state() != State.RUNNING || returned(job)
                 ? Optional.empty()
                 : Optional.of(job.attempts().get(was.attempts().size() - 1))
                         .filter(attempt -> attempt.endedAt() != null);

@@ -104,7 +104,8 @@ final class JobChecks {
         require(job.spent() >= 0 && job.spent() <= job.spec().retry().attempts(), "no job has too many attempts", job);
         require(
                 Draft.markOf(job.spec()).equals(Draft.markOf(was.spec()))
-                        || was.attempts().isEmpty(),
+                        || was.attempts().isEmpty()
+                        || change.returned(job),
                 "a job that has started is not replaced",
                 List.of(was, job));
     }
@@ -114,10 +115,16 @@ final class JobChecks {
                 .filter(attempt -> attempt.endedAt() != null)
                 .toList();
         require(
-                job.attempts().size() >= was.attempts().size()
+                (job.attempts().size() >= was.attempts().size() || change.returned(job))
                         && job.attempts().subList(0, closed.size()).equals(closed),
                 "an attempt that has ended stays as it was",
                 List.of(was, job));
+        if (job.lease() != null && job.lease().ahead()) {
+            require(
+                    job.attempts().size() == 1 && job.spec().retry().attempts() > 1,
+                    "only the first of several attempts is claimed ahead",
+                    job);
+        }
         long open = job.attempts().stream()
                 .filter(attempt -> attempt.endedAt() == null)
                 .count();

@@ -8,6 +8,8 @@ import dev.sluice.job.State;
 import dev.sluice.store.OpenStore;
 import dev.sluice.store.RiggedStore;
 import dev.sluice.store.Table;
+import dev.sluice.store.TakingTurns;
+import dev.sluice.testkit.Postgres;
 import dev.sluice.testkit.Store;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,17 @@ class SimulationTest {
         (REPLAY == null ? LongStream.range(0, SEEDS / oneIn) : LongStream.of(REPLAY)).forEach(seed -> {
             try (OpenStore open = OpenStore.empty(kind)) {
                 new Simulation(seed, open.store()).run();
+            }
+        });
+    }
+
+    @Test
+    void noHistoryBreaksAPromiseWhileTwoWritersKeepRows() {
+        (REPLAY == null ? LongStream.range(0, SEEDS / 200) : LongStream.of(REPLAY)).forEach(seed -> {
+            String url = Postgres.newDatabase();
+            try (OpenStore one = OpenStore.postgres(url);
+                    OpenStore other = OpenStore.postgres(url)) {
+                new Simulation(seed, new TakingTurns(one.store(), other.store(), seed)).run();
             }
         });
     }

@@ -31,6 +31,11 @@ final class WorkflowChecks {
     void check(Change change) {
         for (Job gone : change.deleted()) {
             afterDeleted.addAll(gone.spec().options().next());
+            // It may have come to stand in for a spawn in this very commit.
+            change.after()
+                    .where(job -> job.upstream() != null
+                            && ("the job " + gone.id()).equals(job.upstream().deleted()))
+                    .forEach(step -> afterDeleted.add(step.seq()));
             // A unique job may have handed its steps to a newer one first.
             if (gone.state() == State.SUCCEEDED
                     || gone.spec().options().unique() == null

@@ -1,5 +1,6 @@
 package dev.sluice.engine.simulation;
 
+import dev.sluice.engine.Allowance;
 import dev.sluice.engine.Draft;
 import dev.sluice.engine.command.CancelBatch;
 import dev.sluice.engine.command.ChangeJob;
@@ -209,14 +210,16 @@ final class Workload {
     }
 
     Poll poll(String worker) {
-        return new Poll(new Poll.Request(
+        boolean ahead = dice.oneIn(3);
+        var request = new Poll.Request(
                 worker,
                 dice.oneIn(3) ? List.of(dice.among(TYPES)) : TYPES,
                 QueueScope.of(dice.sometimes(4, List.of(dice.among(queues)))),
                 1 + dice.below(4),
                 Duration.ofSeconds(1L + dice.below(4)),
-                dice.oneIn(3) ? Duration.ZERO : dice.millis(3000),
-                dice.oneIn(4) ? 3 : 1));
+                ahead || dice.oneIn(3) ? Duration.ZERO : dice.millis(3000),
+                dice.oneIn(4) ? 3 : 1);
+        return new Poll(request, ahead ? Poll.Leases.AHEAD : Poll.Leases.RENEWED, Allowance.ANY);
     }
 
     private Draft draft() {

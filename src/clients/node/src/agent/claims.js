@@ -143,13 +143,8 @@ export class Claims {
   }
 
   #mayClaim() {
-    if (this.#ahead() > 0)
-      return (
-        this.#exact === 0 &&
-        this.#underWay < CLAIMS_AHEAD &&
-        (this.#outbox.hasReady || (this.#underWay === 0 && this.#room() > 0))
-      );
-    return this.#underWay < 2 && (this.#outbox.hasReady || (this.#underWay === 0 && this.#room() > 0));
+    const most = this.#ahead() === 0 ? 2 : this.#exact > 0 ? 0 : CLAIMS_AHEAD;
+    return this.#underWay < most && (this.#outbox.hasReady || (this.#underWay === 0 && this.#room() > 0));
   }
 
   async #claim() {

@@ -5,7 +5,7 @@ const WINDOW_MS = 50;
 const FIRST_JOBS = 1000;
 /** One is at Sluice, one on its way and one being worked off, so that neither side waits. */
 export const CLAIMS_AHEAD = 3;
-/** They stay within the three quarters of a default queue's concurrency that Sluice gives out ahead. */
+/** Together they are about the three quarters of a default queue's concurrency that Sluice gives out ahead. */
 const MOST_JOBS = 240;
 
 /** Says how far to claim ahead. That pays while jobs are so short that the commits of their claims hold the worker up. */

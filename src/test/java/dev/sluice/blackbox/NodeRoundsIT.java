@@ -61,7 +61,8 @@ class NodeRoundsIT {
                 Background worker = worker(proxy, 32)) {
             // A worker that is held up just then does not claim ahead, so it may take more than one try.
             eventually().pollInSameThread().until(() -> {
-                service.post("/v1/jobs/cancel?queue=" + queue).expect(200);
+                service.post("/v1/jobs/cancel", Map.of("filter", Map.of("queue", queue)))
+                        .expect(200);
                 long before = worker.output()
                         .lines()
                         .filter(line -> line.startsWith("started"))

@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Call;
+import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -243,5 +244,25 @@ class SettlesIT extends WithWorkers {
 
         assertThat(service.state(id)).isEqualTo("running");
         finish(List.of(item));
+    }
+
+    @Test
+    void jobThatWasClaimedAheadAndIsReturnedShowsNoAttempt() {
+        service.submit(work());
+        String id = service.submit(work());
+        JsonNode offer = service.post("/v1/claims", worker.waitingAsk()).json();
+        assertThat(offer.path("ahead").asBoolean()).isTrue();
+
+        JsonNode waiting = other.claim(other.ask().put("ahead", true)).get(0);
+        worker.settle(Claimer.outcome(waiting, "returned"));
+
+        assertThat(service.awaitState(id, "queued").path("attempts")).isEmpty();
+        JsonNode again = worker.next();
+        assertThat(again.path("attempt").asInt()).isEqualTo(1);
+        finish(List.of(offer.at("/items/0"), again));
+        assertThat(service.post("/v1/claims", worker.waitingAsk().put("ahead", true))
+                        .expect(400)
+                        .body())
+                .contains("takes no wait");
     }
 }

@@ -58,6 +58,11 @@ class UpgradeIT {
                             read.getValue(),
                             service.get(read.getKey()).expect(200).json()));
 
+            for (JsonNode batch : service.list("/v1/batches")) {
+                assertThat(service.list("/v1/jobs?batch=" + batch.path("id").asText()))
+                        .hasSize(batch.path("total").asInt());
+            }
+
             String replayed = service.withHeader("Idempotency-Key", "kept")
                     .post("/v1/jobs", FIRST_SUBMIT)
                     .id();

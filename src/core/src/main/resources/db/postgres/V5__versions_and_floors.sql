@@ -22,7 +22,7 @@ CREATE TABLE locks (
     PRIMARY KEY (number, era)
 );
 
--- These rows change in commit after commit. See Statements.Changes for their era.
+-- These rows change in commit after commit. The class Eras says why their keys end in one.
 ALTER TABLE queues ADD COLUMN era BIGINT NOT NULL DEFAULT txid_current(),
     DROP CONSTRAINT queues_pkey, ADD PRIMARY KEY (name, era);
 ALTER TABLE type_counts ADD COLUMN era BIGINT NOT NULL DEFAULT txid_current(),

@@ -126,6 +126,16 @@ class ClaimsAheadTest extends OnAnEngine {
         assertThat(claimAhead(10)).hasSize(taken);
     }
 
+    @Test
+    void keyWithABreakerGivesNoJobAhead() {
+        var options =
+                new QueueOptions(QueueOptions.Order.NONE, null, new QueueOptions.Breaker(5, LEASE), null, null, null);
+        replica.run(new EditQueue("default", true, old -> new QueueSettings(Replica.DEFAULTS, options, false)));
+        submit(work("one").key("k"));
+
+        assertThat(claimAhead(1)).isEmpty();
+    }
+
     private static Draft work(String mark) {
         return Draft.job(mark).type("resize");
     }

@@ -188,4 +188,23 @@ class GroupCommitTest extends OnAnEngine {
         replica.settle();
         return answers;
     }
+
+    @Test
+    void jobThatComesBackAndIsCancelledInOneCommitHidesNoOther() {
+        start(1);
+        String first = submit(Draft.job("first"));
+        submit(Draft.job("second"));
+
+        var unused = List.of(
+                replica.finish(new Outcome.Released("deploy", Duration.ZERO)),
+                // To make a queue, the commit first writes out what it has.
+                replica.engine.submit(queue("other", 9)),
+                replica.engine.submit(new ChangeJob(JobAction.CANCEL, first, QueueScope.ALL)),
+                replica.engine.submit(Draft.job("third").submit()));
+        replica.settle();
+
+        assertThat(replica.running)
+                .extracting(claimed -> Draft.markOf(claimed.job().spec()))
+                .containsExactly("second");
+    }
 }

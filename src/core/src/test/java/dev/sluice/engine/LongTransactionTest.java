@@ -4,7 +4,7 @@ import static dev.sluice.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.engine.command.EditQueue;
-import dev.sluice.engine.command.Recover;
+import dev.sluice.engine.command.PauseQueue;
 import dev.sluice.engine.command.SubmitBatch;
 import dev.sluice.job.NewBatch;
 import dev.sluice.job.NewJob;
@@ -12,12 +12,16 @@ import dev.sluice.job.QueueOptions;
 import dev.sluice.job.QueueSettings;
 import dev.sluice.store.OpenStore;
 import dev.sluice.store.RiggedStore;
+import dev.sluice.store.Tables;
 import dev.sluice.testkit.Postgres;
 import dev.sluice.testkit.Sql;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -63,7 +67,7 @@ class LongTransactionTest extends OnAnEngine {
                 "default",
                 true,
                 old -> old.options().equals(options) ? old : new QueueSettings(Replica.DEFAULTS, options, false)));
-        worker.run(new Recover());
+        worker.run(new PauseQueue("default", false));
         for (int round = 0; round < ROUNDS; round++) {
             List<NewJob> jobs = IntStream.range(0, KEYS)
                     .mapToObj(key -> Draft.job("job").key("key " + key).build())
@@ -74,6 +78,41 @@ class LongTransactionTest extends OnAnEngine {
             }
             worker.settle();
             clock.jump(Duration.ofMillis(50));
+        }
+        worker.run(new PauseQueue("default", true));
+        while (!worker.running.isEmpty()) {
+            var unused = worker.finish(DONE);
+        }
+        worker.settle();
+    }
+
+    @Test
+    void whatIsDueOrWaitsIsFoundOnceTheFloorsAreInUse() {
+        String url = Postgres.newDatabase();
+        start(OpenStore.postgres(url), 1);
+        try (Sql holder = new Sql(url);
+                OpenStore listening = OpenStore.postgres(url)) {
+            holder.run("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+            listening.store().replicas().orElseThrow().listen(news -> {});
+            for (int number = 0; number < 20; number++) {
+                replica.run(queue("queue" + number % 2, 100));
+                submit(Draft.job("job").queue("queue" + number % 2));
+            }
+            submit(Draft.job("later").delay(Duration.ofDays(1)));
+
+            // Only with floors does it look no further than a few seconds.
+            eventually()
+                    .until(() -> listening
+                            .store()
+                            .read(tables -> tables.backlog().nextWake().await())
+                            .isEmpty());
+
+            Function<Tables, List<?>> overview = tables -> List.of(
+                    tables.counts().all(),
+                    tables.queues().all(),
+                    Set.copyOf(tables.backlog().startable().await()),
+                    tables.backlog().waitingSince(List.of("queue0", "queue1")));
+            assertThat(listening.store().read(overview)).isEqualTo(store.read(overview));
         }
     }
 }

@@ -45,7 +45,10 @@ final class AttemptSpans {
     void committed(Effects effects, Instant now) {
         for (Transition transition : effects.transitions) {
             Job ran = transition.ended();
-            if (ran != null && transition.after().state() != State.RUNNING) {
+            // A job that was returned unstarted has had no attempt.
+            if (ran != null
+                    && transition.after().state() != State.RUNNING
+                    && !transition.after().attempts().isEmpty()) {
                 record(ran, transition.after(), now);
             }
         }
@@ -68,7 +71,7 @@ final class AttemptSpans {
         if (attempt.worker() != null) {
             span.setAttribute("sluice.worker", attempt.worker());
         }
-        String error = after.attempts().isEmpty() ? null : after.lastAttempt().error();
+        String error = after.lastAttempt().error();
         if (error != null) {
             span.setStatus(StatusCode.ERROR, error).setAttribute(Traces.ERROR_TYPE, "_OTHER");
         }

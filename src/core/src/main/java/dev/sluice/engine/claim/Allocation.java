@@ -29,14 +29,10 @@ final class Allocation {
         spareBytes = claimant.spareBytes();
     }
 
-    /** Whether it may get a job. After a no it has no room. */
+    /** Whether it accepts the next job that was planned for it. */
     boolean accepts(boolean mayWait) {
-        if (!mayWait && claimant.claimsAhead()) {
-            stopped = true;
-            room = 0;
-            return false;
-        }
-        return true;
+        stopped |= !mayWait && claimant.claimsAhead();
+        return !stopped;
     }
 
     /** Whether it is to be told that there is nothing for it. */

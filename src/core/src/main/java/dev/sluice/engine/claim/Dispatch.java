@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -146,6 +147,8 @@ public final class Dispatch {
         }
         heads.putAll(Heads.ofLines(commit, unordered));
         List<Taken> taken = new ArrayList<>(picks.size());
+        // Where a job was not accepted, the later picks would overtake it. The next commit plans them again.
+        Set<QueueType> halted = new HashSet<>();
         long spareBytes = MOST_BYTES;
         for (QueuePlan.Pick pick : picks) {
             Deque<Job> line = requireNonNull(heads.get(pick.line()));
@@ -155,8 +158,10 @@ public final class Dispatch {
             }
             boolean mayWait = pick.mayWait() && ClaimsAhead.suits(job);
             if (!pick.allocation().accepts(mayWait)) {
-                // The later picks would overtake this job. The next commit plans them again.
-                break;
+                halted.add(pick.line().id().queueType());
+            }
+            if (!halted.isEmpty() && halted.contains(pick.line().id().queueType())) {
+                continue;
             }
             if (pick.allocation().take(job, bytes(job))) {
                 spareBytes -= bytes(job);

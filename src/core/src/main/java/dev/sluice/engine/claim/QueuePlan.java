@@ -112,20 +112,14 @@ final class QueuePlan {
                     ? claimants.get(line.type()).next()
                     : null;
             long room = keyRoom.getOrDefault(line.key(), 0L);
-            if (allocation == null || room <= 0) {
-                continue;
-            }
-            QueueLimits limits = queue.settings().limits();
-            boolean mayWait = limits.rate() == null
-                    && ClaimsAhead.leavesPlaces(places - budget + left, limits.concurrency())
-                    && line.key().rules().letsJobsWait(room);
-            if (!allocation.accepts(mayWait)) {
-                turns.add(turn);
-            } else {
+            if (allocation != null && room > 0) {
+                boolean mayWait = letsJobsWait(places - budget + left)
+                        && line.key().rules().letsJobsWait(room);
                 boolean ordered = line.key().rules().isOrdered();
                 int starts = ordered ? (int) Math.min(inARow(line, allocation), Math.min(left, room)) : 1;
                 picks.addAll(Collections.nCopies(starts, new Pick(line, allocation, mayWait)));
-                allocation.room -= starts;
+                // A claim ahead ends at such a job, so no more need be read for it.
+                allocation.room = !mayWait && allocation.claimant.claimsAhead() ? 0 : allocation.room - starts;
                 left -= starts;
                 keyRoom.put(line.key(), room - starts);
                 if (!ordered && turn.left() > 1) {
@@ -147,6 +141,11 @@ final class QueuePlan {
             });
         }
         return types;
+    }
+
+    private boolean letsJobsWait(long free) {
+        QueueLimits limits = queue.settings().limits();
+        return limits.rate() == null && ClaimsAhead.leavesPlaces(free, limits.concurrency());
     }
 
     /** A line that was not read could come before this one, and someone would take its job. */

@@ -77,7 +77,8 @@ public record ProcessDue(Supplier<Duration> upFor) implements Command<Integer> {
         }
         commit.effects.revoke();
         if (lease != null && lease.ahead()) {
-            outcome = new Outcome.Released("its worker had claimed it ahead, and was lost", Duration.ZERO);
+            outcome = new Outcome.Released(
+                    "its worker had claimed it ahead, and never said that it had started", Duration.ZERO);
         }
         commit.moves.end(job, outcome, ClaimStatus.LOST);
     }

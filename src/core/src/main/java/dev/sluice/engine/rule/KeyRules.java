@@ -59,7 +59,11 @@ public record KeyRules(QueueSettings queue, String key, Control control) {
 
     /** Whether a job may be {@linkplain ClaimsAhead claimed ahead}, while the key could start so many. */
     public boolean letsJobsWait(long starts) {
-        return isKeyless() || (!isOrdered() && perSecond() == null && ClaimsAhead.leavesPlaces(starts, concurrency()));
+        return isKeyless()
+                || (!isOrdered()
+                        && perSecond() == null
+                        && queue.options().breaker() == null
+                        && ClaimsAhead.leavesPlaces(starts, concurrency()));
     }
 
     public boolean isPaused() {

@@ -42,7 +42,7 @@ public final class KeyState {
     /** See {@link StoredKey#floor}. */
     private long floor;
 
-    /** The stored jobs that this commit has moved on, which a query still finds where they were. */
+    /** The jobs that this commit has moved on, which a query may still find where they were. */
     private Counts departures = Counts.NONE;
 
     /** Under an order: its first waiting jobs that none which runs holds back, once they have been looked up. */
@@ -174,7 +174,9 @@ public final class KeyState {
             if (delta > 0) {
                 arrivals.put(job.seq(), job);
                 floor = Math.min(floor, job.seq());
-            } else if (arrivals.remove(job.seq()) == null) {
+            } else {
+                // One that had arrived counts too, since a flush may have stored it.
+                arrivals.remove(job.seq());
                 departures = departures.plus(state, 1);
             }
         }

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,26 +30,32 @@ record MemoryBacklog(MemoryJobs jobs, MemoryKeys keys, Tables tables) implements
     public Asked<List<ReadyLine>> ready(Map<QueueType, Slice<Map<Integer, Long>>> wanted) {
         return each(
                 wanted,
-                type -> Index.lazily(keys.byReadyLine
+                (type, floors) -> Index.lazily(keys.byReadyLine
                                 .range(type.queue(), type.type())
                                 .entrySet())
                         .map(entry -> new ReadyLine(
                                 new LineId(entry.getValue().id(), type.type(), -(Integer)
                                         entry.getKey().get(2)),
-                                (Long) entry.getKey().get(3))));
+                                (Long) entry.getKey().get(3)))
+                        .filter(line ->
+                                line.turn() >= floors.getOrDefault(line.id().priority(), 0L)));
     }
 
     @Override
     public Asked<List<Head>> heads(Map<LineId, Slice<Position>> wanted) {
         return each(
                 wanted,
-                line -> jobs.byLine.stream(line.key().queue(), line.key().key(), line.type(), line.priority())
+                (line, floor) -> jobs.byLine.stream(
+                                line.key().queue(), line.key().key(), line.type(), line.priority())
+                        .filter(job -> Position.of(job).compareTo(floor) >= 0)
                         .map(job -> new Head(job, null)));
     }
 
     @Override
     public Asked<List<Job>> oldest(Map<StoredKey.Id, Slice<Long>> wanted, State state) {
-        return each(wanted, key -> jobs.byKey.stream(key.queue(), key.key(), state));
+        return each(
+                wanted,
+                (key, floor) -> jobs.byKey.stream(key.queue(), key.key(), state).filter(job -> job.seq() >= floor));
     }
 
     @Override
@@ -115,9 +121,11 @@ record MemoryBacklog(MemoryJobs jobs, MemoryKeys keys, Tables tables) implements
                 .collect(Collectors.toMap(job -> job.spec().queue(), Job::waitingSince));
     }
 
-    private static <K, T> Asked<List<T>> each(Map<K, ? extends Slice<?>> wanted, Function<K, Stream<T>> range) {
+    /** It has no dead entries to skip, but heeds the floors as the other stores do, so that a wrong one shows in the simulation. */
+    private static <K, F, T> Asked<List<T>> each(Map<K, Slice<F>> wanted, BiFunction<K, F, Stream<T>> range) {
         List<T> found = new ArrayList<>();
-        wanted.forEach((key, slice) -> range.apply(key).limit(slice.limit()).forEach(found::add));
+        wanted.forEach((key, slice) ->
+                range.apply(key, slice.floor()).limit(slice.limit()).forEach(found::add));
         return answer(found);
     }
 

@@ -7,7 +7,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A table that commit after commit needs the same rows of. It answers from the writer's cache, and keeps that up to date. */
@@ -85,26 +84,6 @@ abstract class CachedTable<K, V> implements Table<K, V> {
             changed(lockOf(change.key(), change.after()));
             keep(change.key(), change.after());
         }
-    }
-
-    /** Keeps a table up to date whose rows follow from this one's, as an index does. */
-    final <R> void derive(Statements<R, R> index, List<Change<K, V>> changes, Function<V, List<R>> rowsOf) {
-        List<@Nullable Object[]> deleted = new ArrayList<>();
-        List<@Nullable Object[]> inserted = new ArrayList<>();
-        for (Change<K, V> change : changes) {
-            List<R> before = change.before() == null ? List.of() : rowsOf.apply(change.before());
-            List<R> after = change.after() == null ? List.of() : rowsOf.apply(change.after());
-            if (!before.equals(after)) {
-                before.stream()
-                        .filter(row -> !after.contains(row))
-                        .forEach(row -> deleted.add(index.layout.keyOf(row)));
-                after.stream()
-                        .filter(row -> !before.contains(row))
-                        .forEach(row -> inserted.add(index.layout.keyOf(row)));
-            }
-        }
-        session.deleteEach(index.layout.table(), index.whereKey, deleted);
-        session.insertEach(index, inserted, "");
     }
 
     /** For a statement that changes a lock's rows without naming them. */

@@ -60,7 +60,7 @@ final class JobRows {
                             number("created_at", Job::createdAt)),
                     List.of(
                             text("state", job -> job.state().label()),
-                            number("run_at", Job::runAt).spared(),
+                            number("run_at", Job::runAt).unlessSame(),
                             number("finished_at", Job::finishedAt),
                             number("spent", Job::spent),
                             text("attempts", job -> job.attempts().isEmpty() ? null : new AttemptsJson(job.attempts())),

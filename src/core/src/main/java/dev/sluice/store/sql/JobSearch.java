@@ -58,7 +58,8 @@ record JobSearch(Session session, JobFilter filter, long before, int limit) {
     /** Looks through the batch's runs, as many at a time as should fill the page. */
     private List<Long> members(String batch) {
         Where where = tests(true);
-        String sql = "SELECT seq FROM jobs WHERE seq >= ? AND seq <= ?" + where.sql + " ORDER BY seq DESC LIMIT ?";
+        String sql = "SELECT seq FROM jobs " + session.usingKey() + "WHERE seq >= ? AND seq <= ?" + where.sql
+                + " ORDER BY seq DESC LIMIT ?";
         List<Long> page = new ArrayList<>();
         for (long below = before; page.size() < limit; ) {
             List<@Nullable Object[]> asked = new ArrayList<>();

@@ -36,14 +36,14 @@ record Layout<K, V>(
         BYTES
     }
 
-    /** @param sparing whether an update gives null for it if it stays the same, so that more rows have equal changes */
-    record Column<T>(String name, Type type, Function<T, @Nullable Object> value, boolean sparing) {
+    /** @param nullIfSame whether an update gives null for it if it stays the same, so that more rows have equal changes */
+    record Column<T>(String name, Type type, Function<T, @Nullable Object> value, boolean nullIfSame) {
         Column(String name, Type type, Function<T, @Nullable Object> value) {
             this(name, type, value, false);
         }
 
         /** For a column that is never null. */
-        Column<T> spared() {
+        Column<T> unlessSame() {
             return new Column<>(name, type, value, true);
         }
     }
@@ -120,7 +120,7 @@ record Layout<K, V>(
     /** What an update sets, where {@code given} formats a column's name into its new value. */
     String assignments(String given) {
         return changing.stream()
-                .map(column -> (column.sparing
+                .map(column -> (column.nullIfSame
                                 ? "%1$s = coalesce(" + given + ", " + table + ".%1$s)"
                                 : "%1$s = " + given)
                         .formatted(column.name))
@@ -132,7 +132,7 @@ record Layout<K, V>(
     Object[] changes(K id, V before, V after) {
         @Nullable Object[] row = fill(new Object[changing.size() + key.size()], 0, changing, after);
         for (int i = 0; i < changing.size(); i++) {
-            if (changing.get(i).sparing
+            if (changing.get(i).nullIfSame
                     && Objects.equals(row[i], changing.get(i).value.apply(before))) {
                 row[i] = null;
             }

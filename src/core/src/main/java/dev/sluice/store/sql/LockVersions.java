@@ -112,7 +112,6 @@ final class LockVersions implements RowCache.Guard {
     /** Gives each lock under which rows have changed a new version. The step that it gives is for after the commit. */
     Runnable renew(Session session) {
         List<Table.Change<Integer, Long>> versions = changed.stream()
-                .filter(held::get)
                 .mapToObj(lock -> new Table.Change<>(lock, locks.get(lock).version, random.nextLong()))
                 .toList();
         table(session).write(versions);
@@ -144,6 +143,9 @@ final class LockVersions implements RowCache.Guard {
 
     @Override
     public void changed(String lock) {
+        if (!holds(lock)) {
+            throw new IllegalStateException("a row of " + lock + " was changed without its lock");
+        }
         changed.set(numberOf(lock));
     }
 

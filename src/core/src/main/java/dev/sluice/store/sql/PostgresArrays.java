@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** Turns many rows into one array for each column, and statements about one row into statements about those. */
 final class PostgresArrays {
 
-    /** Within an era an update needs no new index entry. */
-    private static final String NEXT_ERA = ", era = CASE WHEN random() < 0.0625 THEN txid_current() ELSE era END";
-
     /** A query has the same types each time. */
     private static final Map<String, String> FOR_EACH = new ConcurrentHashMap<>();
 
@@ -52,10 +49,6 @@ final class PostgresArrays {
         return "SELECT %s FROM (SELECT %s) AS arrays".formatted(shared, arrays);
     }
 
-    static String latest(Statements.Changes changes) {
-        return changes == Statements.Changes.OFTEN ? " ORDER BY era DESC LIMIT 1" : "";
-    }
-
     /**
      * As in {@link #forEach}, each row is looked up by itself. It is then changed where it was found. The test of a run leaves the
      * planner no other way, and so saves that second step.
@@ -65,7 +58,7 @@ final class PostgresArrays {
                 .formatted(
                         table.table(),
                         table.assignments("wanted.%1$s"),
-                        changes == Statements.Changes.OFTEN ? NEXT_ERA : "",
+                        Eras.advance(changes),
                         rows(types),
                         Layout.names(table.changing(), "%s", ", "));
         String test = withColumns(where, table.changing().size());
@@ -73,21 +66,7 @@ final class PostgresArrays {
                 ? update + " WHERE " + test
                 : update
                         + ", LATERAL (SELECT ctid AS place FROM %1$s WHERE %2$s OFFSET 0) AS found WHERE %1$s.ctid = found.place"
-                                .formatted(table.table(), test + latest(changes));
-    }
-
-    /** Steps down the index from one row's latest {@linkplain Statements.Changes#OFTEN era} to the next row's. */
-    static String underFirstKey(Statements<?, ?> table) {
-        return """
-            WITH RECURSIVE latest AS (
-                (%1$s WHERE %2$s = ? ORDER BY %3$s DESC, era DESC LIMIT 1)
-                UNION ALL
-                SELECT next.* FROM latest, LATERAL (
-                    %1$s WHERE %2$s = latest.%2$s AND %3$s < latest.%3$s ORDER BY %3$s DESC, era DESC LIMIT 1) AS next)
-            SELECT * FROM latest""".formatted(
-                        table.select,
-                        table.layout.key().get(0).name(),
-                        table.layout.key().get(1).name());
+                                .formatted(table.table(), test + Eras.latest(changes));
     }
 
     /** The OFFSET keeps the planner from making a join of it, so that it stays one look-up for each row. */

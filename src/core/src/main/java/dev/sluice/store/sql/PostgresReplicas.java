@@ -41,7 +41,8 @@ final class PostgresReplicas implements Replicas {
     private static final String OLDEST_TRANSACTION = """
         SELECT %s, (
             SELECT oldest::text FROM (
-                SELECT backend_xmin FROM pg_stat_activity WHERE datname IS NULL OR datname = current_database()
+                SELECT backend_xmin FROM pg_stat_activity
+                WHERE usesysid IS NOT NULL AND (datname IS NULL OR datname = current_database())
                 UNION ALL SELECT xmin FROM pg_replication_slots) AS seen (oldest)
             WHERE age(oldest) > 10 ORDER BY age(oldest) DESC LIMIT 1)""".formatted(Postgres.NOW);
 
@@ -143,7 +144,7 @@ final class PostgresReplicas implements Replicas {
             long polledAt = System.nanoTime();
             long heardAt = polledAt;
             while (!closed) {
-                for (PGNotification heard : connection.getNotifications(POLL_MILLIS)) {
+                for (PGNotification heard : connection.getNotifications(millisToPoll(polledAt))) {
                     String text = heard.getParameter();
                     if (!text.startsWith(sender) && text.length() >= SENDER_CHARS) {
                         heardAt = System.nanoTime();
@@ -169,6 +170,11 @@ final class PostgresReplicas implements Replicas {
             throw broken;
         }
         session.giveBack();
+    }
+
+    /** At least 1, since 0 would wait for ever. */
+    private static int millisToPoll(long polledAt) {
+        return (int) Math.max(1, POLL_MILLIS - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - polledAt));
     }
 
     /** One that is still the oldest after a second is a long one. */

@@ -141,12 +141,20 @@ final class PostgresSession extends Session {
 
     @Override
     String latest(Statements<?, ?> table) {
-        return PostgresArrays.latest(table.changes);
+        return Eras.latest(table.changes);
+    }
+
+    /** To step from row to row costs several times as much as to read them, unless there are many dead versions. */
+    @Override
+    String everyRow(Statements<?, ?> table) {
+        return table.changes == Statements.Changes.OFTEN && floors().areInUse()
+                ? Eras.everyRow(table.layout)
+                : super.everyRow(table);
     }
 
     @Override
     String underFirstKey(Statements<?, ?> table) {
-        return PostgresArrays.underFirstKey(table);
+        return "SELECT " + table.selected + " FROM " + Eras.underFirstKey(table.layout);
     }
 
     @Override
@@ -254,6 +262,11 @@ final class PostgresSession extends Session {
 
     @Override
     String using(String index) {
+        return "";
+    }
+
+    @Override
+    String usingKey() {
         return "";
     }
 

@@ -11,11 +11,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where scans by time start while a long transaction is open in PostgreSQL. It keeps the server from removing dead index entries,
  * which gather at the start of each scan. So a scan then starts where the last one found its first live entry, and no later
- * than a second before that scan. No lock keeps an entry from being added below that, so the floors are dropped every minute.
+ * than a second before that scan. This replica lowers a floor for what it writes. But no lock keeps another from adding an entry
+ * below it, so the floors are dropped every minute.
  */
 final class ScanFloors {
     /** Never told of a long transaction. */
     static final ScanFloors NONE = new ScanFloors();
+
+    static final String WAKE = "wake";
+    static final String WAIT = "wait";
 
     /** Few commits take longer from reading the clock to being seen. */
     private static final Duration SLACK = Duration.ofSeconds(1);
@@ -75,6 +79,18 @@ final class ScanFloors {
             period = new Period(now, now, System.nanoTime(), new ConcurrentHashMap<>());
         } else {
             period = new Period(last.began, now, System.nanoTime(), last.floors);
+        }
+    }
+
+    boolean areInUse() {
+        return current() != null;
+    }
+
+    /** An entry is being written, unless the time is null. */
+    void lower(String index, String queue, @Nullable Instant time) {
+        Period last = period;
+        if (last != null && time != null) {
+            last.floors.computeIfPresent(List.of(index, queue), (same, floor) -> time.isBefore(floor) ? time : floor);
         }
     }
 

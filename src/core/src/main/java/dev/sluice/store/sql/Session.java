@@ -86,6 +86,9 @@ abstract class Session {
     /** Follows a table's name where the planner, which has no statistics, might choose a worse index. */
     abstract String using(String index);
 
+    /** As {@link #using}, for the primary key. */
+    abstract String usingKey();
+
     /** Tests whether a column contains a parameter's text. */
     abstract String contains(String column);
 
@@ -97,6 +100,11 @@ abstract class Session {
     /** Follows the test of a table's key. */
     String latest(Statements<?, ?> table) {
         return "";
+    }
+
+    /** What to select all of a table's rows from. It goes by the table's name. */
+    String everyRow(Statements<?, ?> table) {
+        return table.layout.table();
     }
 
     /** For a table with two columns in its key, the query of the rows that have a parameter in the first. */

@@ -120,18 +120,22 @@ record SqlBacklog(Session session) implements Backlog {
                 sql, JobRows::job, each(names, unique -> values(unique.queue(), unique.name(), UNSUCCESSFUL)));
     }
 
+    /** The last ready line is the least likely to be a dead one. */
     @Override
     public Asked<List<QueueType>> startable() {
-        return session.ask("""
-                SELECT queue, type FROM type_counts AS counts WHERE queued > 0
-                    AND EXISTS (SELECT 1 FROM ready WHERE queue = counts.queue AND type = counts.type
-                        ORDER BY rank DESC, turn DESC LIMIT 1 OFFSET 0)
-                    AND NOT EXISTS (SELECT 1 FROM queues WHERE name = counts.queue AND paused LIMIT 1 OFFSET 0)""", row -> new QueueType(row.text(), row.text()));
+        String sql = """
+            SELECT queue, type FROM %s WHERE queued > 0
+                AND EXISTS (SELECT 1 FROM ready WHERE queue = type_counts.queue AND type = type_counts.type
+                    ORDER BY rank DESC, turn DESC LIMIT 1 OFFSET 0)
+                AND NOT coalesce((SELECT paused FROM queues WHERE name = type_counts.queue%s), false)""";
+        return session.ask(
+                sql.formatted(session.everyRow(SqlCounts.SQL), session.latest(SqlQueues.SQL)),
+                row -> new QueueType(row.text(), row.text()));
     }
 
     @Override
     public Asked<Optional<Instant>> nextWake() {
-        ScanFloors.Scan scan = session.floors().of("wake");
+        ScanFloors.Scan scan = session.floors().of(ScanFloors.WAKE);
         long floor = scan.floor();
         long ceiling = scan.ceiling();
         Asked<List<Optional<Instant>>> next = session.ask(
@@ -157,7 +161,7 @@ record SqlBacklog(Session session) implements Backlog {
     @Override
     public Asked<List<Job>> dueJobs(Instant by, int limit) {
         List<@Nullable Object[]> range =
-                Session.once(session.floors().of("wake").floor(), by, limit);
+                Session.once(session.floors().of(ScanFloors.WAKE).floor(), by, limit);
         String due = " AND wake_at BETWEEN ? AND ? ORDER BY wake_at";
         Asked<List<Job>> waiting =
                 session.askSized(jobs("jobs_by_wake") + WAITING + due + ", seq LIMIT ?", JobRows::job, range);
@@ -176,7 +180,7 @@ record SqlBacklog(Session session) implements Backlog {
         return session.ask(
                 SqlKeys.SQL.select + "WHERE wake_at BETWEEN ? AND ? ORDER BY wake_at LIMIT ?",
                 SqlKeys.SQL.layout::value,
-                session.floors().of("wake").floor(),
+                session.floors().of(ScanFloors.WAKE).floor(),
                 by,
                 limit);
     }
@@ -184,7 +188,7 @@ record SqlBacklog(Session session) implements Backlog {
     @Override
     public Map<String, Instant> waitingSince(Collection<String> queues) {
         record First(String queue, Instant runAt, Instant createdAt) {}
-        List<ScanFloors.Scan> scans = session.floors().of("wait", queues);
+        List<ScanFloors.Scan> scans = session.floors().of(ScanFloors.WAIT, queues);
         String sql = "SELECT queue, run_at, created_at FROM jobs " + session.using("jobs_by_wait")
                 + "WHERE state = 'queued' AND queue = ? AND run_at >= ? ORDER BY run_at LIMIT 1";
         Map<String, Instant> runAt = new HashMap<>();

@@ -17,9 +17,9 @@ import java.util.Set;
 
 /** A row for each queue and type, found together by queue. */
 record SqlCounts(Session session) implements Table<String, Map<String, Counts>> {
-    private record Id(String queue, String type) {}
+    record Id(String queue, String type) {}
 
-    private static final Statements<Id, Counts> SQL = new Statements<>(
+    static final Statements<Id, Counts> SQL = new Statements<>(
             new Layout<Id, Counts>(
                     "type_counts",
                     List.of(text("queue", Id::queue), text("type", Id::type)),
@@ -31,7 +31,7 @@ record SqlCounts(Session session) implements Table<String, Map<String, Counts>> 
 
     @Override
     public Map<String, Map<String, Counts>> all() {
-        return byQueue(session.query(SQL.select, SQL.layout::entry));
+        return byQueue(session.query("SELECT " + SQL.selected + " FROM " + session.everyRow(SQL), SQL.layout::entry));
     }
 
     @Override

@@ -104,14 +104,23 @@ final class SqlJobs extends CachedTable<Long, Job> implements JobTable {
     @Override
     public void write(List<Change<Long, Job>> changes) {
         super.write(changes);
-        new SqlMembers(session).note(changes);
-        derive(LABELS, changes, SqlJobs::labels);
+        new SqlMembers(session).follow(changes);
+        if (session.floors().areInUse()) {
+            changes.stream().map(Change::after).filter(Objects::nonNull).forEach(this::lowerFloors);
+        }
+        SqlTable.derive(session, LABELS, changes, SqlJobs::labels);
     }
 
     /** So that an outcome need not read its job back. */
     @Override
     boolean isWorthKeeping(Job job) {
         return job.state() == State.RUNNING && job.bytes() < LARGEST_KEPT;
+    }
+
+    /** A job that comes back to its queue has the time that it first fell due, and its expiry may have passed. */
+    private void lowerFloors(Job job) {
+        session.floors().lower(ScanFloors.WAKE, "", job.wakeAt());
+        session.floors().lower(ScanFloors.WAIT, job.spec().queue(), job.state() == State.QUEUED ? job.runAt() : null);
     }
 
     private static List<Label> labels(Job job) {

@@ -135,7 +135,7 @@ final class SqlKeys extends CachedTable<StoredKey.Id, StoredKey> implements KeyT
     @Override
     public void write(List<Change<StoredKey.Id, StoredKey>> changes) {
         super.write(changes);
-        derive(READY, changes, StoredKey::readyLines);
+        SqlTable.derive(session, READY, changes, StoredKey::readyLines);
     }
 
     private static List<Line> lines(@Nullable String json) {

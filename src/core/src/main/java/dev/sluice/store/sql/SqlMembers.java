@@ -4,12 +4,15 @@ import dev.sluice.job.Batch;
 import dev.sluice.job.Job;
 import dev.sluice.store.Table;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which jobs a batch has. An index on the jobs would be written again at each change of their state, so this is a table, with
- * one row for each run of consecutive jobs. A run stays until its batch goes, and may name jobs that have left.
+ * one row for each run of consecutive jobs. A run may name jobs that have left.
  */
 record SqlMembers(Session session) {
     record Run(String batch, long first, long last) {}
@@ -32,8 +35,13 @@ record SqlMembers(Session session) {
                 limit);
     }
 
-    /** Adds the jobs that have joined a batch. */
-    void note(List<Table.Change<Long, Job>> changes) {
+    /** Follows the jobs that have joined or left a batch, once they are written. */
+    void follow(List<Table.Change<Long, Job>> changes) {
+        addJoined(changes);
+        dropEmptied(changes);
+    }
+
+    private void addJoined(List<Table.Change<Long, Job>> changes) {
         List<Run> runs = new ArrayList<>();
         for (Table.Change<Long, Job> change : changes) {
             String batch = batchOf(change.after());
@@ -48,6 +56,29 @@ record SqlMembers(Session session) {
             }
         }
         session.insertEach(SQL, Session.each(runs, SQL.layout::keyOf), "");
+    }
+
+    /** A large batch is deleted in pieces, and each must not first look through the runs of those before. */
+    private void dropEmptied(List<Table.Change<Long, Job>> changes) {
+        Map<String, LongSummaryStatistics> left = new HashMap<>();
+        for (Table.Change<Long, Job> change : changes) {
+            String batch = batchOf(change.before());
+            if (batch != null && !batch.equals(batchOf(change.after()))) {
+                left.computeIfAbsent(batch, absent -> new LongSummaryStatistics())
+                        .accept(change.key());
+            }
+        }
+        session.deleteEach(
+                "members",
+                """
+            batch = ? AND first_job BETWEEN ? AND ? AND NOT EXISTS (
+                SELECT 1 FROM jobs WHERE seq BETWEEN first_job AND last_job AND jobs.batch = members.batch LIMIT 1 OFFSET 0)""",
+                Session.each(
+                        left.entrySet(),
+                        jobs -> Session.values(
+                                jobs.getKey(),
+                                jobs.getValue().getMin(),
+                                jobs.getValue().getMax())));
     }
 
     /** Drops the runs of the batches that are deleted. */

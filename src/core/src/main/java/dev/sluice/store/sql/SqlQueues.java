@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class SqlQueues extends CachedTable<String, StoredQueue> implements QueueTable {
-    private static final Statements<String, StoredQueue> SQL = new Statements<>(
+    static final Statements<String, StoredQueue> SQL = new Statements<>(
             new Layout<String, StoredQueue>(
                     "queues",
                     List.of(text("name", name -> name)),

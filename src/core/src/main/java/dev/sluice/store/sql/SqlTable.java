@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A table with one row for each value. */
@@ -34,7 +35,8 @@ class SqlTable<K, V> implements Table<K, V> {
     @Override
     public final Map<K, V> all() {
         return toMap(session.query(
-                sql.select, sql.isSized ? new ReadBound<>(sql.layout::entry, Long.MAX_VALUE) : sql.layout::entry));
+                "SELECT " + sql.selected + " FROM " + session.everyRow(sql),
+                sql.isSized ? new ReadBound<>(sql.layout::entry, Long.MAX_VALUE) : sql.layout::entry));
     }
 
     @Override
@@ -81,6 +83,27 @@ class SqlTable<K, V> implements Table<K, V> {
 
     boolean keepsFixedColumns(V before, V after) {
         return true;
+    }
+
+    /** Keeps a table up to date whose rows follow from another's, as an index does. */
+    static <K, V, R> void derive(
+            Session session, Statements<R, R> index, List<Change<K, V>> changes, Function<V, List<R>> rowsOf) {
+        List<@Nullable Object[]> deleted = new ArrayList<>();
+        List<@Nullable Object[]> inserted = new ArrayList<>();
+        for (Change<K, V> change : changes) {
+            List<R> before = change.before() == null ? List.of() : rowsOf.apply(change.before());
+            List<R> after = change.after() == null ? List.of() : rowsOf.apply(change.after());
+            if (!before.equals(after)) {
+                before.stream()
+                        .filter(row -> !after.contains(row))
+                        .forEach(row -> deleted.add(index.layout.keyOf(row)));
+                after.stream()
+                        .filter(row -> !before.contains(row))
+                        .forEach(row -> inserted.add(index.layout.keyOf(row)));
+            }
+        }
+        session.deleteEach(index.layout.table(), index.whereKey, deleted);
+        session.insertEach(index, inserted, "");
     }
 
     private Map<K, V> toMap(List<Map.Entry<K, V>> rows) {

@@ -143,6 +143,11 @@ final class SqliteSession extends Session {
     }
 
     @Override
+    String usingKey() {
+        return "NOT INDEXED ";
+    }
+
+    @Override
     String contains(String column) {
         return "instr(" + column + ", ?) > 0";
     }

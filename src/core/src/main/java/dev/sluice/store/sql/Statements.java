@@ -11,12 +11,7 @@ final class Statements<K, V> {
         SELDOM,
         /** Its key is a job's sequence number, and it is updated and deleted in {@link Runs}. */
         IN_RUNS,
-        /**
-         * The same row changes in commit after commit. While a long transaction is open PostgreSQL keeps every version of it,
-         * and both a look-up and the check of the primary key would visit them all. So there the key ends in an era, which rises
-         * now and then. A look-up takes the latest era first, and the check meets only that era's versions. It is the row's lock
-         * that keeps its key unique.
-         */
+        /** The same row changes in commit after commit, so on PostgreSQL it has {@link Eras}. */
         OFTEN
     }
 

@@ -39,6 +39,17 @@ class ScanFloorsTest {
                         Long.MIN_VALUE);
     }
 
+    @Test
+    void entryThatIsWrittenBelowAFloorLowersIt() {
+        floors.see(true, NOW);
+        floors.of("wake").found(null);
+
+        floors.lower("wake", "", Instant.EPOCH);
+        floors.lower("wake", "", NOW);
+
+        assertThat(floors.of("wake").floor()).isZero();
+    }
+
     @ParameterizedTest
     @CsvSource({"true, 59, true", "true, 61, false", "true, -1, false", "false, 1, false"})
     void floorsGoAfterAMinuteOrASetbackOrWithTheTransaction(boolean stillOpen, int secondsLater, boolean kept) {

@@ -73,6 +73,7 @@ def stubborn(job):
 def compute(job):
     # To leave a pool is to send its processes SIGTERM.
     with multiprocessing.get_context("fork").Pool(1) as pool:
+        pool.apply(int)  # CPython drops a signal that reaches a child in the middle of its fork.
         pool.apply_async(time.sleep, [3600])
     say("started", job)
     # A call into C that keeps the GIL throughout.

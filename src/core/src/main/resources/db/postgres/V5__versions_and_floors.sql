@@ -45,6 +45,9 @@ CREATE INDEX jobs_running ON jobs (wake_at, owner) WHERE state = 'running';
 -- Each job gets three entries before a vacuum. Pages that have room for them need not be cleaned or split.
 ALTER INDEX jobs_pkey SET (fillfactor = 28);
 
+-- Ids are random, so to compress a batch's only takes time.
+ALTER TABLE receipts ALTER COLUMN jobs SET STORAGE EXTERNAL;
+
 -- An index over the jobs' batches, with a row for each run of consecutive jobs.
 CREATE TABLE members (
     batch     TEXT COLLATE "C" NOT NULL,

@@ -3,8 +3,8 @@ package dev.sluice.job;
 import java.util.Optional;
 
 /**
- * Names one claim of a job. Each has a higher number or another secret than those before, so a worker that lost its claim can never match again. It
- * carries the queue, so that a commit knows what to lock without reading the job.
+ * Names one claim of a job. Each has a higher number or another secret than those before, so a worker that lost its claim
+ * can never match again. It carries the queue, so that a commit knows what to lock without reading the job.
  */
 public record Claim(String job, int attempt, long secret, String queue) {
     /** The secret of an attempt whose claim cannot be presented. */

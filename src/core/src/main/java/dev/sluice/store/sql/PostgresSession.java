@@ -4,21 +4,14 @@ import dev.sluice.store.Asked;
 import dev.sluice.store.Locks;
 import dev.sluice.store.OutboxTable;
 import dev.sluice.store.StoreUnavailableException;
-import dev.sluice.store.TooMuch;
 import dev.sluice.store.Transaction;
 import java.net.SocketTimeoutException;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -47,20 +40,12 @@ final class PostgresSession extends Session {
     /** With more on its way out while more comes back, each side could wait for the other to read. */
     private static final int MOST_ROWS_BOTH_WAYS = 1_000;
 
-    private interface Answer {
-        void read(ResultSet rows) throws SQLException;
-    }
-
     private final PostgresReplicas replicas;
     private final @Nullable String schema;
     private final long writerLock;
-    private final List<String> statements = new ArrayList<>();
-    private final List<@Nullable Object> parameters = new ArrayList<>();
-    private final Deque<Answer> answers = new ArrayDeque<>();
 
     private @Nullable PostgresWriter writer;
-    private int rowsAsked;
-    private long roundTrips;
+    private RoundTrip next = new RoundTrip();
 
     PostgresSession(DataSource pool, PostgresReplicas replicas, @Nullable String schema, long writerLock) {
         super(pool);
@@ -88,9 +73,9 @@ final class PostgresSession extends Session {
     }
 
     void begin(String mode) {
-        add("BEGIN " + mode);
+        next.add("BEGIN " + mode);
         if (schema != null) {
-            add("SET LOCAL search_path TO \"" + schema + '"');
+            next.add("SET LOCAL search_path TO \"" + schema + '"');
         }
     }
 
@@ -159,7 +144,7 @@ final class PostgresSession extends Session {
 
     @Override
     void commit() {
-        add("COMMIT");
+        next.add("COMMIT");
         try {
             send();
         } catch (StoreUnavailableException away) {
@@ -172,34 +157,20 @@ final class PostgresSession extends Session {
 
     @Override
     void rollBack() {
-        forget();
-        add("ROLLBACK");
+        next = new RoundTrip();
+        next.add("ROLLBACK");
         send();
     }
 
     @Override
     <T> Asked<List<T>> ask(String sql, Row.Reader<T> reader, @Nullable Object... values) {
-        List<T> found = new ArrayList<>();
-        add(sql, values);
-        // It is thrown to whoever asked, since the other answers of the round trip are still to be read.
-        AtomicReference<@Nullable TooMuch> tooMuch = new AtomicReference<>();
-        answers.add(rows -> {
-            try {
-                readAll(rows, reader, found);
-            } catch (TooMuch large) {
-                tooMuch.set(large);
-            }
-        });
-        long travelsIn = roundTrips;
+        RoundTrip trip = next;
+        Supplier<List<T>> answer = trip.ask(sql, reader, values);
         return () -> {
-            if (roundTrips == travelsIn) {
+            if (trip.equals(next)) {
                 send();
             }
-            TooMuch large = tooMuch.get();
-            if (large != null) {
-                throw large;
-            }
-            return found;
+            return answer.get();
         };
     }
 
@@ -220,7 +191,7 @@ final class PostgresSession extends Session {
         }
         List<Layout.Type> types = PostgresArrays.typesOf(rows.get(0));
         Asked<List<T>> answer = ask(around.apply(PostgresArrays.forEach(sql, types)), reader, arrays(types, rows));
-        rowsAsked += rows.size();
+        next.rowsAsked += rows.size();
         return answer;
     }
 
@@ -229,12 +200,7 @@ final class PostgresSession extends Session {
         if (writer != null) {
             writer.confirm();
         }
-        add(sql, values);
-    }
-
-    private void add(String sql, @Nullable Object... values) {
-        statements.add(sql);
-        Collections.addAll(parameters, values);
+        next.add(sql, values);
     }
 
     @Override
@@ -280,46 +246,21 @@ final class PostgresSession extends Session {
         return PostgresErrors.translate(failure);
     }
 
-    /** Runs all that has gathered, in one round trip. The driver keeps the statements prepared. */
+    /** Runs all that has gathered, in one round trip. */
     void send() {
+        RoundTrip trip = next;
+        next = new RoundTrip();
         if (writer == null) {
-            exchange();
+            trip.send(connection());
         } else {
-            writer.travel(this::exchange);
-        }
-    }
-
-    private void exchange() {
-        try (PreparedStatement all = connection().prepareStatement(String.join(";\n", statements))) {
-            for (int i = 0; i < parameters.size(); i++) {
-                PostgresArrays.bind(all, i + 1, parameters.get(i));
-            }
-            for (boolean hasRows = all.execute(); !answers.isEmpty(); hasRows = all.getMoreResults()) {
-                if (hasRows) {
-                    answers.remove().read(all.getResultSet());
-                } else if (all.getUpdateCount() < 0) {
-                    throw new IllegalStateException("a query gave no answer");
-                }
-            }
-        } catch (SQLException failure) {
-            throw translate(failure);
-        } finally {
-            forget();
+            writer.travel(() -> trip.send(connection()));
         }
     }
 
     private @Nullable Object[] arrays(List<Layout.Type> types, List<@Nullable Object[]> rows) {
-        if (rowsAsked > 0 && rowsAsked + rows.size() > MOST_ROWS_BOTH_WAYS) {
+        if (next.rowsAsked > 0 && next.rowsAsked + rows.size() > MOST_ROWS_BOTH_WAYS) {
             send();
         }
         return PostgresArrays.of(types, rows);
-    }
-
-    private void forget() {
-        statements.clear();
-        parameters.clear();
-        answers.clear();
-        rowsAsked = 0;
-        roundTrips++;
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * below it, so the floors are dropped every minute.
  */
 final class ScanFloors {
-    /** Never told of a long transaction. */
+    /** For SQLite, which keeps no dead entries. */
     static final ScanFloors NONE = new ScanFloors();
 
     static final String WAKE = "wake";

@@ -112,7 +112,7 @@ abstract class Session {
         return table.select + "WHERE " + table.layout.key().get(0).name() + " = ?";
     }
 
-    /** Where the scans that span queues may start. */
+    /** Where scans by time may start. */
     ScanFloors floors() {
         return ScanFloors.NONE;
     }

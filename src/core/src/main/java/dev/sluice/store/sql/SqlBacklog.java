@@ -29,11 +29,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 record SqlBacklog(Session session) implements Backlog {
-    /** An input of up to this size comes with its job. A thousand of them are no more than one query may read. */
-    private static final int SMALL_INPUT = 4096;
+    /** An input of up to this size comes with its job, and counts towards the size of its row. */
+    private static final int SMALL_INPUT = 1024;
 
-    private static final String HEADS = "SELECT " + JobRows.SQL.selected + """
-            , (SELECT input FROM payloads WHERE job = seq AND upload IS NULL AND octet_length(input) <= %d) FROM jobs\s""".formatted(SMALL_INPUT);
+    private static final String HEADS = """
+            SELECT CASE WHEN bytes < %1$d THEN bytes ELSE %1$d END + %2$s,
+                (SELECT input FROM payloads WHERE job = seq AND upload IS NULL AND octet_length(input) <= %1$d)
+            FROM jobs\s""".formatted(SMALL_INPUT, JobRows.SQL.selected);
 
     private static final String WAITING = "WHERE wake_at IS NOT NULL AND state <> 'running'";
     private static final String RUNNING = "WHERE state = 'running'";

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 final class SqlJobs extends CachedTable<Long, Job> implements JobTable {
 
-    private static final String AFTER_EVERY_REPLICA = "\uffff";
+    /** A replica's name is a UUID. */
+    private static final String AFTER_EVERY_REPLICA = "~";
 
     private record Label(String name, String value, long job) {}
 

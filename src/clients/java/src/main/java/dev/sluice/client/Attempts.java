@@ -13,6 +13,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Runs handlers on threads that it keeps, and sees that each attempt ends, even if its handler does not. */
 final class Attempts {
@@ -20,15 +21,12 @@ final class Attempts {
     /** How long a handler that is told to give up at a stop has to save a checkpoint and return. */
     private static final Duration WIND_DOWN = Duration.ofSeconds(1);
 
-    /** A handler hangs if it is still there this long after it lost its job. */
+    /** A handler hangs if it is still there this long after it lost its job, or its outcome was decided. */
     private static final Duration HANG = Duration.ofSeconds(3);
-
-    /** A signal to the process group may kill a handler's child this long before the JVM acts on it. */
-    private static final Duration TICK = Duration.ofMillis(100);
 
     private static final String FUTURES = "java\\.util\\.concurrent\\.(CompletableFuture|FutureTask|ForkJoinTask)\\..*";
 
-    private final Handlers handlers;
+    private final Function<Claim, Outcome> handlers;
     private final Claims claims;
     private final Shutdown shutdown;
     private final int concurrency;
@@ -53,7 +51,12 @@ final class Attempts {
     /** The JVM's shutdown has ended a job that will run again. */
     private boolean cutShort;
 
-    Attempts(Handlers handlers, Claims claims, Shutdown shutdown, int concurrency, Consumer<Throwable> stopWorker) {
+    Attempts(
+            Function<Claim, Outcome> handlers,
+            Claims claims,
+            Shutdown shutdown,
+            int concurrency,
+            Consumer<Throwable> stopWorker) {
         this.handlers = handlers;
         this.claims = claims;
         this.shutdown = shutdown;
@@ -77,7 +80,7 @@ final class Attempts {
     void watch() throws InterruptedException {
         while (true) {
             List<Outcome> failures = takeUnplanned();
-            Thread.sleep(TICK.toMillis());
+            Thread.sleep(Shutdown.TICK.toMillis());
             failures.forEach(this::settleUnplanned);
             running.forEach(this::inspect);
         }
@@ -123,7 +126,7 @@ final class Attempts {
 
     private void attempt(Claim claim) {
         try {
-            Outcome outcome = claim.begin() ? handlers.run(claim) : Outcome.released(claim);
+            Outcome outcome = claim.begin() ? handlers.apply(claim) : Outcome.released(claim);
             logIfOverdue(claim);
             // A handler that was told to give up may have returned half a result.
             end(claim.cancelled() ? Outcome.released(claim) : outcome);
@@ -147,10 +150,11 @@ final class Attempts {
     }
 
     /** The first outcome of an attempt counts: its handler's, or that of a worker which has stopped waiting for it. */
-    private synchronized void end(Outcome outcome) {
-        if (!running.remove(outcome.claim)) {
+    private synchronized void end(Outcome first) {
+        if (!running.remove(first.claim)) {
             return;
         }
+        Outcome outcome = first.claim.decided().orElse(first);
         cutShort |= shutdown.begun() && outcome.kind != Outcome.Kind.FINAL;
         if (outcome.kind == Outcome.Kind.UNPLANNED) {
             claims.vacate();
@@ -187,7 +191,7 @@ final class Attempts {
         if (crash != null) {
             end(Outcome.crashed(claim, crash));
             Worker.LOG.log(ERROR, "An attempt of " + claim + " failed", crash);
-        } else if (claim.droppedFor(HANG)) {
+        } else if (claim.overFor(HANG)) {
             abandon(claim);
         }
     }

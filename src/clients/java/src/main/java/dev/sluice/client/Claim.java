@@ -3,6 +3,9 @@ package dev.sluice.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A job that this worker holds, from the claim until its outcome is settled. */
@@ -17,6 +20,9 @@ final class Claim {
 
     /** The claim that a thread works for. The threads that a handler starts inherit it. */
     private static final ThreadLocal<Claim> CURRENT = new InheritableThreadLocal<>();
+
+    /** How long a handler has to unwind by itself, through its finally blocks, once its outcome is decided. */
+    private static final Duration UNWIND = Duration.ofSeconds(1);
 
     final String token;
     final JsonNode item;
@@ -37,11 +43,16 @@ final class Claim {
     /** Where its handler was when Sluice said that it had timed out or lost its lease. */
     volatile @Nullable Throwable overdue;
 
+    private final CompletableFuture<Boolean> handlerEnded = new CompletableFuture<>();
+
     // All guarded by this.
     private @Nullable Thread handler;
     private boolean cancelled;
     private boolean dropped;
-    private long droppedNanos;
+    private @Nullable Outcome decided;
+
+    /** When it was last dropped or decided. */
+    private long overNanos;
 
     Claim(JsonNode item) {
         this.token = item.path("claim").asText();
@@ -73,6 +84,27 @@ final class Claim {
     synchronized void end() {
         handler = null;
         CURRENT.remove();
+        handlerEnded.complete(true);
+    }
+
+    /**
+     * Fixes the outcome, whatever the handler does next. One that stays is told to give up, since it may be waiting for
+     * a branch that has ended without a word.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // It is only a timer, which the handler's end stops.
+    synchronized void decide(Outcome outcome) {
+        if (decided == null) {
+            decided = outcome;
+            overNanos = System.nanoTime();
+            handlerEnded.orTimeout(UNWIND.toMillis(), TimeUnit.MILLISECONDS).exceptionally(late -> {
+                cancel();
+                return false;
+            });
+        }
+    }
+
+    synchronized Optional<Outcome> decided() {
+        return Optional.ofNullable(decided);
     }
 
     synchronized void cancel() {
@@ -97,7 +129,7 @@ final class Claim {
         if (!dropped) {
             overdue = lost && handler != null ? whereabouts("It was here") : null;
             dropped = true;
-            droppedNanos = System.nanoTime();
+            overNanos = System.nanoTime();
             cancel();
         }
     }
@@ -106,8 +138,8 @@ final class Claim {
         return dropped;
     }
 
-    synchronized boolean droppedFor(Duration time) {
-        return dropped && System.nanoTime() - droppedNanos >= time.toNanos();
+    synchronized boolean overFor(Duration time) {
+        return (dropped || decided != null) && System.nanoTime() - overNanos >= time.toNanos();
     }
 
     /** Where the handler is now, as an exception that a log can show. */

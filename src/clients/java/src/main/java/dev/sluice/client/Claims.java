@@ -1,5 +1,7 @@
 package dev.sluice.client;
 
+import static java.lang.System.Logger.Level.ERROR;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.http.HttpRequest;
@@ -14,8 +16,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Claims jobs while there is room. Outcomes ride on the next claim, and go to {@link Settlements} only while claims
- * fail, pause or have stopped.
+ * Claims jobs while there is room. Outcomes ride on the next claim, and go in calls of their own only while
+ * claims fail, pause or have stopped.
  */
 final class Claims {
 
@@ -35,7 +37,7 @@ final class Claims {
 
     private record Call(int max, Duration poll, List<Outcome> outcomes) {}
 
-    final Settlements settlements;
+    final Outbox<Outcome> settlements;
 
     private final Connection connection;
     private final ObjectNode claimFields;
@@ -46,7 +48,7 @@ final class Claims {
     // All guarded by this, which is notified of each change.
     private final Set<Claim> held = new HashSet<>();
     private final Set<Thread> callers = new HashSet<>();
-    private final Queue<Outcome> outbox = new ArrayDeque<>();
+    private final Queue<Outcome> riders = new ArrayDeque<>();
     private final Suspects suspects = new Suspects();
     private int running;
     private int asked;
@@ -58,7 +60,7 @@ final class Claims {
         this.claimFields = claimFields;
         this.concurrency = concurrency;
         this.share = Math.min(Math.max(concurrency - concurrency / 2, SMALLEST_SHARE), MOST_ITEMS);
-        this.settlements = new Settlements(connection, this::forget);
+        this.settlements = new Outbox<>(connection, "/v1/claims/settle", "report outcomes", this::settled);
     }
 
     synchronized List<Claim> held() {
@@ -79,7 +81,7 @@ final class Claims {
     }
 
     synchronized void settle(Outcome outcome) {
-        outbox.add(outcome);
+        riders.add(outcome);
         changed();
     }
 
@@ -144,7 +146,7 @@ final class Claims {
         if (stopping) {
             return null;
         }
-        List<Outcome> outcomes = Outcome.take(outbox, share);
+        List<Outcome> outcomes = Outbox.take(riders, share);
         // A claim that carries outcomes never waits, so that their fate is known at once.
         Duration poll = outcomes.isEmpty() && !outage.lasts() ? POLL : Duration.ZERO;
         var call = new Call(Math.min(room(), share), poll, outcomes);
@@ -154,7 +156,7 @@ final class Claims {
     }
 
     private boolean mayCall() {
-        return !runningAlone && !pausing() && (!outbox.isEmpty() || (callers.isEmpty() && room() > 0));
+        return !runningAlone && !pausing() && (!riders.isEmpty() || (callers.isEmpty() && room() > 0));
     }
 
     private int room() {
@@ -168,7 +170,7 @@ final class Claims {
     private JsonNode send(Call call) throws InterruptedException {
         ObjectNode fields = claimFields.deepCopy().put("max", call.max).put("wait", call.poll.toString());
         HttpRequest.Builder request = connection
-                .request("POST", "/v1/claims", Outcome.body(fields, "settle", call.outcomes))
+                .request("POST", "/v1/claims", Outbox.body(fields, "settle", call.outcomes))
                 .timeout(call.poll.plus(Connection.TIMEOUT));
         Predicate<JsonNode> jobs = answer -> answer.path("items").isArray()
                 && Json.stream(answer.path("items")).allMatch(item -> item.has("claim"));
@@ -188,7 +190,8 @@ final class Claims {
             if (stopping) {
                 settle(Outcome.released(claim));
             } else if (alone && (held.size() > 1 || callers.size() > 1)) {
-                settle(Outcome.released(claim, suspects.turnAway()));
+                Duration delay = suspects.turnAway();
+                settle(delay.isZero() ? Outcome.released(claim) : Outcome.postponed(claim, delay));
             } else {
                 if (alone) {
                     suspects.started();
@@ -218,6 +221,18 @@ final class Claims {
         notifyAll();
     }
 
+    private void settled(Outcome outcome, JsonNode answer) {
+        if (answer.path("status").asText().equals("invalid")) {
+            String error = "Sluice refused the outcome: " + answer.path("error").asText();
+            Worker.LOG.log(ERROR, "An attempt of " + outcome.claim + " failed. " + error);
+            if (outcome.kind != Outcome.Kind.SUBSTITUTE) {
+                settlements.add(List.of(outcome.substitute(error)));
+                return;
+            }
+        }
+        forget(outcome.claim);
+    }
+
     private synchronized void forget(Claim claim) {
         held.remove(claim);
         notifyAll();
@@ -226,8 +241,8 @@ final class Claims {
     private synchronized void changed() {
         // A replica that is shutting down refuses claims, but still takes settles.
         if (stopping || outage.lasts() || pausing()) {
-            settlements.add(outbox);
-            outbox.clear();
+            settlements.add(riders);
+            riders.clear();
         }
         notifyAll();
     }

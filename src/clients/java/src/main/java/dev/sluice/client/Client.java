@@ -1,18 +1,19 @@
 package dev.sluice.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.sluice.client.Connection.escape;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.net.URLEncoder;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.http.HttpRequest;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Submits and reads jobs. It is immutable, and threads may share one. While Sluice is full or away, a call is sent again
@@ -51,7 +52,7 @@ public final class Client {
         return new Client(new Connection(connection.transport(), connection.url(), token), mapper, retryFor);
     }
 
-    /** The mapper of inputs, results and checkpoints. */
+    /** The mapper of inputs, results, checkpoints, signals and the values of steps. */
     public Client withMapper(ObjectMapper mapper) {
         return new Client(connection, mapper, retryFor);
     }
@@ -111,19 +112,31 @@ public final class Client {
 
     /** The results of the jobs that this one ran after. */
     public List<StepResult> results(String id) {
-        var results = new ArrayList<StepResult>();
-        String query = "";
-        while (true) {
-            String path = "/v1/jobs/" + escape(id) + "/results" + query;
-            JsonNode page = call(
-                    connection.request("GET", path, NO_BODY),
-                    answer -> answer.path("items").isArray());
-            page.path("items").forEach(step -> results.add(StepResult.of(step)));
-            if (!page.hasNonNull("next")) {
-                return List.copyOf(results);
-            }
-            query = "?cursor=" + escape(page.path("next").asText());
-        }
+        return list("/v1/jobs/" + escape(id) + "/results").map(StepResult::of).toList();
+    }
+
+    /** A durable function's steps, sleeps, waits, starts and joins, oldest first. */
+    public List<Step> steps(String id) {
+        return list(stepsPath(id)).map(Step::of).toList();
+    }
+
+    /** Sends a value to a job's {@link Job#wait(String, Class) wait}. It is kept if the job does not wait yet. */
+    public void signal(String id, String name, @Nullable Object value) {
+        signal(id, name, value, UUID.randomUUID().toString());
+    }
+
+    public void signal(String id, String name, @Nullable Object value, String idempotencyKey) {
+        signal(Json.object().put("job", id), name, value, idempotencyKey);
+    }
+
+    /** Signals the queue's unfinished job that has this {@link NewJob#unique unique} name, and gives its id. */
+    public String signalUnique(String queue, String unique, String name, @Nullable Object value) {
+        return signalUnique(queue, unique, name, value, UUID.randomUUID().toString());
+    }
+
+    public String signalUnique(
+            String queue, String unique, String name, @Nullable Object value, String idempotencyKey) {
+        return signal(Json.object().put("queue", queue).put("unique", unique), name, value, idempotencyKey);
     }
 
     /** Lets jobs of this type be submitted before any worker has asked for one, and resets its defaults. */
@@ -133,6 +146,10 @@ public final class Client {
 
     public void declare(String type, Duration timeout, Retry retry) {
         declare(type, Map.of("timeout", timeout.toString(), "retry", retry));
+    }
+
+    static String stepsPath(String id) {
+        return "/v1/jobs/" + escape(id) + "/steps";
     }
 
     Connection connection() {
@@ -147,6 +164,17 @@ public final class Client {
         call(
                 connection.request("PUT", "/v1/types/" + escape(type), Json.write(mapper, defaults)),
                 answer -> answer.has("name"));
+    }
+
+    private String signal(ObjectNode address, String name, @Nullable Object value, String idempotencyKey) {
+        ObjectNode body = address.put("name", name).putPOJO("value", value);
+        return store("/v1/signals", body, idempotencyKey, answer -> answer.has("job"))
+                .path("job")
+                .asText();
+    }
+
+    private Stream<JsonNode> list(String path) {
+        return Connection.pages(path, page -> call(connection.get(page), Connection::isPage));
     }
 
     private JsonNode store(String path, Object body, String idempotencyKey, Predicate<JsonNode> expected) {
@@ -172,7 +200,7 @@ public final class Client {
         int failures = 0;
         for (Duration left = wait; left.compareTo(Duration.ZERO) > 0; left = wait.minus(since(start))) {
             Duration slice = left.compareTo(SLICE) < 0 ? left : SLICE;
-            HttpRequest.Builder request = connection.request("GET", path + "?wait=" + slice.toMillis() + "ms", NO_BODY);
+            HttpRequest.Builder request = connection.get(path + "?wait=" + slice.toMillis() + "ms");
             try {
                 JsonNode answer = connection.send(request.timeout(slice.plus(Connection.TIMEOUT)), expected);
                 if (ended.test(answer) || since(start).compareTo(wait) >= 0) {
@@ -189,7 +217,7 @@ public final class Client {
                 throw interrupted(e);
             }
         }
-        return call(connection.request("GET", path, NO_BODY), expected);
+        return call(connection.get(path), expected);
     }
 
     private static boolean isJob(JsonNode answer) {
@@ -215,9 +243,5 @@ public final class Client {
     private static SluiceException interrupted(InterruptedException cause) {
         Thread.currentThread().interrupt();
         return SluiceException.unanswered("interrupted while waiting for Sluice", cause);
-    }
-
-    private static String escape(String segment) {
-        return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
     }
 }

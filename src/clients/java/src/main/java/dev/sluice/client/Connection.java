@@ -1,13 +1,18 @@
 package dev.sluice.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Calls to Sluice. */
@@ -28,6 +33,32 @@ record Connection(Transport transport, String url, @Nullable String token) {
     static Predicate<JsonNode> statuses(String list, int claims) {
         return answer -> answer.path(list).size() == claims
                 && Json.stream(answer.path(list)).allMatch(item -> item.has("status"));
+    }
+
+    static boolean isPage(JsonNode answer) {
+        return answer.path("items").isArray();
+    }
+
+    /** The items of all a list's pages, each of which the function reads by its path. */
+    static Stream<JsonNode> pages(String path, Function<String, JsonNode> read) {
+        Stream.Builder<JsonNode> items = Stream.builder();
+        String cursor = "";
+        while (true) {
+            JsonNode page = read.apply(path + "?limit=" + Claims.MOST_ITEMS + cursor);
+            page.path("items").forEach(items);
+            if (!page.hasNonNull("next")) {
+                return items.build();
+            }
+            cursor = "&cursor=" + escape(page.path("next").asText());
+        }
+    }
+
+    static String escape(String segment) {
+        return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
+    }
+
+    HttpRequest.Builder get(String path) {
+        return request("GET", path, new byte[0]);
     }
 
     HttpRequest.Builder request(String method, String path, byte[] body) {

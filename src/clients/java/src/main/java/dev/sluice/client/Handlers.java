@@ -2,14 +2,12 @@ package dev.sluice.client;
 
 import static java.lang.System.Logger.Level.ERROR;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.net.http.HttpRequest;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -18,42 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class Handlers {
 
     private record Type<I>(Class<I> input, Handler<I> handler) {}
-
-    private record ClaimHost(Claim claim, Client client) implements Job.Host {
-
-        @Override
-        public boolean cancelled() {
-            return claim.cancelled();
-        }
-
-        @Override
-        public void progress(long done, long total) {
-            claim.progress = new Claim.Progress(done, total);
-        }
-
-        @Override
-        public void save(Object checkpoint) throws InterruptedException {
-            var body = Map.of("items", List.of(Map.of("claim", claim.token, "checkpoint", checkpoint)));
-            Connection connection = client.connection();
-            HttpRequest.Builder request =
-                    connection.request("POST", Heartbeats.PATH, Json.write(client.mapper(), body));
-            boolean interrupted = Thread.interrupted();
-            try {
-                JsonNode answer = connection.resend(
-                        request, Connection.statuses("items", 1), failure -> !failure.refused() && !claim.dropped());
-                Heartbeats.heed(claim, answer.path("items").path(0));
-            } finally {
-                if (interrupted) {
-                    Thread.currentThread().interrupt();
-                }
-            }
-        }
-
-        @Override
-        public List<StepResult> results() {
-            return client.results(claim.id());
-        }
-    }
 
     private final Client client;
 
@@ -79,29 +41,63 @@ final class Handlers {
         return List.copyOf(types.keySet());
     }
 
-    Outcome run(Claim claim) {
+    ObjectMapper mapper() {
+        return client.mapper();
+    }
+
+    Outcome run(Claim claim, Host host) {
         try {
-            return run(claim, Objects.requireNonNull(types.get(claim.type())));
+            return runOrThrow(claim, host);
         } catch (Throwable thrown) {
             // An interrupt that is left over would close the channel of a log file.
             Thread.interrupted();
             if (Outcome.isFullHeap(thrown)) {
                 client.connection().transport().reset();
             }
-            if (!claim.cancelled() && !(thrown instanceof Postponed)) {
+            if (!claim.cancelled() || claim.decided().isPresent()) {
                 Worker.LOG.log(ERROR, "An attempt of " + claim + " failed", Outcome.printable(thrown));
             }
             return Outcome.thrown(claim, thrown);
         }
     }
 
-    private <I> Outcome run(Claim claim, Type<I> type) throws Exception {
-        var job = new Job<>(claim.item, type.input, client.mapper(), new ClaimHost(claim, client));
-        Object result = call(job, type.handler, 0);
-        return Outcome.succeeded(claim, client.mapper(), result, job.spawned());
+    /** Gives any outcome but a failure. */
+    Outcome runOrThrow(Claim claim, Host host) throws Exception {
+        try {
+            return run(claim, host, Objects.requireNonNull(types.get(claim.type())));
+        } catch (RunEnded ended) {
+            if (ended.getCause() instanceof Postponed postponed) {
+                return Outcome.postponed(claim, postponed.delay());
+            }
+            return claim.decided().orElseThrow(() -> ended);
+        }
     }
 
+    private <I> Outcome run(Claim claim, Host host, Type<I> type) throws Exception {
+        var job = new Job<>(claim, type.input, mapper(), host);
+        Object result = call(job, type.handler, 0);
+        return Outcome.succeeded(claim, mapper(), result, job.spawned());
+    }
+
+    /** Runs one layer, and shows the middleware around it how the run has ended, whatever that layer caught or wrapped. */
     private <I> @Nullable Object call(Job<I> job, Handler<I> handler, int depth) throws Exception {
+        try {
+            return result(job, handler, depth);
+        } catch (Exception thrown) {
+            Throwable cause = Causes.unwrap(thrown);
+            if (cause instanceof Postponed) {
+                throw new RunEnded("the job is postponed", cause);
+            }
+            if (cause instanceof RunEnded ended) {
+                throw ended;
+            }
+            throw cause instanceof StepFailed failed ? failed : thrown;
+        } finally {
+            job.branches().finish(depth == 0);
+        }
+    }
+
+    private <I> @Nullable Object result(Job<I> job, Handler<I> handler, int depth) throws Exception {
         Object result = depth < middleware.size()
                 ? middleware.get(depth).run(job, () -> call(job, handler, depth + 1))
                 : handler.run(job);
@@ -118,7 +114,7 @@ final class Handlers {
             } catch (InterruptedException e) {
                 // It may be one that the handler left behind, and so the loop asks.
             } catch (ExecutionException wrapped) {
-                Throwable cause = unwrap(wrapped);
+                Throwable cause = Causes.unwrap(wrapped);
                 if (cause instanceof Error error) {
                     throw error;
                 }
@@ -127,10 +123,5 @@ final class Handlers {
         }
         future.cancel(true);
         throw new InterruptedException("told to give up");
-    }
-
-    private static Throwable unwrap(Throwable thrown) {
-        boolean wrapper = thrown instanceof ExecutionException || thrown instanceof CompletionException;
-        return wrapper && thrown.getCause() != null ? unwrap(thrown.getCause()) : thrown;
     }
 }

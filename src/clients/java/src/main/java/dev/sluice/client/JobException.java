@@ -1,9 +1,10 @@
 package dev.sluice.client;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Thrown by a handler to say how its failure is to be retried. */
+/** Thrown by a handler or a step to say how its failure is to be retried. */
 public final class JobException extends RuntimeException {
 
     private final @Nullable Duration retryAfter;
@@ -27,6 +28,10 @@ public final class JobException extends RuntimeException {
         JobException failure = permanent(message);
         failure.initCause(cause);
         return failure;
+    }
+
+    ObjectNode addTo(ObjectNode item) {
+        return retryAfter == null ? item.put("permanent", true) : item.put("retryAfter", retryAfter.toString());
     }
 
     /** Null if it is permanent. */

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
@@ -24,6 +26,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes JSON so that no value is changed on the way, whichever mapper the application gives. */
 final class Json {
@@ -50,10 +53,14 @@ final class Json {
         return StreamSupport.stream(array.spliterator(), false);
     }
 
-    static byte[] write(ObjectMapper mapper, Object value) {
+    static byte[] write(ObjectMapper mapper, @Nullable Object value) {
+        return write(mapper.writer(), value);
+    }
+
+    static byte[] write(ObjectWriter writer, @Nullable Object value) {
         var bytes = new ByteArrayOutputStream();
-        try (JsonGenerator out = new OnlyValues(mapper.createGenerator(bytes))) {
-            mapper.writeValue(out, value);
+        try (JsonGenerator out = new OnlyValues(writer.createGenerator(bytes))) {
+            writer.writeValue(out, value);
         } catch (IOException e) {
             throw new IllegalArgumentException("cannot be written as JSON: " + e.getMessage(), e);
         }
@@ -62,13 +69,18 @@ final class Json {
 
     /** @param what names the value in the error if it does not fit */
     static <T> T read(ObjectMapper mapper, JsonNode value, Class<T> type, String what) {
+        return read(mapper, value, mapper.constructType(type), what);
+    }
+
+    @SuppressWarnings("TypeParameterUnusedInFormals") // A JavaType has no type parameter to infer it from.
+    static <T> T read(ObjectMapper mapper, JsonNode value, JavaType type, String what) {
         try (JsonParser in = new ExactNumbers(mapper.createParser(MAPPER.writeValueAsBytes(value)))) {
             return mapper.readerFor(type)
                     .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                     .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
                     .readValue(in);
         } catch (IOException | IllegalArgumentException e) {
-            throw new IllegalArgumentException(what + " is no " + type.getName() + ": " + e.getMessage(), e);
+            throw new IllegalArgumentException(what + " is no " + type.toCanonical() + ": " + e.getMessage(), e);
         }
     }
 

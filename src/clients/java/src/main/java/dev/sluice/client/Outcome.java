@@ -4,21 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.util.RawValue;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** One item of a settle. It is written when it is made, so that what JSON cannot hold fails its own job. */
-final class Outcome {
-
-    /** What the outcomes of one call may take, which leaves room for the rest of it. */
-    private static final int MOST_BYTES = 15 * 1024 * 1024;
+/** One item of a settle. */
+final class Outcome extends Outbox.Item {
 
     enum Kind {
         /** The work is not to be done again, even if Sluice refuses this outcome. */
@@ -31,15 +26,12 @@ final class Outcome {
         SUBSTITUTE
     }
 
-    final Claim claim;
     final Kind kind;
-    private final byte[] json;
 
     private Outcome(Claim claim, Kind kind, ObjectMapper mapper, ObjectNode fields) {
-        this.claim = claim;
+        super(claim, mapper, fields);
         this.kind = kind;
-        this.json = Json.write(mapper, fields.put("claim", claim.token));
-        if (json.length > MOST_BYTES) {
+        if (json.length > Outbox.MOST_BYTES) {
             throw new IllegalArgumentException("are over 15 MiB");
         }
     }
@@ -50,11 +42,7 @@ final class Outcome {
 
     /** @throws JobException a permanent one, if it cannot be written: a retry would do the work again, to the same end */
     static Outcome succeeded(Claim claim, ObjectMapper mapper, @Nullable Object result, List<NewJob> spawn) {
-        ObjectNode fields = fields("succeeded").putPOJO("result", result);
-        Claim.Progress progress = claim.progress;
-        if (progress != null) {
-            progress.addTo(fields);
-        }
+        ObjectNode fields = withProgress(claim, "succeeded").putPOJO("result", result);
         try {
             return new Outcome(claim, Kind.FINAL, mapper, spawn.isEmpty() ? fields : fields.putPOJO("spawn", spawn));
         } catch (IllegalArgumentException e) {
@@ -65,24 +53,28 @@ final class Outcome {
         }
     }
 
-    static Outcome released(Claim claim) {
-        return released(claim, Duration.ZERO);
+    static Outcome suspended(Claim claim, Collection<String> waiting) {
+        ObjectNode fields = withProgress(claim, "suspended");
+        waiting.forEach(fields.putArray("on")::add);
+        return new Outcome(claim, Kind.AGAIN, fields);
     }
 
-    static Outcome released(Claim claim, Duration delay) {
-        ObjectNode fields = fields("released");
-        return new Outcome(claim, Kind.AGAIN, delay.isZero() ? fields : fields.put("delay", delay.toString()));
+    /** It has a delay even if that is zero, by which Sluice tells it from a job that is handed back. */
+    static Outcome postponed(Claim claim, Duration delay) {
+        return new Outcome(claim, Kind.AGAIN, fields("released").put("delay", delay.toString()));
+    }
+
+    static Outcome released(Claim claim) {
+        return new Outcome(claim, Kind.AGAIN, fields("released"));
     }
 
     static Outcome thrown(Claim claim, Throwable thrown) {
-        if (thrown instanceof Postponed postponed) {
-            return released(claim, postponed.delay());
+        if (thrown instanceof StepFailed) {
+            return new Outcome(claim, Kind.FINAL, failure(thrown).put("permanent", true));
         }
         if (thrown instanceof JobException planned) {
-            Duration wait = planned.retryAfter();
-            return wait == null
-                    ? new Outcome(claim, Kind.FINAL, failure(thrown).put("permanent", true))
-                    : new Outcome(claim, Kind.AGAIN, failure(thrown).put("retryAfter", wait.toString()));
+            Kind kind = planned.retryAfter() == null ? Kind.FINAL : Kind.AGAIN;
+            return new Outcome(claim, kind, planned.addTo(failure(thrown)));
         }
         return isFullHeap(thrown) ? crashed(claim, thrown) : new Outcome(claim, Kind.UNPLANNED, failure(thrown));
     }
@@ -102,24 +94,6 @@ final class Outcome {
         return new Outcome(claim, Kind.SUBSTITUTE, fields);
     }
 
-    /** Removes as many as fit one call. */
-    static List<Outcome> take(Queue<Outcome> waiting, int most) {
-        var group = new ArrayList<Outcome>();
-        int room = MOST_BYTES;
-        while (!waiting.isEmpty() && group.size() < most && waiting.element().json.length <= room) {
-            room -= waiting.element().json.length;
-            group.add(waiting.remove());
-        }
-        return group;
-    }
-
-    /** A call's body: these fields, and the outcomes as a list of this name. */
-    static byte[] body(ObjectNode fields, String name, List<Outcome> outcomes) {
-        var list = fields.putArray(name);
-        outcomes.forEach(outcome -> list.addRawValue(new RawValue(new String(outcome.json, UTF_8))));
-        return Json.write(Json.MAPPER, fields);
-    }
-
     /** The exception itself, or a substitute if its own methods throw. */
     static Throwable printable(Throwable thrown) {
         try {
@@ -132,16 +106,26 @@ final class Outcome {
         }
     }
 
+    /** The text that Sluice keeps of a failure. */
+    static String error(Throwable thrown) {
+        Throwable shown = printable(thrown);
+        return abridge(Objects.toString(shown.toString(), shown.getClass().getName()), 2000);
+    }
+
     private static ObjectNode failure(Throwable thrown) {
         Throwable shown = printable(thrown);
-        return fields("failed")
-                .put(
-                        "error",
-                        abridge(
-                                Objects.toString(
-                                        shown.toString(), shown.getClass().getName()),
-                                2000))
-                .put("stack", abridge(stack(shown), 16 * 1024));
+        ObjectNode fields = fields("failed").put("error", error(shown)).put("stack", abridge(stack(shown), 16 * 1024));
+        Causes.find(shown, StepFailed.class).ifPresent(cause -> fields.put("step", cause.step()));
+        return fields;
+    }
+
+    private static ObjectNode withProgress(Claim claim, String outcome) {
+        ObjectNode fields = fields(outcome);
+        Claim.Progress progress = claim.progress;
+        if (progress != null) {
+            progress.addTo(fields);
+        }
+        return fields;
     }
 
     private static String stack(Throwable thrown) {

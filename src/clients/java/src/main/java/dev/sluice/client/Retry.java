@@ -5,13 +5,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** How a job is retried. It is an immutable value, and what is left unsaid keeps its default. */
+/** How a job or a step is retried. It is an immutable value, and what is left unsaid keeps its default. */
 public final class Retry {
 
     private final ObjectNode fields;
 
     private Retry(ObjectNode fields) {
         this.fields = fields;
+    }
+
+    /** Says nothing yet, for a retry that is to set only its backoff. */
+    public static Retry defaults() {
+        return new Retry(Json.object());
     }
 
     /** The most attempts, the first included. */

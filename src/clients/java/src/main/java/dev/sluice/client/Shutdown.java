@@ -1,5 +1,6 @@
 package dev.sluice.client;
 
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class Shutdown {
 
     static final String EXIT = "System.exit was called while the job ran";
+
+    /** A signal to the process group may kill a handler's child this long before the JVM acts on it. */
+    static final Duration TICK = Duration.ofMillis(100);
 
     /** The application's own, since they are older than any of this worker's jobs. */
     private final List<ProcessHandle> olderChildren =
@@ -66,6 +70,13 @@ final class Shutdown {
     }
 
     boolean begun() {
+        return begun;
+    }
+
+    boolean begunWithinATick() throws InterruptedException {
+        if (!begun) {
+            Thread.sleep(TICK.toMillis());
+        }
         return begun;
     }
 

@@ -9,6 +9,7 @@ public enum State {
     SCHEDULED,
     QUEUED,
     RUNNING,
+    SUSPENDED,
     SUCCEEDED,
     FAILED,
     CANCELLED;

@@ -141,6 +141,10 @@ public final class Worker implements AutoCloseable {
         }
     }
 
+    Handlers handlers() {
+        return handlers;
+    }
+
     /** Daemons, so that a handler which hangs cannot keep the process alive. */
     static ThreadFactory daemons(String name) {
         return task -> {
@@ -158,7 +162,13 @@ public final class Worker implements AutoCloseable {
         var claims = new Claims(client.connection(), claimFields, concurrency);
         var heartbeats = new Heartbeats(client.connection(), lease, claims::held);
         var shutdown = new Shutdown();
-        var attempts = new Attempts(handlers, claims, shutdown, concurrency, this::fail);
+        var stepCalls = new StepCalls(client.connection());
+        var attempts = new Attempts(
+                claim -> handlers.run(claim, new ClaimHost(claim, client, stepCalls, shutdown)),
+                claims,
+                shutdown,
+                concurrency,
+                this::fail);
         shutdown.hook(() -> {
             stop.countDown();
             ended.join();
@@ -168,6 +178,9 @@ public final class Worker implements AutoCloseable {
         });
         for (int call = 0; call < Claims.MOST_CALLS; call++) {
             startLoop(() -> claims.claim(attempts::start));
+        }
+        for (int call = 0; call < StepCalls.MOST_CALLS; call++) {
+            startLoop(stepCalls::run);
         }
         startLoop(claims.settlements::send);
         startLoop(heartbeats::watch);

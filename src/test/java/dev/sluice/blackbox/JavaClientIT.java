@@ -209,6 +209,47 @@ class JavaClientIT extends WithPrograms {
         assertThat(result("visit", Json.parse(VISIT))).isEqualTo(Json.parse(VISIT));
     }
 
+    @Test
+    void durableFunctionsMayUseFuturesAndNeitherSuspendingNorPostponingIsAFailure() {
+        worker = start(Language.JAVA.program("javaDurable"), Map.of());
+
+        assertThat(result("does", "keep types").asText()).isEqualTo("[Parcel[due=2035-01-02]]");
+        assertThat(result("does", "combine futures").asText()).isEqualTo("leftright");
+        assertThat(result("does", "lose a branch").asText()).isEqualTo("done");
+        assertThat(result("does", "postpone in a future").asText()).isEqualTo("done");
+        assertThat(worker.output()).doesNotContain("SEVERE", "the middleware saw");
+
+        assertThat(failureForGood("does", "fail in a future")).contains("the step \"print\" failed", "paper jam");
+        worker.awaitOutput("the middleware saw dev.sluice.client.StepFailed");
+    }
+
+    @Test
+    void testRunPlaysADurableFunctionWithNoServerAndNoWaiting() {
+        var command = new ArrayList<>(Language.JAVA.program("javaDurable"));
+        command.add("test");
+
+        Background test = start(command, Map.of("SLUICE_URL", ""));
+
+        assertThat(test.awaitExit()).isZero();
+        assertThat(test.output())
+                .contains("""
+                        approved: paid for book, mailed ada
+                        STEP SUCCEEDED 1
+                        SLEEP SUCCEEDED 0
+                        WAIT SUCCEEDED 0
+                        STEP FAILED 4
+                        START SUCCEEDED 0
+                        JOIN SUCCEEDED 0
+                        children: [{"type":"mail","input":"ada"}]
+                        """)
+                .contains("given: paid for book, posted", "ignored: paid for book, unapproved")
+                .containsPattern("bounced threw .*StepFailed.*no such address")
+                .containsPattern("wait for ever threw .*AssertionError.*approved with no time-out")
+                .containsPattern("nest threw .*JobException.*inner.*inside the step .outer")
+                .containsPattern("fail in a future threw .*StepFailed.*paper jam")
+                .contains("postpone in a future: done", "lose a branch: done");
+    }
+
     static String jarOf(Class<?> type) {
         return type.getProtectionDomain().getCodeSource().getLocation().getPath();
     }

@@ -1,7 +1,12 @@
 /** @import * as Api from "./index.js" */
-/** @import { JobFields } from "./messages.js" */
+/** @import { StepStore } from "./durable/wire.js" */
+/** @import { Dropped, JobFields } from "./messages.js" */
+import { Journal } from "./durable/journal.js";
+import { idempotencyKeyOf } from "./durable/names.js";
+import { Replay } from "./durable/replay.js";
+import { titleOf } from "./hangs.js";
 import { stringify } from "./json.js";
-import { succeeded } from "./outcomes.js";
+import { describe, succeeded, suspended } from "./outcomes.js";
 
 /**
  * All that an attempt needs of its worker, or of a test that stands in for one.
@@ -11,6 +16,9 @@ import { succeeded } from "./outcomes.js";
  * @property {(claim: string, checkpoint: string) => Promise<Error | undefined>} save gives the refusal, if any
  * @property {Api.Client["results"]} results
  * @property {() => void} poll cancels the attempts that should give up, without yielding
+ * @property {StepStore} steps
+ * @property {(dropped: Dropped) => void} drop is told of a claim that a durable call has found to be over
+ * @property {Api.Log} log
  */
 
 /**
@@ -22,6 +30,8 @@ export class Attempt {
   #item;
   #host;
   #cancelled = false;
+  #suspended = false;
+  #ended = false;
   /** @type {AbortController | undefined} */
   #controller;
   /** @type {Float64Array | undefined} */
@@ -30,13 +40,19 @@ export class Attempt {
   #lastSave;
   /** @type {Api.NewJob[] | undefined} */
   #spawn;
+  /** @type {Journal | undefined} */
+  #journal;
+  /** @type {Replay | undefined} */
+  #replay;
+  /** @type {((error: unknown) => void) | undefined} ends every wait for the handler */
+  #leave;
   /** @type {unknown} */
   input;
   /** @type {unknown} */
   checkpoint;
 
   /**
-   * @param {JobFields & { claim: string }} item
+   * @param {JobFields} item
    * @param {Host} host
    */
   constructor(item, host) {
@@ -63,6 +79,16 @@ export class Attempt {
   get cancelled() {
     this.#host.poll();
     return this.#cancelled;
+  }
+
+  get suspended() {
+    return this.#suspended;
+  }
+
+  get idempotencyKey() {
+    const step = this.#replay?.currentStep;
+    if (!step) throw new Error("job.idempotencyKey belongs to a step: read it inside the function given to job.step");
+    return idempotencyKeyOf(this.id, step);
   }
 
   /** @type {Api.Job["progress"]} */
@@ -97,13 +123,61 @@ export class Attempt {
     return this.#host.results(this.id);
   }
 
-  cancel() {
-    this.#cancelled = true;
-    this.#controller?.abort();
+  /** @type {Api.Job["step"]} */
+  step(name, work, options) {
+    return this.#durable().step(name, work, options?.retry);
+  }
+
+  /** @type {Api.Job["sleep"]} */
+  sleep(name, duration) {
+    return this.#durable().sleep(name, duration);
   }
 
   /**
-   * Gives the outcome of a success, or rejects.
+   * @param {string | readonly string[]} names
+   * @param {{ timeout?: Api.Duration }} [options]
+   */
+  wait(names, options) {
+    return this.#durable().wait(names, options?.timeout);
+  }
+
+  /** @type {Api.Job["start"]} */
+  start(name, job) {
+    return this.#durable().start(name, job);
+  }
+
+  /** @type {Api.Job["join"]} */
+  join(children) {
+    return this.#durable().join(children);
+  }
+
+  /** @param {boolean} [dropped] the claim is over, so not even a step's success can be recorded */
+  cancel(dropped) {
+    this.#cancelled = true;
+    this.#controller?.abort();
+    if (dropped) this.#journal?.drop(this.signal.reason);
+  }
+
+  /**
+   * Calls the handler, and ends as it does. It also ends, with no value, when the handler is left at a durable call.
+   *
+   * @param {Api.Handler} handler
+   * @returns {Promise<unknown>}
+   */
+  attend(handler) {
+    return new Promise((resolve, reject) => {
+      const outer = this.#leave;
+      this.#leave = (error) => {
+        if (error) reject(error);
+        else resolve(undefined);
+        outer?.(error);
+      };
+      Promise.resolve(handler(this)).then(resolve, reject);
+    });
+  }
+
+  /**
+   * Gives the outcome of a success or a suspension, or rejects.
    *
    * @param {Api.Handler} handler
    */
@@ -112,11 +186,33 @@ export class Attempt {
     this.input = this.#item.input ?? null;
     this.checkpoint = this.#item.checkpoint ?? null;
     try {
-      const result = await handler(this);
+      const result = await this.attend(handler);
       const progress = this.#progress && { done: this.#progress[0], total: this.#progress[1] };
+      if (this.#suspended) return suspended(this.#item.claim, this.#durable().waiting, progress);
       return succeeded(this.#item.claim, { result, spawn: this.#spawn, progress });
     } finally {
-      if (this.#lastSave) await this.#lastSave;
+      this.#ended = true;
+      if (this.#replay) await this.#replay.close().finally(() => this.#lastSave);
+      else if (this.#lastSave) await this.#lastSave;
     }
+  }
+
+  #durable() {
+    if (this.#replay) return this.#replay;
+    this.#journal = new Journal(this.#item, this.#host);
+    this.#replay = new Replay(this.#journal, {
+      givenUp: () => (this.cancelled ? this.signal.reason : undefined),
+      tryFailed: (step, attempt, error) => {
+        const message = `try ${attempt} of the step "${step}" in ${titleOf(this)} failed: ${describe(error)}`;
+        this.#host.log(message, error ?? new Error(`the step threw ${error}`));
+      },
+      leave: (error) => {
+        this.#suspended = !error;
+        this.#leave?.(error);
+      },
+    });
+    // Code that a handler has left running must start no step.
+    if (this.#ended) this.#replay.close();
+    return this.#replay;
   }
 }

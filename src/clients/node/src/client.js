@@ -70,14 +70,19 @@ export class Client {
 
   /** @type {Api.Client["results"]} */
   async results(id) {
-    const path = `/v1/jobs/${encodeURIComponent(id)}/results`;
-    const items = [];
-    for (let query = ""; ; ) {
-      const page = await this.#call("GET", path + query, { fits: (page) => Array.isArray(page.items) });
-      items.push(...page.items);
-      if (!page.next) return items;
-      query = `?cursor=${encodeURIComponent(page.next)}`;
-    }
+    return this.#list(`/v1/jobs/${encodeURIComponent(id)}/results`);
+  }
+
+  /** @type {Api.Client["steps"]} */
+  async steps(id) {
+    return this.#list(`/v1/jobs/${encodeURIComponent(id)}/steps`, { limit: "1000" });
+  }
+
+  /** @type {Api.Client["signal"]} */
+  async signal(to, name, value, { idempotencyKey = randomUUID() } = {}) {
+    const address = typeof to === "string" ? { job: to } : { unique: to.unique, queue: to.queue };
+    const body = stringify({ ...address, name, value });
+    return this.#call("POST", "/v1/signals", { body, idempotencyKey, fits: (sent) => sent.job });
   }
 
   /** @type {Api.Client["declare"]} */
@@ -111,6 +116,24 @@ export class Client {
       if (kind.ended(answer) || performance.now() >= end) return answer;
       // A replica that is shutting down answers at once.
       await sleep(100);
+    }
+  }
+
+  /**
+   * Gives the items of all pages.
+   *
+   * @param {string} path
+   * @param {Record<string, string>} [parameters]
+   */
+  async #list(path, parameters) {
+    const query = new URLSearchParams(parameters);
+    const items = [];
+    for (;;) {
+      const target = query.size > 0 ? `${path}?${query}` : path;
+      const page = await this.#call("GET", target, { fits: (page) => Array.isArray(page.items) });
+      items.push(...page.items);
+      if (!page.next) return items;
+      query.set("cursor", page.next);
     }
   }
 

@@ -1,5 +1,6 @@
 // Which job the code that is running belongs to, through all of its awaits, timers and callbacks. So an exit, an
-// uncaught error, a blocked event loop or a child process can be put down to one job.
+// uncaught error, a blocked event loop or a child process can be put down to one job. The same storage tells which of
+// its steps that is, as each further one would slow every promise of the process.
 
 /** @import { ChildProcess } from "node:child_process" */
 /** @import { Attempt } from "./attempt.js" */
@@ -9,12 +10,13 @@ import { subscribe } from "node:diagnostics_channel";
 import { titleOf, WHEREABOUTS } from "./hangs.js";
 import { kill, withDescendants } from "./processes.js";
 
-/** @type {AsyncLocalStorage<Run> | undefined} */
+/** @typedef {{ owner: object, name: string, ended: boolean }} RunningStep */
+
+/** @type {AsyncLocalStorage<{ run?: Run, step?: RunningStep }> | undefined} */
 let storage;
 
 /** What a worker keeps about an attempt that it has started. */
 export class Run {
-  #storage = storage ?? startTracking();
   /** @type {Set<ChildProcess> | undefined} */
   #children;
   /** It was told to give up. */
@@ -37,7 +39,7 @@ export class Run {
   }
 
   static current() {
-    return storage?.getStore();
+    return storage?.getStore()?.run;
   }
 
   get title() {
@@ -49,12 +51,13 @@ export class Run {
    * @param {() => T} code
    */
   enter(code) {
-    return this.#storage.run(this, code);
+    return tracking().run({ run: this }, code);
   }
 
-  giveUp() {
+  /** @param {boolean} [dropped] the claim is over */
+  giveUp(dropped) {
     this.cancelled = true;
-    this.enter(() => this.attempt.cancel());
+    this.enter(() => this.attempt.cancel(dropped));
   }
 
   /** @param {ChildProcess} child */
@@ -69,8 +72,31 @@ export class Run {
   }
 }
 
-/** Left until the first job, so that a process which only submits is not touched. */
-function startTracking() {
+export function currentStep() {
+  return storage?.getStore()?.step;
+}
+
+/**
+ * @template T
+ * @param {RunningStep} step
+ * @param {() => T} code
+ */
+export function inStep(step, code) {
+  return tracking().run({ run: Run.current(), step }, code);
+}
+
+/**
+ * For work on behalf of many jobs, which must not be put down to the one that happens to begin it.
+ *
+ * @param {() => void} code
+ */
+export function outsideJobs(code) {
+  tracking().run({}, code);
+}
+
+/** It begins with the first job, so that a process which only submits is not touched. */
+function tracking() {
+  if (storage) return storage;
   storage = new AsyncLocalStorage();
   subscribe("child_process", (message) =>
     Run.current()?.adopt(/** @type {{ process: ChildProcess }} */ (message).process),

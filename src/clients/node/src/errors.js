@@ -45,6 +45,21 @@ export class JobError extends Error {
   }
 }
 
+/** @implements {Api.StepFailed} */
+export class StepFailed extends Error {
+  name = "StepFailed";
+
+  /**
+   * @param {string} step
+   * @param {string} error
+   */
+  constructor(step, error) {
+    super(`the step "${step}" failed: ${error}`);
+    this.step = step;
+    this.error = error;
+  }
+}
+
 /** @implements {Api.Postponed} */
 export class Postponed extends Error {
   name = "Postponed";

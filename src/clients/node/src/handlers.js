@@ -1,4 +1,5 @@
 /** @import * as Api from "./index.js" */
+/** @import { Attempt } from "./attempt.js" */
 import { JobError } from "./errors.js";
 
 /**
@@ -15,9 +16,11 @@ export const handlersOf = new WeakMap();
  * @returns {Api.Handler}
  */
 export function withMiddleware(middleware, handler) {
+  if (middleware.length === 0) return handler;
   return middleware.reduceRight(
     (/** @type {Api.Handler} */ inner, outer) => (job) => outer(job, async () => inner(job)),
-    handler,
+    // A suspended handler never ends, but its middleware must, to give back what it holds.
+    (job) => /** @type {Attempt} */ (job).attend(handler),
   );
 }
 

@@ -1,7 +1,19 @@
-import type { Accepting, InputOf, JobOf, Parsed, ResultOf, Schema, TypeOf, Untyped } from "./typed.js";
-import type { Batch, Duration, NewJob, Retry, Step, StepResult, StoredJob } from "./values.js";
+import type {
+  Accepting,
+  ChildId,
+  InputOf,
+  JobOf,
+  Joined,
+  Parsed,
+  ResultOf,
+  Schema,
+  StepValue,
+  TypeOf,
+  Untyped,
+} from "./typed.js";
+import type { Batch, Duration, NewJob, Retry, Signal, Step, StepResult, StoredJob, StoredStep } from "./values.js";
 
-export type { InputOf, JobOf, Parsed, ResultOf, Schema } from "./typed.js";
+export type { ChildId, InputOf, JobOf, Parsed, ResultOf, Schema, StepValue } from "./typed.js";
 export type * from "./values.js";
 
 export interface ClientOptions {
@@ -41,6 +53,15 @@ export class Client<Jobs = any> {
   cancel(id: string): Promise<StoredJob>;
   /** The results of the jobs that this one ran after. */
   results<Result = unknown>(id: string): Promise<StepResult<Result>[]>;
+  /** All of a job's durable calls, oldest first. */
+  steps(id: string): Promise<StoredStep[]>;
+  /** Sends to a job by its id, or by its `unique` name. The signal is kept until a `job.wait` takes it. */
+  signal(
+    to: string | { unique: string; queue?: string },
+    name: string,
+    value?: unknown,
+    options?: Pick<SubmitOptions, "idempotencyKey">,
+  ): Promise<{ job: string; name: string }>;
   /** Lets jobs of this type be submitted before any worker has asked for one, and replaces its defaults. */
   declare(type: TypeOf<Jobs>, defaults?: { timeout?: Duration; retry?: Retry }): Promise<void>;
 }
@@ -66,6 +87,10 @@ export interface Job<Input = unknown, Checkpoint = unknown, Jobs = any> {
   readonly signal: AbortSignal;
   /** As `signal.aborted`, but it also changes under a loop that never yields. */
   readonly cancelled: boolean;
+  /** For middleware, whose `next()` gives nothing when the handler is left at a durable call. */
+  readonly suspended: boolean;
+  /** Inside a step's function, a key that is the same at each try. Elsewhere it throws. */
+  readonly idempotencyKey: string;
   /** Takes whole numbers. It is cheap enough for an inner loop. */
   progress(done: number, total: number): void;
   /** Stores up to 64 KiB of JSON for the next attempt. */
@@ -74,6 +99,27 @@ export interface Job<Input = unknown, Checkpoint = unknown, Jobs = any> {
   spawn(...jobs: JobOf<Jobs>[]): void;
   /** The results of the jobs that this one ran after, spawned ones included. */
   results<Result = unknown>(): Promise<StepResult<Result>[]>;
+  /**
+   * Runs `work` and stores its value, or gives the value that an earlier run has stored. Either way it has been through
+   * JSON. Rejects with StepFailed when the step's attempts, by default as many as the job's, have run out.
+   */
+  step<Value>(name: string, work: () => Value, options?: { retry?: Retry }): Promise<StepValue<Awaited<Value>>>;
+  /** Suspends the job. The time runs from when the call was first reached. */
+  sleep(name: string, duration: Duration): Promise<void>;
+  /** Takes the oldest signal that has one of these names, and suspends the job until there is one. */
+  wait<Value = unknown>(names: string | readonly string[]): Promise<Signal<Value>>;
+  /** Gives null after the time-out. */
+  wait<Value = unknown>(
+    names: string | readonly string[],
+    options: { timeout?: Duration },
+  ): Promise<Signal<Value> | null>;
+  /** Submits a child, once, and gives its id. */
+  start<Type extends TypeOf<Jobs>>(
+    name: string,
+    job: { type: Type } & JobOf<Jobs, Type>,
+  ): Promise<ChildId<StepValue<ResultOf<Jobs, Type>>>>;
+  /** Waits for all these children, and gives their results in order. Rejects with StepFailed unless all succeeded. */
+  join<const Ids extends readonly string[]>(children: Ids): Promise<Joined<Ids>>;
 }
 
 /** Gives the job's result, or a promise of it. To throw fails the attempt. */
@@ -137,7 +183,16 @@ export class SluiceError extends Error {
   readonly status: number;
 }
 
-/** Thrown by a handler to say how its failure is to be retried. */
+/** A durable call has failed for good. It is thrown alike at each replay, and fails the job if nothing catches it. */
+export class StepFailed extends Error {
+  constructor(step: string, error: string);
+  /** The call's name. */
+  readonly step: string;
+  /** The stored text of its last error. */
+  readonly error: string;
+}
+
+/** Thrown by a handler or a step to say how its failure is to be retried. */
 export class JobError extends Error {
   constructor(message: string, options?: { permanent?: boolean; retryAfter?: Duration; cause?: unknown });
   readonly permanent: boolean;

@@ -1,3 +1,3 @@
 export { Client } from "./client.js";
-export { JobError, Postponed, SluiceError } from "./errors.js";
+export { JobError, Postponed, SluiceError, StepFailed } from "./errors.js";
 export { Worker } from "./worker.js";

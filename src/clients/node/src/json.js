@@ -78,6 +78,15 @@ export function stringify(value) {
 }
 
 /**
+ * What the value is once it has been written and read.
+ *
+ * @param {unknown} value
+ */
+export function throughJson(value) {
+  return parse(stringify(value));
+}
+
+/**
  * @this {Record<string, unknown>}
  * @param {string} key
  * @param {unknown} value after its toJSON

@@ -1,5 +1,7 @@
 /** @import * as Api from "./index.js" */
 /** @import { Settings } from "./messages.js" */
+import { Courier } from "./durable/courier.js";
+import { Link } from "./link.js";
 import { Runs } from "./runs.js";
 import { AgentThread } from "./thread.js";
 import { within } from "./time.js";
@@ -57,6 +59,9 @@ export class Lifecycle {
         save: (claim, checkpoint) => agent.save(claim, checkpoint),
         results: (id) => client.results(id),
         poll: () => agent.poll(),
+        steps: new Courier(new Link(settings, log)),
+        drop: (dropped) => this.#runs.drop(dropped),
+        log,
       },
       ended: (outcome) => agent.ended(outcome),
       hung: (count) => {

@@ -19,18 +19,23 @@ export interface AgentData extends Settings {
   buffer: SharedArrayBuffer;
 }
 
-export type JobFields = Omit<Job, "signal" | "cancelled" | "progress" | "save" | "spawn" | "results">;
+export interface JobFields
+  extends Pick<Job, "id" | "type" | "queue" | "key" | "labels" | "batch" | "name" | "input" | "attempt">,
+    Pick<Job, "checkpoint" | "traceparent" | "tracestate"> {
+  claim: string;
+  /** How many entries the job has stored. */
+  steps?: number;
+}
 
 export interface Claimed extends JobFields {
-  claim: string;
   timeout: Duration;
   alone?: boolean;
 }
 
 export interface Outcome {
   claim: string;
-  /** `unplanned` is a failure by anything but a JobError. */
-  kind: "succeeded" | "failed" | "unplanned" | "released";
+  /** `unplanned` is a failure by anything but a JobError or a StepFailed. */
+  kind: "succeeded" | "failed" | "unplanned" | "released" | "suspended";
   /** Its item of a settle. */
   json: string;
 }

@@ -1,6 +1,6 @@
 /** @import { Outcome } from "./messages.js" */
 import { inspect } from "node:util";
-import { JobError, Postponed } from "./errors.js";
+import { JobError, Postponed, StepFailed } from "./errors.js";
 import { stringify } from "./json.js";
 
 /** What the outcomes of one call may take, which leaves room for the rest of it. */
@@ -25,7 +25,17 @@ export function succeeded(claim, { result, spawn, progress }) {
 
 /**
  * @param {string} claim
- * @param {string} [delay]
+ * @param {string[]} on the names of the entries that the job waits for
+ * @param {{ done: number, total: number }} [progress]
+ * @returns {Outcome}
+ */
+export function suspended(claim, on, progress) {
+  return { claim, kind: "suspended", json: JSON.stringify({ claim, outcome: "suspended", on, progress }) };
+}
+
+/**
+ * @param {string} claim
+ * @param {string} [delay] with one, the job is postponed, and without one handed back
  * @returns {Outcome}
  */
 export function released(claim, delay) {
@@ -45,7 +55,7 @@ export function returned(claim) {
 /**
  * @param {string} claim
  * @param {unknown} error
- * @param {{ permanent?: boolean, retryAfter?: string, crashed?: boolean }} [fields]
+ * @param {{ permanent?: boolean, retryAfter?: string, crashed?: boolean, step?: string }} [fields]
  * @returns {Outcome}
  */
 export function failed(claim, error, fields) {
@@ -60,13 +70,40 @@ export function failed(claim, error, fields) {
  * @returns {Outcome}
  */
 export function thrown(claim, error) {
+  const step = unlessItThrows(() => stepBehind(error));
   const planned = unlessItThrows(() => {
     if (error instanceof Postponed) return released(claim, error.delay);
-    if (error instanceof JobError) {
-      return failed(claim, error, { permanent: error.permanent, retryAfter: error.retryAfter });
-    }
+    if (error instanceof StepFailed) return failed(claim, error, { permanent: true, step });
+    if (error instanceof JobError) return failed(claim, error, { ...retryOf(error), step });
   });
-  return planned ?? { ...failed(claim, error), kind: "unplanned" };
+  return planned ?? { ...failed(claim, error, { step }), kind: "unplanned" };
+}
+
+/**
+ * What Sluice is told of a step's try. Nothing, if that only postpones the job.
+ *
+ * @param {unknown} error whatever the step's function threw
+ */
+export function failedTry(error) {
+  if (unlessItThrows(() => error instanceof Postponed)) return undefined;
+  return { error: describe(error), ...unlessItThrows(() => (error instanceof JobError ? retryOf(error) : {})) };
+}
+
+/** @param {JobError} error */
+function retryOf({ permanent, retryAfter }) {
+  return { permanent, retryAfter };
+}
+
+/**
+ * The step whose failure this error is, or has among its causes.
+ *
+ * @param {unknown} error
+ */
+function stepBehind(error) {
+  // Causes may form a circle.
+  for (let depth = 0; error instanceof Error && depth < 100; depth++, error = error.cause) {
+    if (error instanceof StepFailed) return error.step;
+  }
 }
 
 /** @param {unknown} error */

@@ -80,7 +80,7 @@ export class Runs {
     if (!run || run.ended) return;
     run.overdue ||= status === "lost";
     run.hangTimer ??= setTimeout(() => this.#hang(run), HANG_MS).unref();
-    run.giveUp();
+    run.giveUp(true);
   }
 
   /** @param {boolean} releaseAtExit only an exit is sure to end the timers and threads that a handler leaves behind */

@@ -1,15 +1,19 @@
 /** @import * as Api from "./index.js" */
-/** @import { RunOptions } from "./testing.js" */
+/** @import { Host } from "./attempt.js" */
+/** @import { RecordedSignal, RunOptions, Success } from "./testing.js" */
 import { randomUUID } from "node:crypto";
 import { Attempt } from "./attempt.js";
+import { StandIn, Unprovided } from "./durable/stand-in.js";
 import { SluiceError } from "./errors.js";
 import { handlersOf } from "./handlers.js";
-import { parse, stringify } from "./json.js";
+import { parse, throughJson } from "./json.js";
 
 /** @param {Api.Client} client */
 export function record(client) {
   /** @type {Api.Step[]} */
   const jobs = [];
+  /** @type {RecordedSignal[]} */
+  const signals = [];
   /** @type {Map<string, any>} jobs and batches by id */
   const stored = new Map();
 
@@ -32,7 +36,7 @@ export function record(client) {
     return stored.get(id);
   }
 
-  /** @type {Record<keyof Api.Client, (argument: any) => Promise<unknown>>} */
+  /** @type {Record<keyof Api.Client, (...args: any[]) => Promise<unknown>>} */
   const methods = {
     submit: async (job) => add(throughJson(job)),
     batch: async (steps) => {
@@ -43,11 +47,17 @@ export function record(client) {
     getBatch: get,
     cancel: async (id) => Object.assign(await get(id), { state: "cancelled" }),
     results: async () => [],
+    steps: async () => [],
+    signal: async (to, name, value = null) => {
+      signals.push(throughJson({ to, name, value }));
+      return { job: typeof to === "string" ? to : randomUUID(), name };
+    },
     declare: async () => {},
   };
   Object.assign(client, methods);
   return {
     jobs,
+    signals,
     restore() {
       for (const name of Object.keys(methods)) Reflect.deleteProperty(client, name);
     },
@@ -70,26 +80,62 @@ const NO_JOBS = { blocked: 0, scheduled: 0, queued: 0, running: 0, succeeded: 0,
  * @param {Api.Worker} worker
  * @param {Api.Step} job
  * @param {RunOptions} [options]
+ * @returns {Promise<Success<any, unknown>>}
  */
-export async function runJob(worker, job, { results = [], signal, ...fields } = {}) {
+export async function runJob(worker, job, options = {}) {
+  const { results = [], signal, signals = [], children = {}, onStep = () => {}, ...fields } = options;
   const handler = handlersOf.get(worker)?.get(job.type);
-  if (!handler) throw new Error(`the worker has no handler for the type ${job.type}`);
+  if (!handler) throw new Unprovided(`the worker has no handler for the type ${job.type}`);
+  const item = throughJson({ claim: "test", id: randomUUID(), queue: "default", attempt: 1, ...job, ...fields });
   /** @type {unknown[]} */
   const checkpoints = [];
-  const item = throughJson({ claim: "test", id: randomUUID(), queue: "default", attempt: 1, ...job, ...fields });
-  const attempt = new Attempt(item, {
+  const sluice = new StandIn({
+    retry: job.retry,
+    signals: throughJson(signals),
+    onStep,
+    async resultOf({ name, job }) {
+      if (!Object.hasOwn(children, name)) return (await runJob(worker, job, { signal, children })).result;
+      if (children[name] instanceof Error) throw children[name];
+      return children[name];
+    },
+  });
+  /** @type {Host} */
+  const host = {
     follow() {},
     poll() {},
-    save: async (_, checkpoint) => void checkpoints.push(parse(checkpoint)),
+    drop() {},
+    log() {},
+    steps: sluice,
+    async save(_, checkpoint) {
+      item.checkpoint = parse(checkpoint);
+      checkpoints.push(parse(checkpoint));
+      return undefined;
+    },
     results: async () => throughJson(results),
-  });
-  if (signal?.aborted) attempt.cancel();
-  signal?.addEventListener("abort", () => attempt.cancel());
-  const { result = null, spawn = [], progress = null } = parse((await attempt.run(handler)).json);
-  return { result, spawned: spawn, checkpoints, progress };
+  };
+
+  for (;;) {
+    const attempt = new Attempt(throughJson({ ...item, steps: sluice.steps.length }), host);
+    const { outcome, on, result = null, spawn = [], progress = null } = await outcomeOf(attempt, handler, signal);
+    if (outcome === "succeeded") {
+      return { result, spawned: spawn, checkpoints, progress, steps: sluice.steps, children: sluice.children };
+    }
+    sluice.wake(on);
+  }
 }
 
-/** @param {unknown} value */
-function throughJson(value) {
-  return parse(stringify(value));
+/**
+ * @param {Attempt} attempt
+ * @param {Api.Handler} handler
+ * @param {AbortSignal | undefined} signal
+ */
+async function outcomeOf(attempt, handler, signal) {
+  const cancel = () => attempt.cancel();
+  if (signal?.aborted) cancel();
+  signal?.addEventListener("abort", cancel);
+  try {
+    return parse((await attempt.run(handler)).json);
+  } finally {
+    signal?.removeEventListener("abort", cancel);
+  }
 }

@@ -45,6 +45,20 @@ export type Parsed<T> = T extends { toJSON(): infer Written }
               ? { [Key in keyof T]: Parsed<T[Key]> }
               : T;
 
+/** What a step gives for what its function returned. JSON has null for nothing. */
+export type StepValue<T> = unknown extends T ? T : undefined extends T ? OrNull<T> : Parsed<T>;
+
+type OrNull<T> = T extends unknown ? (undefined extends T ? null : Parsed<T>) : never;
+
+declare const RESULT: unique symbol;
+
+/** A child's id, which tells `join` the type of its result. */
+export type ChildId<Result = unknown> = string & { readonly [RESULT]?: [Result] };
+
+export type Joined<Ids extends readonly string[]> = {
+  -readonly [Index in keyof Ids]: Ids[Index] extends ChildId<infer Result> ? Result : unknown;
+};
+
 /** What a worker needs of a Standard Schema, as Zod, Valibot and ArkType make them. */
 export interface Schema<Takes = unknown, Gives = Takes> {
   readonly "~standard": {

@@ -3,7 +3,7 @@
 /** Such as `250ms`, `30s`, `5m`, `2h` or `7d`. */
 export type Duration = `${number}${"ms" | "s" | "m" | "h" | "d"}`;
 
-export type State = "blocked" | "scheduled" | "queued" | "running" | "succeeded" | "failed" | "cancelled";
+export type State = "blocked" | "scheduled" | "queued" | "running" | "suspended" | "succeeded" | "failed" | "cancelled";
 
 export interface Retry {
   /** The most attempts, the first included. */
@@ -55,18 +55,69 @@ export interface StoredJob<Result = unknown> {
   result: Result | null;
   error: string | null;
   progress: { done: number; total: number } | null;
-  attempts: { number: number; worker?: string; startedAt: string; endedAt: string | null; error: string | null }[];
+  attempts: StoredAttempt[];
+  /** The job that started this one. */
+  parent?: string;
+  /** While it is suspended. */
+  waitingFor?: Awaiting[];
   createdAt: string;
   runAt: string;
   finishedAt: string | null;
   [field: string]: unknown;
 }
 
+export interface StoredAttempt {
+  number: number;
+  worker?: string;
+  startedAt: string;
+  endedAt: string | null;
+  error: string | null;
+  /** It ended with no failure, and was not counted. */
+  paused?: "suspended" | "postponed";
+}
+
+/** One of the things that a suspended job waits for. */
+export interface Awaiting {
+  step: string;
+  kind: StoredStep["kind"];
+  until?: string;
+  signals?: string[];
+  /** The last of a join's children that is unfinished. */
+  child?: string;
+  /** Where a start waits for room. */
+  queue?: string;
+  key?: string;
+}
+
+/** A durable call as Sluice shows it. */
+export interface StoredStep {
+  name: string;
+  kind: "step" | "sleep" | "wait" | "start" | "join";
+  state: "waiting" | "running" | "succeeded" | "failed" | "cancelled";
+  value: unknown;
+  /** A step that waits for its next try has its last error. */
+  error: string | null;
+  /** The tries that have ended. */
+  attempts: number;
+  startedAt: string;
+  endedAt: string | null;
+  until: string | null;
+  /** The names that a wait takes. */
+  signals?: string[];
+  /** The ids that a join waits for. */
+  children?: string[];
+}
+
+export interface Signal<Value = unknown> {
+  name: string;
+  value: Value;
+}
+
 export interface Batch {
   id: string;
   /** The jobs' ids, in the order sent. Only in the answer to the submit. */
   jobs?: string[];
-  counts: Record<State, number>;
+  counts: Record<Exclude<State, "suspended">, number> & { suspended?: number };
   total: number;
   finished: boolean;
   createdAt: string;

@@ -41,6 +41,8 @@ test("runJob gives a handler its job, and tells all that it did", async () => {
     spawned: [{ type: "publish", input: "talk.mov" }],
     checkpoints: [2],
     progress: { done: 2, total: 3 },
+    steps: [],
+    children: [],
   });
 });
 

@@ -99,6 +99,38 @@ is<Client>(new Client({ token: "secret" }));
 is<Client>(client);
 is<Worker>(worker);
 
+// Durable functions.
+worker.job("mail", async (job) => {
+  is<{ at: string; ids: number[] }>(await job.step("look", async () => ({ at: new Date(), ids: new Set([1]) })));
+  is<null>(await job.step("nothing", () => {}, { retry: { attempts: 2, backoff: "1s" } }));
+  is<string | null>(await job.step("maybe", () => job.input.sendAt));
+  is<number>((await job.step("any", () => JSON.parse(job.idempotencyKey))).width);
+  // @ts-expect-error: a Date comes back as a string
+  is<Date>(await job.step("now", () => new Date()));
+  // @ts-expect-error: a promise, and no function
+  job.step("early", Promise.resolve(1));
+  // @ts-expect-error: no unit
+  job.sleep("trial", 3);
+  is<number>((await job.wait<number>(["yes", "no"])).value);
+  // @ts-expect-error: it may time out
+  (await job.wait("approved", { timeout: "7d" })).value;
+
+  const resizing = await job.start("resize", { type: "resize", input: { width: 2 }, key: "acme" });
+  const [image, other] = await job.join([resizing, "some id"]);
+  is<{ width: number; at: string }>(image);
+  // @ts-expect-error: nothing is known of a plain id
+  other.width;
+  is<{ width: number }[]>(await job.join([1, 2].map(() => resizing)));
+  // @ts-expect-error: no such type
+  job.start("post", { type: "post", input: { to: "ada" } });
+  // @ts-expect-error: another type's input
+  job.start("mail", { type: "mail", input: { width: 2 } });
+  await client.signal(resizing, "approved", { by: "ada" });
+});
+new Worker().job("any", async (job) => job.join([await job.start("child", { type: "other", input: 1 })]));
+await client.signal({ unique: "order:7", queue: "shop" }, "paid");
+is<string[]>((await client.steps("7")).map((step) => step.name));
+
 // Testing.
 for (const job of record(client).jobs) if (job.type === "mail") is<string>(job.input.to);
 is<number>((await runJob(worker, { type: "resize", input: { width: 2 } }, { attempt: 2 })).result.width);

@@ -1,13 +1,13 @@
 /** @import { AgentData, Claimed, FromAgent, Outcome } from "../messages.js" */
 /** @import { Lease, Leases } from "./leases.js" */
-/** @import { Link } from "./link.js" */
+/** @import { Link } from "../link.js" */
 import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "../errors.js";
+import { isList, MOST_ITEMS } from "../link.js";
 import { OutcomeBuffer } from "../outcome-buffer.js";
 import { released, returned } from "../outcomes.js";
 import { leaveWaiting, TAKEN_BACK } from "../phases.js";
 import { backoff } from "../time.js";
-import { isList, MOST_ITEMS } from "./link.js";
 import { list, Outbox } from "./outbox.js";
 import { CLAIMS_AHEAD, Pace } from "./pace.js";
 import { Suspects } from "./suspects.js";

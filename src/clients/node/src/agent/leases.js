@@ -1,10 +1,10 @@
 /** @import { Claimed, Dropped } from "../messages.js" */
-/** @import { Link } from "./link.js" */
+/** @import { Link } from "../link.js" */
 import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "../errors.js";
+import { isList, MOST_ITEMS } from "../link.js";
 import { hasStarted } from "../phases.js";
 import { backoff } from "../time.js";
-import { isList, MOST_ITEMS } from "./link.js";
 
 /** A job that ends sooner than this never needs a heartbeat. */
 const TICK_MS = 200;

@@ -3,9 +3,9 @@
 
 /** @import { AgentData, FromAgent, ToAgent } from "../messages.js" */
 import { parentPort, workerData } from "node:worker_threads";
+import { Link } from "../link.js";
 import { Claims } from "./claims.js";
 import { Leases } from "./leases.js";
-import { Link } from "./link.js";
 import { Watchdog } from "./watchdog.js";
 
 /** @type {AgentData} */

@@ -1,12 +1,12 @@
 /** @import { Outcome } from "../messages.js" */
 /** @import { Leases } from "./leases.js" */
-/** @import { Link } from "./link.js" */
+/** @import { Link } from "../link.js" */
 import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "../errors.js";
 import { titleOf } from "../hangs.js";
+import { isList } from "../link.js";
 import { failed, MOST_BYTES, released } from "../outcomes.js";
 import { backoff, within } from "../time.js";
-import { isList } from "./link.js";
 
 /** A handler may see its child die of a signal this long before the worker sees the same signal. */
 const SIGNAL_LAG_MS = 100;
@@ -135,12 +135,9 @@ export class Outbox {
   #reachable() {
     this.#probe ??= (async () => {
       for (let failures = 0; ; failures++) {
-        const answer = await this.#link.post("renew leases", {
-          body: '{"items":[]}',
-          fits: ({ items }) => isList(items),
-        });
-        if (!(answer instanceof SluiceError) || answer.refused) break;
-        await sleep(backoff(failures, answer));
+        const outage = await this.#link.probe();
+        if (!outage) break;
+        await sleep(backoff(failures, outage));
       }
       this.#probe = undefined;
       return true;

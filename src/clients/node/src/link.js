@@ -1,7 +1,7 @@
-/** @import { Call } from "../connection.js" */
-/** @import { Settings } from "../messages.js" */
-import { Connection } from "../connection.js";
-import { SluiceError } from "../errors.js";
+/** @import { Call } from "./connection.js" */
+/** @import { Settings } from "./messages.js" */
+import { Connection } from "./connection.js";
+import { SluiceError } from "./errors.js";
 
 /** The most items in one call. */
 export const MOST_ITEMS = 1000;
@@ -10,12 +10,13 @@ const ROUTES = {
   "claim jobs": "/v1/claims",
   "renew leases": "/v1/claims/heartbeat",
   "send outcomes": "/v1/claims/settle",
+  "record steps": "/v1/claims/steps",
   "end the wait for jobs": "/v1/claims/stop",
 };
 
 const REMINDER_MS = 60_000;
 
-/** The agent's calls to Sluice. It logs an outage when it begins, each minute, and when it ends. */
+/** A worker's calls to Sluice. It logs an outage when it begins, each minute, and when it ends. */
 export class Link {
   #connection;
   #log;
@@ -23,7 +24,7 @@ export class Link {
   #outages = new Map();
 
   /**
-   * @param {Settings} settings
+   * @param {Pick<Settings, "url" | "token">} settings
    * @param {(message: string) => void} log
    */
   constructor({ url, token }, log) {
@@ -32,15 +33,41 @@ export class Link {
   }
 
   /**
-   * Gives the answer, or the error.
+   * Gives the answer, or the error. The agent reads no input, and so none of the numbers that need care.
    *
    * @param {keyof typeof ROUTES} purpose
    * @param {Call} call
    */
-  async post(purpose, call) {
+  post(purpose, call) {
+    return this.#send(purpose, "POST", ROUTES[purpose], { read: JSON.parse, ...call });
+  }
+
+  /**
+   * Gives the answer, or the error.
+   *
+   * @param {string} purpose
+   * @param {string} path
+   * @param {Call} call
+   */
+  get(purpose, path, call) {
+    return this.#send(purpose, "GET", path, call);
+  }
+
+  /** Makes a call that asks for nothing. Gives the error, if Sluice is out of reach. */
+  async probe() {
+    const answer = await this.post("renew leases", { body: '{"items":[]}', fits: ({ items }) => isList(items) });
+    return answer instanceof SluiceError && !answer.refused ? answer : undefined;
+  }
+
+  /**
+   * @param {string} purpose
+   * @param {string} method
+   * @param {string} path
+   * @param {Call} call
+   */
+  async #send(purpose, method, path, call) {
     try {
-      // It reads no input, and so none of the numbers that need care.
-      const answer = await this.#connection.send("POST", ROUTES[purpose], { ...call, read: JSON.parse });
+      const answer = await this.#connection.send(method, path, call);
       if (this.#outages.get(purpose)?.loggedAt) this.#log(`can ${purpose} again`);
       this.#outages.delete(purpose);
       return answer;

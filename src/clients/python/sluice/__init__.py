@@ -3,10 +3,22 @@
 from ._async_client import AsyncClient
 from ._attempt import Middleware
 from ._client import Client
-from ._errors import JobError, Postponed, SluiceError
+from ._errors import JobError, Postponed, SluiceError, StepFailed
 from ._job import Job
 from ._tasks import Task, task
-from ._values import Batch, Duration, JobOptions, Retry, StepOptions, StepResult, StoredJob, step
+from ._values import (
+    Batch,
+    Duration,
+    JobOptions,
+    Retry,
+    Signal,
+    StepOptions,
+    StepResult,
+    StoredJob,
+    StoredStep,
+    Unique,
+    step,
+)
 from ._worker import Worker
 
 __all__ = [
@@ -20,11 +32,15 @@ __all__ = [
     "Middleware",
     "Postponed",
     "Retry",
+    "Signal",
     "SluiceError",
+    "StepFailed",
     "StepOptions",
     "StepResult",
     "StoredJob",
+    "StoredStep",
     "Task",
+    "Unique",
     "Worker",
     "step",
     "task",

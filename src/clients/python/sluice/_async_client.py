@@ -62,4 +62,6 @@ class AsyncClient:
     get_batch = _awaited(Calls.get_batch)
     cancel = _awaited(Calls.cancel)
     results = _awaited(Calls.results)
+    steps = _awaited(Calls.steps)
+    signal = _awaited(Calls.signal)
     declare = _awaited(Calls.declare)

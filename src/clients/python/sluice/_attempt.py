@@ -2,7 +2,6 @@ import asyncio
 import contextlib
 import contextvars
 import ctypes
-import inspect
 import logging
 import sys
 import threading
@@ -13,7 +12,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from . import _outcomes as outcomes
-from ._errors import Postponed
+from ._awaitables import is_async, is_pending, resolve
+from ._durable import actions
+from ._errors import Postponed, Suspended
 from ._job import Job
 from ._outcomes import Outcome
 
@@ -51,11 +52,11 @@ class Attempt:
         self._layers: list[Callable[..., Any]] = [*middleware, handler]
         self._threads = threads
         self._loop = loop
-        # Guards the next three, so that a thread is interrupted only while it works for this attempt.
+        # Guards the next two, so that a thread is interrupted only while it works for this attempt.
         self._lock = threading.Lock()
         self._thread_ids: set[int] = set()
-        self._tasks: set[asyncio.Task[None]] = set()
         self._parts: set[Future[Any]] = set()
+        self._tasks = job._tasks
         self._loop_thread_id = 0
         self.is_overdue = False
         self.was_interrupted = False
@@ -96,7 +97,9 @@ class Attempt:
     def where(self) -> str:
         frames = sys._current_frames()
         with self._lock:
-            ids, tasks = ({self._loop_thread_id}, set()) if self.has_the_loop else (self._thread_ids, self._tasks)
+            ids, tasks = (
+                ({self._loop_thread_id}, set()) if self.has_the_loop else (self._thread_ids, self._tasks.copy())
+            )
             stacks = [traceback.extract_stack(frames[id]) for id in ids if id in frames]
             stacks += [_stack_of(task) for task in tasks]
         return "\n".join("".join(traceback.format_list(_handlers_part(stack))) for stack in stacks).rstrip()
@@ -133,16 +136,28 @@ class Attempt:
     def _run(self, may_start: Callable[[], bool]) -> Outcome | None:
         with _own_sentry_scope():
             try:
-                return self._returned(self._call(0)) if may_start() else None
+                return self._returned(self._call_to_the_end()) if may_start() else None
             except BaseException as error:
                 return self._raised(error)
 
     async def _arun(self, may_start: Callable[[], bool]) -> Outcome | None:
         with _own_sentry_scope():
             try:
-                return self._returned(await self._acall(0)) if may_start() else None
+                return self._returned(await self._acall_to_the_end()) if may_start() else None
             except BaseException as error:
                 return self._raised(error)
+
+    def _call_to_the_end(self) -> object:
+        try:
+            return self._call(0)
+        finally:
+            actions.carry_out(self.job._replay.branches.finish())
+
+    async def _acall_to_the_end(self) -> object:
+        try:
+            return await self._acall(0)
+        finally:
+            await actions.acarry_out(self.job._replay.branches.finish(), self._tasks)
 
     def _returned(self, result: object) -> Outcome | None:
         # A handler that was told to give up may have returned half a result.
@@ -154,11 +169,13 @@ class Attempt:
         return None
 
     def _raised(self, error: BaseException) -> Outcome | None:
+        if isinstance(error, Suspended):
+            return outcomes.suspended(self.job._claim, error.on, self.job._progress)
         if self.job.cancelled:
             if self.is_overdue:
                 _log.error("%s hangs past its timeout or lease, and was stopped here", str(self), exc_info=error)
             return None
-        if not isinstance(error, Postponed):
+        if not isinstance(outcomes.unwrapped(error), Postponed):
             _log.error("%s failed", str(self), exc_info=error)
         return outcomes.raised(self.job._claim, error)
 
@@ -191,21 +208,16 @@ class Attempt:
         def start() -> None:
             self._loop_thread_id = threading.get_ident()
             task = self._loop.create_task(run())
-            with self._lock:
-                self._tasks.add(task)
-            task.add_done_callback(self._drop_task)
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
 
         self._loop.call_soon_threadsafe(start)
         return answer
 
-    def _drop_task(self, task: asyncio.Task[None]) -> None:
-        with self._lock:
-            self._tasks.discard(task)
-
     def _cancel_tasks(self) -> None:
-        for task in self._tasks:
+        if self._tasks:
             self.was_interrupted = True
-            task.cancel()
+            actions.cancel(self._tasks)
 
 
 def _own_sentry_scope() -> contextlib.AbstractContextManager[object]:
@@ -213,22 +225,8 @@ def _own_sentry_scope() -> contextlib.AbstractContextManager[object]:
     return getattr(sys.modules.get("sentry_sdk"), "isolation_scope", contextlib.nullcontext)()
 
 
-def is_async(layer: object) -> bool:
-    return inspect.iscoroutinefunction(layer) or inspect.iscoroutinefunction(type(layer).__call__)
-
-
-def is_pending(result: object) -> bool:
-    return inspect.isawaitable(result) or isinstance(result, Future)
-
-
-async def resolve(result: Any) -> object:
-    while is_pending(result):
-        result = await (asyncio.wrap_future(result) if isinstance(result, Future) else result)
-    return result
-
-
 def _handlers_part(stack: traceback.StackSummary) -> list[traceback.FrameSummary]:
-    ours = [depth for depth, frame in enumerate(stack) if frame.filename == __file__]
+    ours = [depth for depth, frame in enumerate(stack) if frame.filename in (__file__, actions.__file__)]
     return stack[max(ours, default=-1) + 1 :]
 
 

@@ -10,7 +10,21 @@ from uuid import uuid4
 
 from ._connection import Connection, HangUp, backoff
 from ._errors import SluiceError
-from ._values import Batch, Duration, JobOptions, Retry, StepResult, StoredJob, encode, seconds, spell, step, text
+from ._values import (
+    Batch,
+    Duration,
+    JobOptions,
+    Retry,
+    StepResult,
+    StoredJob,
+    StoredStep,
+    Unique,
+    encode,
+    seconds,
+    spell,
+    step,
+    text,
+)
 
 _T = TypeVar("_T")
 
@@ -78,14 +92,19 @@ class Calls:
 
     def results(self, id: str) -> Call[list[StepResult]]:
         """The results of the jobs that this one ran after."""
-        items: list[StepResult] = []
-        query = ""
-        while True:
-            page = yield from self._send(Request("GET", f"/v1/jobs/{_segment(id)}/results{query}", expect="items"))
-            items += page["items"]
-            if not page["next"]:
-                return items
-            query = f"?cursor={_segment(page['next'])}"
+        return self._list(f"/v1/jobs/{_segment(id)}/results")
+
+    def steps(self, id: str) -> Call[list[StoredStep]]:
+        """The steps, sleeps, waits, starts and joins of a durable function, oldest first."""
+        return self._list(f"/v1/jobs/{_segment(id)}/steps")
+
+    def signal(
+        self, id: str | Unique, name: str, value: object = None, *, idempotency_key: str | None = None
+    ) -> Call[str]:
+        """Sends a job a signal, which is kept until it waits for one of that name. Gives the job's id."""
+        signal = encode({**({"job": id} if isinstance(id, str) else id), "name": name, "value": value})
+        answer = yield from self._send(Request("POST", "/v1/signals", signal, "job", idempotency_key or str(uuid4())))
+        return str(answer["job"])
 
     def declare(self, type: str, *, timeout: Duration | None = None, retry: Retry | None = None) -> Call[None]:
         """Lets jobs of this type be submitted before any worker has asked for one, and replaces its defaults."""
@@ -118,6 +137,16 @@ class Calls:
             if error.status != 404 or error.passing:
                 raise
             yield from self._send(Request("PUT", path, b"{}", expect="name"))
+
+    def _list(self, path: str) -> Call[list[Any]]:
+        items: list[Any] = []
+        query = ""
+        while True:
+            page = yield from self._send(Request("GET", path + query, expect="items"))
+            items += page["items"]
+            if not page["next"]:
+                return items
+            query = f"?cursor={_segment(page['next'])}"
 
     def _store(self, request: Request, wait: Duration) -> Call[Any]:
         until = time.monotonic() + seconds(wait)

@@ -47,4 +47,6 @@ class Client:
     get_batch = _blocking(Calls.get_batch)
     cancel = _blocking(Calls.cancel)
     results = _blocking(Calls.results)
+    steps = _blocking(Calls.steps)
+    signal = _blocking(Calls.signal)
     declare = _blocking(Calls.declare)

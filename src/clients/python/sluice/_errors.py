@@ -40,9 +40,39 @@ class JobError(Exception):
         self.retry_after = self.retry_after if retry_after is None else retry_after
 
 
-class Postponed(Exception):
-    """Raised by a handler to hand its job back for later. The attempt does not count."""
+class StepFailed(JobError):
+    """A durable call has failed for good. Every replay raises it alike, and if nothing catches it the job fails."""
+
+    permanent = True
+
+    def __init__(self, step: str, error: str) -> None:
+        Exception.__init__(self, step, error)
+        self.step = step
+        """Its name, with the count if it repeats."""
+        self.error = error
+
+    def __str__(self) -> str:
+        return f'the step "{self.step}" failed: {self.error}'
+
+
+class Postponed(BaseException):
+    """Raised by a handler to hand its job back for later. The attempt does not count.
+
+    It is no Exception, so that neither middleware nor Sentry takes it for a failure.
+    """
 
     def __init__(self, delay: Duration) -> None:
         super().__init__(delay)
         self.delay = delay
+
+
+class Halted(BaseException):
+    """Raised by a durable call to unwind a handler whose run is over, as when its job is suspended."""
+
+
+class Suspended(Halted):
+    """Raised by the call that suspends its job."""
+
+    def __init__(self, on: list[str]) -> None:
+        super().__init__(on)
+        self.on = on

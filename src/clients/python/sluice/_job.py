@@ -1,12 +1,18 @@
 import operator
 import threading
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol, Unpack
 
-from ._values import JobOptions, StepResult, step
+from ._durable.actions import Tasks, acarry_out_or_cancel, carry_out
+from ._durable.replay import Journal, Replay
+from ._values import Duration, JobOptions, Retry, Signal, StepResult, step
 
 
 class Link(Protocol):
     """What a job needs of whatever runs it."""
+
+    @property
+    def journal(self) -> Journal: ...
 
     def save(self, claim: str, checkpoint: object) -> bool:
         """Gives whether the claim is still held."""
@@ -15,7 +21,11 @@ class Link(Protocol):
 
 
 class Job:
-    """One attempt at a job, as its handler sees it."""
+    """One attempt at a job, as its handler sees it.
+
+    `step`, `sleep`, `wait`, `start` and `join` are durable: what each gives is stored under its name. The handler runs
+    from the top whenever the job resumes, and a call that has ended then gives the same again.
+    """
 
     def __init__(self, item: dict[str, Any], link: Link) -> None:
         self.id: str = item["id"]
@@ -38,6 +48,9 @@ class Job:
         self._cancelled = threading.Event()
         self._progress: tuple[int, int] | None = None
         self._spawn: list[dict[str, Any]] = []
+        self._replay = Replay(item, link.journal, self._cancelled)
+        # Those of the handler and its steps. Threads share the set by single operations.
+        self._tasks: Tasks = set()
 
     @property
     def cancelled(self) -> bool:
@@ -62,3 +75,54 @@ class Job:
     def results(self) -> list[StepResult]:
         """The results of the jobs that this one ran after, spawned ones included."""
         return self._link.results(self.id)
+
+    @property
+    def idempotency_key(self) -> str:
+        """Inside a step's function: a key that is the same at each try of that step, and unlike any other's."""
+        return self._replay.idempotency_key
+
+    def step(self, name: str, fn: Callable[[], object], *, retry: Retry | None = None) -> Any:
+        """Runs `fn` unless it has ended before, and gives its value as read back from JSON.
+
+        A failure is tried again as `retry` says, or else as the job's would be. After the last it raises StepFailed.
+        """
+        return carry_out(self._replay.step(name, fn, retry))
+
+    def sleep(self, name: str, seconds: Duration) -> None:
+        """Suspends the job, which holds no worker meanwhile."""
+        carry_out(self._replay.sleep(name, seconds))
+
+    def wait(self, name: str | Iterable[str], *, timeout: Duration | None = None) -> Signal | None:
+        """Takes the oldest signal with the name, or one of the names, and is suspended until there is one.
+
+        Gives None after `timeout`.
+        """
+        return carry_out(self._replay.wait(name, timeout))
+
+    def start(self, name: str, type: str, input: object = None, **options: Unpack[JobOptions]) -> str:
+        """Submits a child, once, and gives its id."""
+        return carry_out(self._replay.start(name, step(type, input, **options)))
+
+    def join(self, ids: Iterable[str]) -> list[Any]:
+        """Waits for all these children, and gives their results in order. Raises StepFailed if one did not succeed."""
+        return carry_out(self._replay.join(ids))
+
+    async def astep(self, name: str, fn: Callable[[], object], *, retry: Retry | None = None) -> Any:
+        """As `step`. A plain function is called in a thread, and if it gives an awaitable that is awaited here.
+
+        To cancel the call does not stop the step, so a time limit belongs inside `fn`.
+        """
+        return await acarry_out_or_cancel(self._replay.step(name, fn, retry), self._tasks)
+
+    async def asleep(self, name: str, seconds: Duration) -> None:
+        await acarry_out_or_cancel(self._replay.sleep(name, seconds), self._tasks)
+
+    async def await_(self, name: str | Iterable[str], *, timeout: Duration | None = None) -> Signal | None:
+        """As `wait`. The underscore is there since `await` is a keyword."""
+        return await acarry_out_or_cancel(self._replay.wait(name, timeout), self._tasks)
+
+    async def astart(self, name: str, type: str, input: object = None, **options: Unpack[JobOptions]) -> str:
+        return await acarry_out_or_cancel(self._replay.start(name, step(type, input, **options)), self._tasks)
+
+    async def ajoin(self, ids: Iterable[str]) -> list[Any]:
+        return await acarry_out_or_cancel(self._replay.join(ids), self._tasks)

@@ -3,7 +3,7 @@ import logging
 import queue
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from typing import Any
@@ -12,9 +12,11 @@ from ._attempt import Attempt, Handler, Middleware
 from ._channel import Channel, Settings
 from ._client import Client
 from ._connection import Connection, backoff
+from ._durable.journal import RemoteJournal
 from ._errors import SluiceError
 from ._job import Job
 from ._outcomes import Outcome
+from ._threads import Threads
 from ._values import StepResult, encode
 
 _TICK = 0.1
@@ -24,9 +26,12 @@ _log = logging.getLogger("sluice")
 
 
 class _Link:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, is_wanted: Callable[[str], bool]) -> None:
         self._client = Client(settings.url, token=settings.token)
         self._connection = Connection(settings.url, settings.token)
+        # Not those of the handlers, each of which may come to keep a database connection.
+        self.threads = Threads()
+        self.journal = RemoteJournal(self._connection, self.threads, is_wanted)
 
     def save(self, claim: str, checkpoint: object) -> bool:
         body = encode({"items": [{"claim": claim, "checkpoint": checkpoint}]})
@@ -62,7 +67,7 @@ class Runner:
         self._attempt = partial(Attempt, middleware=middleware, threads=threads, loop=loop)
         self._loop = loop
         self._channel = channel
-        self._link = _Link(settings)
+        self._link = _Link(settings, self._is_wanted)
         self._running: dict[str, Attempt] = {}
         self._abandoned: set[Attempt] = set()
         self._stopping = False
@@ -92,6 +97,11 @@ class Runner:
                         self._channel.send("progress", claim, *progress)
                 reported = latest
 
+    def _is_wanted(self, claim: str) -> bool:
+        """An attempt that is told to give up may still store a step, until it has lost its claim or is cut short."""
+        attempt = self._running.get(claim)
+        return attempt is not None and not (attempt.is_overdue or attempt.was_interrupted)
+
     def _stop(self) -> None:
         self._stopping = True
         self._channel.send("stop")
@@ -104,6 +114,7 @@ class Runner:
         for attempt in self._running.copy().values():
             attempt.cancel(lost=False)
             attempt.interrupt()
+        self._link.threads.shutdown()
         stops.put(False)
 
     def _obey(self) -> Exception | None:

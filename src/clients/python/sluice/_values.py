@@ -10,13 +10,13 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from pathlib import PurePath
-from typing import Any, Literal, NotRequired, TypedDict, Unpack
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, Unpack
 from uuid import UUID
 
 Duration = float | timedelta | str
 """Seconds, a timedelta, or text such as "250ms", "30s", "5m", "2h" or "7d"."""
 
-State = Literal["blocked", "scheduled", "queued", "running", "succeeded", "failed", "cancelled"]
+State = Literal["blocked", "scheduled", "queued", "running", "suspended", "succeeded", "failed", "cancelled"]
 
 
 class Retry(TypedDict, total=False):
@@ -58,7 +58,9 @@ class StoredJob(TypedDict):
     key: str | None
     labels: NotRequired[dict[str, str]]
     batch: str | None
+    parent: NotRequired[str]
     state: State
+    waitingFor: NotRequired[list[dict[str, Any]]]
     input: Any
     result: Any
     error: str | None
@@ -87,6 +89,34 @@ class StepResult(TypedDict):
     name: str | None
     state: State
     result: Any
+
+
+class StoredStep(TypedDict):
+    """An entry of a durable function, as the API shows it."""
+
+    name: str
+    kind: Literal["step", "sleep", "wait", "start", "join"]
+    state: Literal["waiting", "running", "succeeded", "failed", "cancelled"]
+    value: Any
+    error: str | None
+    attempts: int
+    startedAt: str
+    endedAt: str | None
+    until: str | None
+    signals: NotRequired[list[str]]
+    children: NotRequired[list[str]]
+
+
+class Signal(NamedTuple):
+    name: str
+    value: Any = None
+
+
+class Unique(TypedDict):
+    """Stands for the unfinished job that has this `unique` name."""
+
+    unique: str
+    queue: NotRequired[str]
 
 
 def step(type: str, input: object = None, **options: Unpack[StepOptions]) -> dict[str, Any]:

@@ -76,7 +76,7 @@ class _Attempt:
         self._send(task_finished, status=TaskResultStatus.SUCCESSFUL, finished_at=timezone.now(), _return_value=value)
 
     def failed(self, error: BaseException) -> None:
-        if isinstance(error, Postponed) or self._job.cancelled:
+        if isinstance(_outcomes.unwrapped(error), Postponed) or self._job.cancelled:
             return
         path = f"{type(error).__module__}.{type(error).__qualname__}"
         errors = [TaskError(exception_class_path=path, traceback="".join(format_exception(error)))]

@@ -13,7 +13,14 @@ from django.utils import timezone
 
 from .._values import StoredJob
 
-_STATUSES = {"running": "RUNNING", "succeeded": "SUCCESSFUL", "failed": "FAILED", "cancelled": "FAILED"}
+_STATUSES = {
+    "running": "RUNNING",
+    # It has begun, and has not ended.
+    "suspended": "RUNNING",
+    "succeeded": "SUCCESSFUL",
+    "failed": "FAILED",
+    "cancelled": "FAILED",
+}
 
 
 def of_input(task: Task, id: str, queue: str, input: Mapping[str, Any]) -> TaskResult:

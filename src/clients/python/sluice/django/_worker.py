@@ -12,7 +12,7 @@ from django.tasks import task_backends
 from django.utils.module_loading import import_string
 
 from .. import _tasks
-from .._attempt import is_async
+from .._awaitables import is_async
 from .._worker import Worker
 from ._discovery import import_tasks, imported_tasks
 

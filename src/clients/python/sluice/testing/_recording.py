@@ -1,21 +1,16 @@
-"""Tests code that submits jobs, and the handlers that run them, with no server."""
+"""Stands in for Sluice before producers."""
 
-import asyncio
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, TypedDict, Unpack, get_args
+from typing import Any, get_args
 from uuid import uuid4
 
-from . import _calls, _outcomes
-from ._attempt import is_pending, resolve
-from ._errors import SluiceError
-from ._job import Job
-from ._values import State, StepResult, decode, encode
-from ._worker import AnyTask
-
-__all__ = ["Attempt", "Outcome", "Recording", "Submitted", "arun", "record", "run"]
+from .. import _calls
+from .._errors import SluiceError
+from .._values import State, decode
+from .._worker import AnyTask
 
 
 @dataclass(frozen=True)
@@ -30,6 +25,11 @@ class Submitted:
 
 class Recording(list[Submitted]):
     """The jobs that were submitted, in order."""
+
+    def __init__(self, jobs: Iterable[Submitted] = ()) -> None:
+        super().__init__(jobs)
+        self.signals: list[dict[str, Any]] = []
+        """Those that were sent, as the API spells them."""
 
     def of(self, task: AnyTask | str) -> list[Submitted]:
         """Those of one task or type."""
@@ -63,11 +63,16 @@ class _Recorder:
                     store = self._store_job if kind == "jobs" else self._store_batch
                     self._by_key[request.idempotency_key] = store(decode(request.body or b""))
                 return dict(self._by_key[request.idempotency_key])
+            case "POST", ["signals"]:
+                if request.idempotency_key not in self._by_key:
+                    self.submitted.signals.append(signal := decode(request.body or b""))
+                    self._by_key[request.idempotency_key] = {"job": signal.get("job") or uuid4().hex}
+                return self._by_key[request.idempotency_key]
             case "PUT", _:
                 return {}
             case _, [_, id, *_] if id not in self._stored:
                 raise SluiceError(404, f"nothing with the id {id} was recorded")
-            case _, [_, _, "results"]:
+            case _, [_, _, "results" | "steps"]:
                 return {"items": [], "next": None}
             case _, [_, id, *action]:
                 if action == ["cancel"]:
@@ -75,7 +80,7 @@ class _Recorder:
                 return dict(self._stored[id])
 
     def _store_job(self, job: dict[str, Any], batch: str | None = None) -> dict[str, Any]:
-        self.submitted.append(_submitted(job))
+        self.submitted.append(submitted(job))
         unset = dict.fromkeys(["key", "result", "error", "progress"])
         state = "blocked" if job.get("after") else "scheduled" if job.keys() & {"delay", "runAt"} else "queued"
         return self._store(unset | {"queue": "default", "runAt": _now(), **job}, state=state, batch=batch, attempts=[])
@@ -92,64 +97,7 @@ class _Recorder:
         return self._stored[id]
 
 
-class Attempt(TypedDict, total=False):
-    """What a handler finds in its Job. `results` is what job.results() gives."""
-
-    id: str
-    queue: str
-    key: str
-    labels: dict[str, str]
-    attempt: int
-    checkpoint: object
-    results: Sequence[StepResult]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What an attempt that succeeded leaves in Sluice."""
-
-    result: Any
-    spawned: Recording
-    checkpoint: Any
-    progress: tuple[int, int] | None
-
-
-def run(handler: AnyTask | Callable[[Job], object], input: object = None, **attempt: Unpack[Attempt]) -> Outcome:
-    """Makes one attempt at a job, in this thread, and raises what it raises. All values go through JSON."""
-    link = _Link(handler, input, attempt)
-    result = link.handler(link.job)
-    return link.outcome(asyncio.run(resolve(result)) if is_pending(result) else result)
-
-
-async def arun(handler: AnyTask | Callable[[Job], object], input: object = None, **attempt: Unpack[Attempt]) -> Outcome:
-    """As `run`, with a coroutine on this event loop and a function in a thread."""
-    link = _Link(handler, input, attempt)
-    return link.outcome(await resolve(await asyncio.to_thread(link.handler, link.job)))
-
-
-class _Link:
-    """Stands in for a Job's worker."""
-
-    def __init__(self, handler: Any, input: object, attempt: Attempt) -> None:
-        self.handler: Callable[[Job], object] = getattr(handler, "handler", handler)
-        item = {"id": uuid4().hex, "type": getattr(handler, "type", "test"), "queue": "default", "attempt": 1}
-        self._item = decode(encode({**item, "claim": "test", "input": input, **attempt}))
-        self._checkpoint = self._item.get("checkpoint")
-        self.job = Job(self._item, self)
-
-    def save(self, claim: str, checkpoint: object) -> bool:
-        self._checkpoint = decode(encode(checkpoint))
-        return True
-
-    def results(self, id: str) -> list[StepResult]:
-        return list(self._item.get("results", ()))
-
-    def outcome(self, result: object) -> Outcome:
-        sent = decode(_outcomes.succeeded("test", result, self.job._spawn, self.job._progress).json)
-        return Outcome(sent["result"], Recording(map(_submitted, sent["spawn"])), self._checkpoint, self.job._progress)
-
-
-def _submitted(job: dict[str, Any]) -> Submitted:
+def submitted(job: dict[str, Any]) -> Submitted:
     options = dict(job)
     return Submitted(options.pop("type"), options.pop("input", None), options)
 

@@ -33,7 +33,7 @@ components:
     queue:
       {name: queue, in: query, schema: {type: string}, description: "A queue's name"}
     state:
-      {name: state, in: query, schema: {type: string, enum: [blocked, scheduled, queued, running, succeeded, failed, cancelled]}, description: "A job's state"}
+      {name: state, in: query, schema: {type: string, enum: [blocked, scheduled, queued, running, suspended, succeeded, failed, cancelled]}, description: "A job's state"}
     type:
       {name: type, in: query, schema: {type: string}, description: "A job's type"}
     key:

@@ -15,6 +15,7 @@ import dev.sluice.schedule.Schedules;
 import dev.sluice.service.Batches;
 import dev.sluice.service.BulkActions;
 import dev.sluice.service.Chore;
+import dev.sluice.service.DurableFunctions;
 import dev.sluice.service.FullPlaces;
 import dev.sluice.service.Jobs;
 import dev.sluice.service.Keys;
@@ -76,6 +77,7 @@ public final class Core {
 
     public final Submissions submissions;
     public final Jobs jobs;
+    public final DurableFunctions functions;
     public final Batches batches;
     public final BulkActions bulk;
     public final Queues queues;
@@ -128,6 +130,7 @@ public final class Core {
 
         submissions = new Submissions(builtIn);
         jobs = new Jobs(reader, engine, watchers, builtIn, tracing);
+        functions = new DurableFunctions(reader, engine);
         bulk = new BulkActions(reader, engine, jobs);
         batches = new Batches(reader, engine, watchers, bulk, tracing);
         queues = new Queues(reader, engine, bulk, environment);

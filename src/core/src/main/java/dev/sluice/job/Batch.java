@@ -52,6 +52,7 @@ public record Batch(
                         State.RUNNING,
                         State.QUEUED,
                         State.SCHEDULED,
+                        State.SUSPENDED,
                         State.BLOCKED,
                         edges == 0 ? State.CANCELLED : State.FAILED,
                         State.FAILED)

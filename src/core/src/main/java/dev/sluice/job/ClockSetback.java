@@ -28,7 +28,8 @@ public record ClockSetback(Instant to, Duration by) {
         }
         Duration ahead = ahead(waitBegan, now);
         Lease lease = job.lease();
-        return new Job(
+        Instant timer = job.steps().firstTimer();
+        Job rewound = new Job(
                 job.seq(),
                 job.id(),
                 job.spec(),
@@ -44,7 +45,15 @@ public record ClockSetback(Instant to, Duration by) {
                         : new Owner(requireNonNull(job.owner()).name(), rewind(lease, waitBegan, ahead, now)),
                 job.progress(),
                 job.error(),
-                job.upstream());
+                job.upstream(),
+                job.steps());
+        // Its entries have their own times, and are rewound when its handler asks for them.
+        return timer != null && moves(waitBegan, timer, now) ? rewound.woken(now) : rewound;
+    }
+
+    /** Whether a wait is short, and began before the clock went back. */
+    static boolean moves(Instant began, Instant until, Instant now) {
+        return began.isAfter(now) && !until.isAfter(began.plus(LONGEST_MOVED));
     }
 
     private Instant runAt(Job job, Instant waitBegan, Instant now) {
@@ -87,6 +96,7 @@ public record ClockSetback(Instant to, Duration by) {
                 attempt.startedAt().minus(ahead),
                 end == null ? null : end.minus(ahead),
                 attempt.error(),
+                attempt.paused(),
                 attempt.worker(),
                 attempt.secret(),
                 attempt.claim());

@@ -11,7 +11,7 @@ public enum Conclusion {
 
     public static Conclusion of(Job job) {
         return switch (job.state()) {
-            case BLOCKED, SCHEDULED, QUEUED, RUNNING -> UNFINISHED;
+            case BLOCKED, SCHEDULED, QUEUED, RUNNING, SUSPENDED -> UNFINISHED;
             case SUCCEEDED -> SUCCEEDED;
             case FAILED -> FAILED;
             case CANCELLED -> job.upstream() != null && job.upstream().isUnneeded() ? UNNEEDED : CANCELLED;

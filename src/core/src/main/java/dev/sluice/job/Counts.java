@@ -3,7 +3,7 @@ package dev.sluice.job;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collection;
 
-/** A number of jobs for each state. JSON has {@code blocked} only where a workflow waits. */
+/** A number of jobs for each state. JSON has {@code blocked} and {@code suspended} only where there are any. */
 public record Counts(
         long scheduled,
         long queued,
@@ -11,8 +11,9 @@ public record Counts(
         long succeeded,
         long failed,
         long cancelled,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long blocked) {
-    public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0);
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long blocked,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long suspended) {
+    public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0, 0);
 
     public static Counts sum(Collection<Counts> all) {
         return all.stream().reduce(NONE, Counts::plus);
@@ -24,14 +25,20 @@ public record Counts(
             case SCHEDULED -> scheduled;
             case QUEUED -> queued;
             case RUNNING -> running;
+            case SUSPENDED -> suspended;
             case SUCCEEDED -> succeeded;
             case FAILED -> failed;
             case CANCELLED -> cancelled;
         };
     }
 
-    public long unfinished() {
+    /** Those that count towards a capacity. */
+    public long active() {
         return blocked + scheduled + queued + running;
+    }
+
+    public long unfinished() {
+        return active() + suspended;
     }
 
     public long total() {
@@ -46,7 +53,8 @@ public record Counts(
                 succeeded + (state == State.SUCCEEDED ? jobs : 0),
                 failed + (state == State.FAILED ? jobs : 0),
                 cancelled + (state == State.CANCELLED ? jobs : 0),
-                blocked + (state == State.BLOCKED ? jobs : 0));
+                blocked + (state == State.BLOCKED ? jobs : 0),
+                suspended + (state == State.SUSPENDED ? jobs : 0));
     }
 
     public Counts plus(Counts other) {
@@ -57,6 +65,7 @@ public record Counts(
                 succeeded + other.succeeded,
                 failed + other.failed,
                 cancelled + other.cancelled,
-                blocked + other.blocked);
+                blocked + other.blocked,
+                suspended + other.suspended);
     }
 }

@@ -2,6 +2,7 @@ package dev.sluice.job;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,17 +32,33 @@ public record Job(
         @Nullable Owner owner,
         @Nullable Progress progress,
         @Nullable String error,
-        @Nullable Upstream upstream) {
+        @Nullable Upstream upstream,
+        StepLog steps) {
 
     public static Job accepted(
             String id, JobSpec spec, @Nullable String batch, Instant due, @Nullable Upstream upstream, Instant now) {
         State state = upstream == null ? waitingFor(due, now) : State.BLOCKED;
-        return new Job(Ids.seq(id), id, spec, batch, now, state, due, null, 0, List.of(), null, null, null, upstream);
+        return new Job(
+                Ids.seq(id),
+                id,
+                spec,
+                batch,
+                now,
+                state,
+                due,
+                null,
+                0,
+                List.of(),
+                null,
+                null,
+                null,
+                upstream,
+                StepLog.NONE);
     }
 
     /** About the size of its row. */
     public long bytes() {
-        return spec.textBytes() + Attempt.bytes(attempts) + (error == null ? 0 : error.length());
+        return spec.textBytes() + steps.textBytes() + Attempt.bytes(attempts) + (error == null ? 0 : error.length());
     }
 
     /** The latest claim. It is attempt 0 before the first. */
@@ -80,19 +97,29 @@ public record Job(
         return upstream != null && upstream.skipped();
     }
 
+    public Parents parents() {
+        return spec.options().parents();
+    }
+
+    /** Whether that one has started it, or found it by its unique name, and may yet join it. */
+    public boolean isChildOf(Job other) {
+        return parents().joiners().contains(other.seq);
+    }
+
     public boolean hasExpired(Instant now) {
-        Instant expiry = spec.options().expiresAt();
+        Instant expiry = expiry();
         return expiry != null && !expiry.isAfter(now);
     }
 
     /** When the passing of time alone changes it: it falls due, expires, or loses its lease. */
     public @Nullable Instant wakeAt() {
-        Instant expiry = spec.options().expiresAt();
+        Instant expiry = expiry();
         Lease lease = lease();
         return switch (state) {
             case BLOCKED, QUEUED -> expiry;
             case SCHEDULED -> expiry != null && expiry.isBefore(runAt) ? expiry : runAt;
             case RUNNING -> lease == null ? null : lease.end();
+            case SUSPENDED -> steps.waits().isEmpty() ? runAt : steps.firstTimer();
             case SUCCEEDED, FAILED, CANCELLED -> null;
         };
     }
@@ -102,11 +129,17 @@ public record Job(
         return waiting(runAt, runAt, spent, attempts, error);
     }
 
+    /** What it was suspended for has happened. */
+    public Job woken(Instant now) {
+        expect(State.SUSPENDED);
+        return waiting(now, now, spent, attempts, null);
+    }
+
     public Job claimed(Owner by, long secret, Instant now) {
         expect(State.QUEUED);
         List<Attempt> history = new ArrayList<>(attempts);
         String worker = by.lease() == null ? null : by.name();
-        history.add(new Attempt(claim().attempt() + 1, now, null, null, worker, secret, ClaimStatus.HELD));
+        history.add(new Attempt(claim().attempt() + 1, now, null, null, null, worker, secret, ClaimStatus.HELD));
         return moved(State.RUNNING, runAt, null, spent + 1, history, null, error)
                 .ownedBy(by, null);
     }
@@ -119,8 +152,30 @@ public record Job(
         return running(lease, progress);
     }
 
+    /** An entry has been stored. That is headway, so its attempts begin again, and it shows that the job has started. */
+    public Job stepped(StepLog log) {
+        Lease lease = lease();
+        Owner by = owner != null && lease != null && lease.ahead() ? new Owner(owner.name(), lease.started()) : owner;
+        return new Job(
+                seq,
+                id,
+                spec,
+                batch,
+                createdAt,
+                state,
+                runAt,
+                finishedAt,
+                1,
+                attempts,
+                by,
+                progress,
+                error,
+                upstream,
+                log);
+    }
+
     /**
-     * Ends the running attempt.
+     * Ends the running attempt. One that suspends waits for what its {@link StepLog} has.
      *
      * @param claim what the holder of the attempt's claim is told from now on
      */
@@ -130,17 +185,23 @@ public record Job(
         if (outcome instanceof Outcome.Failed failed) {
             String why = Errors.storable(failed.error());
             if (failed.permanent() || !attemptsLeft) {
-                return finished(State.FAILED, now, closed(now, why, claim), why);
+                return with(steps.failedAt(failed.step())).finished(State.FAILED, now, closed(now, why, claim), why);
             }
             Instant next = now.plusMillis(
                     spec.retry().waitAfter(spent, failed.retryAfter(), random).toMillis());
             return waiting(next, now, spent, closed(now, why, claim), why);
         }
         if (outcome instanceof Outcome.Released back) {
-            List<Attempt> history = closed(now, "handed back: " + back.reason(), claim);
-            return back.delay().isZero()
-                    ? waiting(runAt, runAt, spent - 1, history, error)
-                    : waiting(now.plus(back.delay()), now, spent - 1, history, error);
+            return putOff(back.delay(), now, closed(now, "handed back: " + back.reason(), claim));
+        }
+        if (outcome instanceof Outcome.Postponed later) {
+            return putOff(later.delay(), now, closed(lastAttempt().paused(now, Attempt.Pause.POSTPONED, claim)));
+        }
+        if (outcome instanceof Outcome.Suspended) {
+            List<Attempt> history = closed(lastAttempt().paused(now, Attempt.Pause.SUSPENDED, claim));
+            return steps.waits().isEmpty()
+                    ? waiting(now, now, spent - 1, history, null)
+                    : moved(State.SUSPENDED, runAt, null, spent - 1, history, progress, null);
         }
         if (outcome instanceof Outcome.Returned) {
             return waiting(runAt, runAt, spent - 1, List.of(), error);
@@ -158,7 +219,7 @@ public record Job(
     public Job cancelled(Instant now) {
         return switch (state) {
             case CANCELLED -> this;
-            case BLOCKED, SCHEDULED, QUEUED -> finished(State.CANCELLED, now, attempts, error);
+            case BLOCKED, SCHEDULED, QUEUED, SUSPENDED -> finished(State.CANCELLED, now, attempts, error);
             case RUNNING -> finished(State.CANCELLED, now, closed(now, "cancelled", ClaimStatus.CANCELLED), error);
             case SUCCEEDED, FAILED ->
                 throw Refusal.wrongState("the job has already " + state.label() + ", so it cannot be cancelled");
@@ -196,19 +257,21 @@ public record Job(
         return finished(state, requireNonNull(finishedAt), attempts, why);
     }
 
-    /** A retry by hand: a failed or cancelled job gets all its attempts again, and a scheduled one runs now. */
+    /** A retry by hand: a failed or cancelled job gets all its attempts again, and one that waits runs now. */
     public Job retried(Instant now) {
         if (upstream != null && state.isUnsuccessful()) {
             upstream.checkReopen(!attempts.isEmpty());
         }
-        Job unexpired = hasExpired(now) ? with(spec.options().withExpiry(null)) : this;
+        Instant expiry = spec.options().expiresAt();
+        Job unexpired =
+                expiry != null && !expiry.isAfter(now) ? with(spec.options().withExpiry(null)) : this;
         return switch (state) {
             case FAILED, CANCELLED ->
                 unexpired.waiting(now, now, 0, attempts, null).following(upstream, "", now);
-            case SCHEDULED -> waiting(now, now, spent, attempts, error);
+            case SCHEDULED, SUSPENDED -> waiting(now, now, spent, attempts, error);
             case BLOCKED, QUEUED, RUNNING, SUCCEEDED ->
                 throw Refusal.wrongState("the job's state is " + state.label()
-                        + "; only a failed, cancelled or scheduled job can be retried");
+                        + "; only a failed, cancelled, scheduled or suspended job can be retried");
         };
     }
 
@@ -217,26 +280,28 @@ public record Job(
      *
      * @param cause what the step that changed did, for the error of a job that is skipped
      */
-    public Job following(@Nullable Upstream steps, String cause, Instant now) {
-        if (steps == null
-                || (!attempts.isEmpty() && (steps.deleted() == null || state == State.RUNNING))
+    public Job following(@Nullable Upstream earlier, String cause, Instant now) {
+        if (earlier == null
+                || (!attempts.isEmpty() && (earlier.deleted() == null || state == State.RUNNING))
                 || (state.isFinal() && !isSkipped())) {
-            return with(spec, steps);
+            return with(spec, earlier);
         }
-        Job step = with(spec, steps.withSkipped(steps.verdict() == Upstream.Verdict.SKIP));
-        return switch (steps.verdict()) {
+        Job step = with(spec, earlier.withSkipped(earlier.verdict() == Upstream.Verdict.SKIP));
+        return switch (earlier.verdict()) {
             case WAIT -> step.blocked();
             case RUN -> step.unblocked(now);
             case SKIP ->
-                isSkipped() ? step : step.finished(State.CANCELLED, now, attempts, Errors.skipped(steps, cause));
+                isSkipped() ? step : step.finished(State.CANCELLED, now, attempts, Errors.skipped(earlier, cause));
         };
     }
 
     /** Takes what a newer job of the same unique name asks for, and keeps its own place. */
     public Job updatedTo(JobSpec newer, Instant due, Instant now) {
         JobOptions own = spec.options();
-        JobSpec inPlace =
-                newer.with(newer.options().asStep(own.name(), own.next()).withSchedule(own.schedule()));
+        JobSpec inPlace = newer.with(newer.options()
+                .asStep(own.name(), own.next())
+                .withSchedule(own.schedule())
+                .with(own.parents()));
         return with(inPlace, upstream).waiting(due, now, spent, attempts, null);
     }
 
@@ -264,12 +329,47 @@ public record Job(
         return with(spec.with(options), upstream);
     }
 
+    public Job with(Parents others) {
+        return with(spec.options().with(others));
+    }
+
+    public Job with(StepLog log) {
+        return new Job(
+                seq,
+                id,
+                spec,
+                batch,
+                createdAt,
+                state,
+                runAt,
+                finishedAt,
+                spent,
+                attempts,
+                owner,
+                progress,
+                error,
+                upstream,
+                log);
+    }
+
     public Job withAttempts(List<Attempt> all) {
         return with(spec, batch, all, upstream);
     }
 
-    public Job inBatch(String other) {
+    public Job inBatch(@Nullable String other) {
         return with(spec, other, attempts, upstream);
+    }
+
+    /** A function that has begun to store its steps is never cut off half-way for its age. */
+    private @Nullable Instant expiry() {
+        return steps.entries() > 0 ? null : spec.options().expiresAt();
+    }
+
+    /** With no delay it keeps its place in its line. */
+    private Job putOff(Duration delay, Instant now, List<Attempt> history) {
+        return delay.isZero()
+                ? waiting(runAt, runAt, spent - 1, history, error)
+                : waiting(now.plus(delay), now, spent - 1, history, error);
     }
 
     private Job running(@Nullable Lease lease, @Nullable Progress latest) {
@@ -279,7 +379,8 @@ public record Job(
 
     private Job ownedBy(Owner by, @Nullable Progress latest) {
         return new Job(
-                seq, id, spec, batch, createdAt, state, runAt, null, spent, attempts, by, latest, error, upstream);
+                seq, id, spec, batch, createdAt, state, runAt, null, spent, attempts, by, latest, error, upstream,
+                steps);
     }
 
     private Job waiting(Instant due, Instant now, int counted, List<Attempt> history, @Nullable String why) {
@@ -298,20 +399,41 @@ public record Job(
             List<Attempt> history,
             @Nullable Progress latest,
             @Nullable String why) {
-        return new Job(seq, id, spec, batch, createdAt, to, due, end, counted, history, null, latest, why, upstream);
+        StepLog log = to == State.SUSPENDED ? steps : steps.awaiting(List.of());
+        return new Job(
+                seq, id, spec, batch, createdAt, to, due, end, counted, history, null, latest, why, upstream, log);
     }
 
-    private Job with(JobSpec to, @Nullable Upstream steps) {
-        return with(to, batch, attempts, steps);
+    private Job with(JobSpec to, @Nullable Upstream earlier) {
+        return with(to, batch, attempts, earlier);
     }
 
-    private Job with(JobSpec to, @Nullable String in, List<Attempt> all, @Nullable Upstream steps) {
-        return new Job(seq, id, to, in, createdAt, state, runAt, finishedAt, spent, all, owner, progress, error, steps);
+    private Job with(JobSpec to, @Nullable String in, List<Attempt> all, @Nullable Upstream earlier) {
+        return new Job(
+                seq,
+                id,
+                to,
+                in,
+                createdAt,
+                state,
+                runAt,
+                finishedAt,
+                spent,
+                all,
+                owner,
+                progress,
+                error,
+                earlier,
+                steps);
     }
 
     private List<Attempt> closed(Instant now, @Nullable String why, ClaimStatus claim) {
+        return closed(lastAttempt().ended(now, why, claim));
+    }
+
+    private List<Attempt> closed(Attempt last) {
         List<Attempt> history = new ArrayList<>(attempts);
-        history.set(history.size() - 1, lastAttempt().ended(now, why, claim));
+        history.set(history.size() - 1, last);
         return history;
     }
 

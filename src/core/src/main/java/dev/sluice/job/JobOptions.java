@@ -27,6 +27,7 @@ public record JobOptions(
         List<Long> next,
         @Nullable String schedule,
         @Nullable String replacedBy,
+        Parents parents,
         @Nullable String damage) {
 
     public static final JobOptions NONE = new JobOptions(0, null, null, Map.of(), null);
@@ -38,53 +39,102 @@ public record JobOptions(
             @Nullable Instant expiresAt,
             Map<String, String> labels,
             @Nullable String name) {
-        this(priority, unique, expiresAt, false, labels, null, name, List.of(), null, null, null);
+        this(priority, unique, expiresAt, false, labels, null, name, List.of(), null, null, Parents.NONE, null);
     }
 
     public JobOptions withExpiry(@Nullable Instant time) {
         return new JobOptions(
-                priority, unique, time, timed, labels, tracestate, name, next, schedule, replacedBy, damage);
+                priority, unique, time, timed, labels, tracestate, name, next, schedule, replacedBy, parents, damage);
     }
 
     public JobOptions asTimed() {
         return new JobOptions(
-                priority, unique, expiresAt, true, labels, tracestate, name, next, schedule, replacedBy, damage);
+                priority,
+                unique,
+                expiresAt,
+                true,
+                labels,
+                tracestate,
+                name,
+                next,
+                schedule,
+                replacedBy,
+                parents,
+                damage);
     }
 
     public JobOptions withLabel(String label, String value) {
         Map<String, String> all = new LinkedHashMap<>(labels);
         all.put(label, value);
         return new JobOptions(
-                priority, unique, expiresAt, timed, all, tracestate, name, next, schedule, replacedBy, damage);
+                priority, unique, expiresAt, timed, all, tracestate, name, next, schedule, replacedBy, parents, damage);
     }
 
     public JobOptions withTracestate(@Nullable String state) {
         return new JobOptions(
-                priority, unique, expiresAt, timed, labels, state, name, next, schedule, replacedBy, damage);
+                priority, unique, expiresAt, timed, labels, state, name, next, schedule, replacedBy, parents, damage);
     }
 
     public JobOptions asStep(@Nullable String called, List<Long> before) {
         return new JobOptions(
-                priority, unique, expiresAt, timed, labels, tracestate, called, before, schedule, replacedBy, damage);
+                priority,
+                unique,
+                expiresAt,
+                timed,
+                labels,
+                tracestate,
+                called,
+                before,
+                schedule,
+                replacedBy,
+                parents,
+                damage);
     }
 
     public JobOptions withSchedule(@Nullable String fired) {
         return new JobOptions(
-                priority, unique, expiresAt, timed, labels, tracestate, name, next, fired, replacedBy, damage);
+                priority, unique, expiresAt, timed, labels, tracestate, name, next, fired, replacedBy, parents, damage);
     }
 
     public JobOptions withReplacement(String job) {
         return new JobOptions(
-                priority, unique, expiresAt, timed, labels, tracestate, name, next, schedule, job, damage);
+                priority, unique, expiresAt, timed, labels, tracestate, name, next, schedule, job, parents, damage);
+    }
+
+    public JobOptions with(Parents others) {
+        return new JobOptions(
+                priority,
+                unique,
+                expiresAt,
+                timed,
+                labels,
+                tracestate,
+                name,
+                next,
+                schedule,
+                replacedBy,
+                others,
+                damage);
     }
 
     public JobOptions withoutUnique() {
         return new JobOptions(
-                priority, null, expiresAt, timed, labels, tracestate, name, next, schedule, replacedBy, damage);
+                priority,
+                null,
+                expiresAt,
+                timed,
+                labels,
+                tracestate,
+                name,
+                next,
+                schedule,
+                replacedBy,
+                parents,
+                damage);
     }
 
     public JobOptions damaged(String why) {
         return new JobOptions(
-                priority, unique, expiresAt, timed, labels, tracestate, name, next, schedule, replacedBy, why);
+                priority, unique, expiresAt, timed, labels, tracestate, name, next, schedule, replacedBy, parents, why);
     }
 }

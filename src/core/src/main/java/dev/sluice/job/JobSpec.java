@@ -29,7 +29,9 @@ public record JobSpec(
 
     /** About the size of those of its parts that can be long. */
     public int textBytes() {
-        int length = Callback.length(callback) + Long.BYTES * options.next().size();
+        int length = Callback.length(callback)
+                + Long.BYTES
+                        * (options.next().size() + options.parents().joiners().size());
         if (options.labels().isEmpty()) {
             return length;
         }

@@ -35,5 +35,18 @@ public final class Limits {
     /** How often, in one batch, a member may come after another. */
     public static final int EDGES = 100_000;
 
+    /** The entries of one durable function. */
+    public static final int STEPS = 10_000;
+
+    public static final int STEP_BYTES = MIB;
+    /** All of one job's entries. */
+    public static final int STEPS_BYTES = 16 * MIB;
+
+    public static final int STEP_NAME_CHARS = 512;
+    /** The unread signals of one job. */
+    public static final int SIGNALS = 1_000;
+    /** The parents that can share one child, through its unique name. */
+    public static final int JOINERS = 1_000;
+
     private Limits() {}
 }

@@ -34,13 +34,12 @@ public final class Names {
 
     /** A key: any printable text. */
     public static String key(String field, String key) {
-        if (key.isEmpty() || key.length() > Limits.KEY_CHARS) {
-            throw Refusal.invalid(field + " must have 1 to " + Limits.KEY_CHARS + " characters");
-        }
-        if (!key.codePoints().allMatch(Names::isPrintable)) {
-            throw Refusal.invalid(field + " must hold no control character or unpaired surrogate");
-        }
-        return key;
+        return printable(field, key, Limits.KEY_CHARS);
+    }
+
+    /** The name of an entry. It is longer than a key, since a client counts and joins the names that it is given. */
+    public static String step(String field, String name) {
+        return printable(field, name, Limits.STEP_NAME_CHARS);
     }
 
     /** A label's name and value are as keys. A filter has a colon between them, so the name cannot hold one. */
@@ -49,6 +48,16 @@ public final class Names {
             throw Refusal.invalid("the label \"" + name + "\" must have no colon in its name");
         }
         return key("labels." + name, value);
+    }
+
+    private static String printable(String field, String text, int most) {
+        if (text.isEmpty() || text.length() > most) {
+            throw Refusal.invalid(field + " must have 1 to " + most + " characters");
+        }
+        if (!text.codePoints().allMatch(Names::isPrintable)) {
+            throw Refusal.invalid(field + " must hold no control character or unpaired surrogate");
+        }
+        return text;
     }
 
     static boolean isPrintable(int codePoint) {

@@ -2,6 +2,7 @@ package dev.sluice.job;
 
 import dev.sluice.job.json.RawJson;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How an attempt ended. */
@@ -22,17 +23,22 @@ public sealed interface Outcome {
      * The attempt went wrong.
      *
      * @param stack a worker's stack trace, as a JSON string
+     * @param step the entry whose failure it is
      */
     record Failed(
             String error,
             boolean permanent,
             @Nullable Duration retryAfter,
             @Override @Nullable RawJson result,
-            @Nullable RawJson stack)
+            @Nullable RawJson stack,
+            @Nullable String step)
             implements Outcome {
+        public Failed(String error, boolean permanent, @Nullable Duration retryAfter, @Nullable RawJson result) {
+            this(error, permanent, retryAfter, result, null, null);
+        }
 
         public static Failed retryable(String error) {
-            return new Failed(error, false, null, null, null);
+            return new Failed(error, false, null, null);
         }
 
         /** In place of an outcome that the store will not take. A lack of memory may pass. */
@@ -42,7 +48,7 @@ public sealed interface Outcome {
         }
 
         public static Failed forGood(String error) {
-            return new Failed(error, true, null, null, null);
+            return new Failed(error, true, null, null);
         }
     }
 
@@ -59,6 +65,16 @@ public sealed interface Outcome {
             this(reason, delay, null);
         }
     }
+
+    /** Its handler has asked to run later. The attempt is not counted, and is no failure. */
+    record Postponed(Duration delay) implements Outcome {}
+
+    /**
+     * Its handler has stopped at entries that wait. The attempt is not counted, and is no failure.
+     *
+     * @param on their names
+     */
+    record Suspended(List<String> on) implements Outcome {}
 
     /** A job that was {@linkplain ClaimsAhead claimed ahead} comes back, and has not started. */
     record Returned() implements Outcome {}

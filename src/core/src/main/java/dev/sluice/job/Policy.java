@@ -27,6 +27,14 @@ public record Policy(
                 maxBackoff != null ? maxBackoff : defaults.maxBackoff);
     }
 
+    /** A step's retries, where its job has these. The job's cap does not shorten a backoff that the step asks for. */
+    public RetryPolicy over(RetryPolicy job) {
+        Duration first = requireNonNullElse(backoff, job.backoff());
+        Duration cap = backoff != null && first.compareTo(job.maxBackoff()) > 0 ? first : job.maxBackoff();
+        return new RetryPolicy(
+                requireNonNullElse(attempts, job.attempts()), first, requireNonNullElse(maxBackoff, cap));
+    }
+
     public Duration timeoutOrUsual() {
         return requireNonNullElse(timeout, TIMEOUT);
     }

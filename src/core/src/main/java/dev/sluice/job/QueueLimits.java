@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue's settings, which hold across all replicas.
  *
- * @param capacity the most unfinished jobs
+ * @param capacity the most unfinished jobs that are not suspended
  * @param rate the most starts a second
  */
 public record QueueLimits(

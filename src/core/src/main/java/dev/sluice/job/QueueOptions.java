@@ -1,5 +1,7 @@
 package dev.sluice.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The settings that most queues do without. They are stored as this record's JSON.
  *
  * @param keyRate the most starts a second of one key
+ * @param suspendedCapacity null for the usual
  * @param damage why the queue starts nothing until its settings are replaced
  */
 @JsonShape
@@ -24,7 +27,9 @@ public record QueueOptions(
         @Nullable Retention retention,
         @Nullable Outbound outbound,
         @Nullable MessageProfile profile,
+        @Nullable Integer suspendedCapacity,
         @Nullable String damage) {
+    private static final int SUSPENDED_CAPACITY = 1_000_000;
 
     public static final QueueOptions NONE = new QueueOptions(Order.NONE, null, null, null, null, null);
 
@@ -39,11 +44,16 @@ public record QueueOptions(
             @Nullable Retention retention,
             @Nullable Outbound outbound,
             @Nullable MessageProfile profile) {
-        this(order, keyRate, breaker, retention, outbound, profile, null);
+        this(order, keyRate, breaker, retention, outbound, profile, null, null);
+    }
+
+    /** How many suspended jobs make submits wait. */
+    public int mostSuspended() {
+        return requireNonNullElse(suspendedCapacity, SUSPENDED_CAPACITY);
     }
 
     public QueueOptions damaged(@Nullable String why) {
-        return new QueueOptions(order, keyRate, breaker, retention, outbound, profile, why);
+        return new QueueOptions(order, keyRate, breaker, retention, outbound, profile, suspendedCapacity, why);
     }
 
     /** For what is about to rely on the settings. */
@@ -60,7 +70,8 @@ public record QueueOptions(
 
     public QueueOptions with(@Nullable MessageProfile kept) {
         boolean lacksOrder = kept != null && kept.ordered() && order == Order.NONE;
-        return new QueueOptions(lacksOrder ? Order.KEY : order, keyRate, breaker, retention, outbound, kept, damage);
+        return new QueueOptions(
+                lacksOrder ? Order.KEY : order, keyRate, breaker, retention, outbound, kept, suspendedCapacity, damage);
     }
 
     public enum Order {

@@ -12,6 +12,8 @@ public enum State {
     SCHEDULED,
     QUEUED,
     RUNNING,
+    /** A durable function that waits, in no worker. */
+    SUSPENDED,
     SUCCEEDED,
     FAILED,
     CANCELLED;

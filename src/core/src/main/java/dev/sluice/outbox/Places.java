@@ -136,10 +136,10 @@ final class Places {
     }
 
     private static int rowsFor(QueueSettings queue, Counts jobs, @Nullable StoredKey key) {
-        long room = queue.limits().capacity() - jobs.unfinished();
+        long room = queue.room(jobs);
         if (key != null) {
             Integer capacity = new KeyRules(queue, key.id().key(), key.control()).capacity();
-            room = capacity == null ? ROWS_OF_A_PLACE : capacity - key.counts().unfinished();
+            room = capacity == null ? ROWS_OF_A_PLACE : capacity - key.counts().active();
         }
         return room <= 0 ? 0 : (int) Math.min(ROWS_OF_A_PLACE, room + SPARE_ROWS);
     }

@@ -93,7 +93,7 @@ public final class ClockSetbacks implements Chore {
                                 .map(name -> steps(new RewindQueue(name), stepped))
                                 .toList())))
                 .thenCompose(done -> Futures.forEach(
-                        List.of(State.RUNNING, State.BLOCKED, State.SCHEDULED, State.QUEUED),
+                        List.of(State.RUNNING, State.BLOCKED, State.SCHEDULED, State.SUSPENDED, State.QUEUED),
                         state -> steps(new RewindJobs(setback, state), stepped)))
                 .thenRun(() -> unfinished = null);
     }

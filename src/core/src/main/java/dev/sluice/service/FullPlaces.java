@@ -61,7 +61,7 @@ public final class FullPlaces implements Listener {
     public CompletableFuture<List<Cause>> among(Caller caller, List<QueueView> queues) {
         Map<Place, Integer> wanted = new LinkedHashMap<>();
         queues.stream()
-                .filter(queue -> queue.counts().unfinished() >= queue.capacity())
+                .filter(QueueView::isFull)
                 .limit(EXPLAINED)
                 .forEach(queue -> wanted.put(new Place(queue.name(), null), 1));
         lately().forEach((place, lack) -> {
@@ -102,8 +102,7 @@ public final class FullPlaces implements Listener {
         Map<String, Counts> byType = tables.counts().get(place.queue()).orElse(Map.of());
         String key = place.key();
         if (key == null) {
-            return Counts.sum(byType.values()).unfinished() + wanted
-                            > queue.limits().capacity()
+            return queue.room(Counts.sum(byType.values())) < wanted
                     ? Optional.of(new Fullness(environment).ofQueue(place.queue(), queue, byType, wanted))
                     : Optional.empty();
         }
@@ -112,7 +111,7 @@ public final class FullPlaces implements Listener {
             Map<String, Long> queuedByType = row.lines().stream()
                     .collect(Collectors.toMap(StoredKey.Line::type, StoredKey.Line::queued, Long::sum));
             return Optional.ofNullable(rules.capacity())
-                    .filter(capacity -> row.counts().unfinished() + wanted > capacity)
+                    .filter(capacity -> row.counts().active() + wanted > capacity)
                     .map(capacity -> new Fullness(environment)
                             .ofKey(place.queue(), rules, row.counts(), queuedByType, byType, wanted));
         });

@@ -5,6 +5,7 @@ import dev.sluice.engine.Engine;
 import dev.sluice.engine.command.ChangeJob;
 import dev.sluice.engine.command.IdempotencyKey;
 import dev.sluice.engine.command.JobAction;
+import dev.sluice.engine.command.RetryFrom;
 import dev.sluice.engine.command.Submit;
 import dev.sluice.engine.state.Unknown;
 import dev.sluice.job.Errors;
@@ -104,8 +105,7 @@ public final class Jobs {
                 throw Refusal.wrongState("the job's results are incomplete: "
                         + Errors.partialInputs(step.upstream().deleted()));
             }
-            long from = paging.before() == Long.MAX_VALUE ? 0 : paging.before();
-            List<EdgeTable.Edge> edges = tables.edges().of(step.seq(), from, paging.rowsToFetch());
+            List<EdgeTable.Edge> edges = tables.edges().of(step.seq(), paging.after(), paging.rowsToFetch());
             Map<Long, StepResult> earlier = tables.jobs()
                     .scan(edges.stream().map(EdgeTable.Edge::after))
                     .filter(job -> scope.allows(job.spec().queue()))
@@ -149,6 +149,12 @@ public final class Jobs {
     /** Reopens a failed or cancelled job, which needs room like a new one; or runs a scheduled job now. */
     public CompletableFuture<JobView> retry(Caller caller, String id, QueueScope scope) {
         return engine.run(caller, new ChangeJob(JobAction.RETRY, id, scope)).thenCompose(job -> view(caller, job));
+    }
+
+    /** As {@link #retry}, once a durable function has forgotten this step and all later ones. */
+    public CompletableFuture<JobView> retryFrom(Caller caller, String id, String step, QueueScope scope) {
+        return engine.run(caller, new RetryFrom(id, Names.step("from", step), scope))
+                .thenCompose(job -> view(caller, job));
     }
 
     public CompletableFuture<Void> delete(Caller caller, String id, QueueScope scope) {

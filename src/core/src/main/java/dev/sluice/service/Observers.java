@@ -72,7 +72,16 @@ public final class Observers implements Listener {
             case SUCCEEDED -> Ending.SUCCEEDED;
             case FAILED -> Ending.FAILED;
             case CANCELLED -> Ending.ABORTED;
-            case BLOCKED, SCHEDULED, QUEUED, RUNNING -> after.spent() < ran.spent() ? Ending.ABORTED : Ending.RETRIED;
+            case SUSPENDED -> Ending.SUSPENDED;
+            case BLOCKED, SCHEDULED, QUEUED, RUNNING -> {
+                if (after.spent() >= ran.spent()) {
+                    yield Ending.RETRIED;
+                }
+                // What it was to wait for may have happened already.
+                boolean suspends =
+                        !after.attempts().isEmpty() && after.lastAttempt().paused() == Attempt.Pause.SUSPENDED;
+                yield suspends ? Ending.SUSPENDED : Ending.ABORTED;
+            }
         };
     }
 }

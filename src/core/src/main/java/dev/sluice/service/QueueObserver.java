@@ -13,8 +13,9 @@ public interface QueueObserver {
         RETRIED,
         /** It failed for good. */
         FAILED,
-        /** It was cancelled or handed back. */
-        ABORTED
+        /** It was cancelled, postponed or handed back. */
+        ABORTED,
+        SUSPENDED
     }
 
     default void accepted(String queue) {}

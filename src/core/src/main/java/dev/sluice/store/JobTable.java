@@ -28,7 +28,7 @@ public interface JobTable extends Table<Long, Job> {
         return scan(newest(filter, before, limit).stream());
     }
 
-    /** Of each queue, the first jobs outside any batch that ended in this state before the queue's cut-off. */
+    /** Of each queue, the first jobs that ended in this state before its cut-off, and that no batch or parent keeps. */
     List<Finished> finishedBefore(State state, Map<String, Instant> cutoffs, int each);
 
     /** As {@link #finishedBefore}, from the other end. */

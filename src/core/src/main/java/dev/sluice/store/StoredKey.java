@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param counts of its unfinished jobs
  * @param wakeAt when the passing of time alone changes what it may start, or lets it be forgotten
- * @param floor none of its jobs that are scheduled, queued or running has a lower sequence number
+ * @param floor none of its jobs that are unfinished and not blocked has a lower sequence number
  */
 public record StoredKey(
         Id id,

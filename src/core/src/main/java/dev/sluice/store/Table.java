@@ -28,7 +28,7 @@ public interface Table<K, V> {
 
     /**
      * Asks for rows.  Unknown keys are left out.
-     * Of jobs and batches it may give {@link TooMuch}.
+     * Of rows that can be long it may give {@link TooMuch}.
      */
     Asked<Map<K, V>> find(Collection<K> keys);
 
@@ -42,6 +42,11 @@ public interface Table<K, V> {
 
     /** Any number of rows, of any size, in the order asked for. Only a few are read ahead of the stream's consumer. */
     default Stream<V> scan(Stream<K> keys) {
+        return scanRows(keys).map(Map.Entry::getValue);
+    }
+
+    /** As {@link #scan}, with their keys. */
+    default Stream<Map.Entry<K, V>> scanRows(Stream<K> keys) {
         return StreamSupport.stream(
                 Spliterators.spliteratorUnknownSize(new TableScan<>(this, keys.iterator()), Spliterator.ORDERED),
                 false);

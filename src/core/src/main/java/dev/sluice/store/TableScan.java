@@ -7,17 +7,16 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
-import java.util.Objects;
 
 /** Reads rows in the order of their keys, as many at a time as their size allows. */
-final class TableScan<K, V> implements Iterator<V> {
+final class TableScan<K, V> implements Iterator<Map.Entry<K, V>> {
     private static final int FIRST_STEP = 128;
     private static final int LONGEST_STEP = 1024;
 
     private final Table<K, V> table;
     private final Iterator<K> keys;
     private final List<K> unread = new ArrayList<>();
-    private final Deque<V> rows = new ArrayDeque<>();
+    private final Deque<Map.Entry<K, V>> rows = new ArrayDeque<>();
     private int step = FIRST_STEP;
 
     TableScan(Table<K, V> table, Iterator<K> keys) {
@@ -34,7 +33,7 @@ final class TableScan<K, V> implements Iterator<V> {
     }
 
     @Override
-    public V next() {
+    public Map.Entry<K, V> next() {
         if (!hasNext()) {
             throw new NoSuchElementException();
         }
@@ -48,7 +47,12 @@ final class TableScan<K, V> implements Iterator<V> {
         List<K> asked = unread.subList(0, Math.min(step, unread.size()));
         try {
             Map<K, V> found = table.find(List.copyOf(asked)).await();
-            asked.stream().map(found::get).filter(Objects::nonNull).forEach(rows::add);
+            for (K key : asked) {
+                V row = found.get(key);
+                if (row != null) {
+                    rows.add(Map.entry(key, row));
+                }
+            }
             asked.clear();
             step = Math.min(LONGEST_STEP, 2 * step);
         } catch (TooMuch large) {

@@ -19,6 +19,10 @@ public interface Tables {
 
     AttemptTable attempts();
 
+    StepTable steps();
+
+    SignalTable signals();
+
     Table<Long, Payload> payloads();
 
     /** A job's input alone, without an upload. */

@@ -68,10 +68,16 @@ public record ClaimRequest(
 
     private static List<String> names(
             String field, List<@Nullable String> names, int most, BinaryOperator<String> check) {
+        return listed(field, names, most, check).stream().distinct().toList();
+    }
+
+    /** A list of at least one name. */
+    static List<String> listed(
+            String field, @Nullable List<@Nullable String> given, int most, BinaryOperator<String> check) {
+        List<@Nullable String> names = Refusal.required(field, given);
         Refusal.within("the number of " + field, names.size(), 1, most);
         return names.stream()
                 .map(name -> check.apply("a name in " + field, Refusal.required("a name in " + field, name)))
-                .distinct()
                 .toList();
     }
 }

@@ -34,6 +34,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -113,6 +114,12 @@ public final class Claims {
                 .thenApply(WorkerAnswers.Settlement::new);
     }
 
+    /** Stores the steps that have ended, and says how each sleep, wait, start and join stands. */
+    public CompletableFuture<StepAnswer.Items> steps(Caller caller, StepRequest request, QueueScope scope) {
+        return caller.await(
+                new StepCalls(Refusal.required("items", request.items()), submissions, scope).record(engine));
+    }
+
     /** Renews the leases. With a wait it then answers once one of the claims is no longer held, or after half a lease. */
     public CompletableFuture<WorkerAnswers.Beats> heartbeat(Caller caller, HeartbeatRequest request, QueueScope scope) {
         List<HeartbeatRequest.@Nullable Item> given = Refusal.required("items", request.items());
@@ -161,6 +168,15 @@ public final class Claims {
         if (progress != null && (progress.done() < 0 || progress.total() < 0)) {
             throw Refusal.invalid("progress takes a done and a total from 0");
         }
+    }
+
+    /** The refusal of one item, which is no reason to send it again. Any other failure is thrown, for the whole call. */
+    static Refusal mistakeIn(Throwable failure) {
+        if (Futures.cause(failure) instanceof Refusal mistake
+                && !mistake.reason().isPassing()) {
+            return mistake;
+        }
+        throw new CompletionException(Futures.cause(failure));
     }
 
     static void checkCount(String field, List<?> items) {

@@ -8,6 +8,7 @@ import dev.sluice.job.Claim;
 import dev.sluice.job.Errors;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Masks;
+import dev.sluice.job.Names;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Outcome;
 import dev.sluice.job.Progress;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public record SettleItem(
         @Nullable String claim,
 
-        @Schema(enumeration = {"succeeded", "failed", "released", "returned"}) @Nullable
+        @Schema(enumeration = {"succeeded", "failed", "suspended", "released", "returned"}) @Nullable
         String outcome,
 
         @Schema(implementation = Object.class) @Nullable RawJson result,
@@ -44,6 +45,8 @@ public record SettleItem(
         @Nullable Boolean permanent,
         @Nullable Boolean crashed,
         @Nullable String retryAfter,
+        @Nullable String step,
+        @Nullable List<@Nullable String> on,
         @Nullable String delay,
         @Nullable Progress progress) {
 
@@ -75,17 +78,22 @@ public record SettleItem(
                                 stack == null
                                         ? null
                                         : Json.write(Masks.urls(
-                                                stack.substring(0, Math.min(stack.length(), Limits.STACK_CHARS)))));
+                                                stack.substring(0, Math.min(stack.length(), Limits.STACK_CHARS)))),
+                                step == null ? null : Names.step("step", step));
+                    case "suspended" -> new Outcome.Suspended(ClaimRequest.listed("on", on, Limits.STEPS, Names::step));
                     case "released" ->
-                        new Outcome.Released(
-                                "its worker released it",
-                                requireNonNullElse(Times.durationOrNull("delay", delay, Duration.ZERO), Duration.ZERO));
+                        delay == null
+                                ? new Outcome.Released("its worker released it", Duration.ZERO)
+                                : new Outcome.Postponed(Times.duration("delay", delay, Duration.ZERO, Times.LONGEST));
                     case "returned" -> new Outcome.Returned();
-                    default -> throw Refusal.invalid("outcome must be succeeded, failed, released or returned");
+                    default ->
+                        throw Refusal.invalid("outcome must be succeeded, failed, suspended, released or returned");
                 };
         onlyWith("succeeded", "spawn", spawn == null || spawn.isEmpty() ? null : spawn);
         onlyWith("failed", "retryAfter", retryAfter);
         onlyWith("failed", "crashed", crashed);
+        onlyWith("failed", "step", step);
+        onlyWith("suspended", "on", on);
         onlyWith("released", "delay", delay);
         return checked.bytes() > Limits.RESULT_BYTES
                 ? Outcome.Failed.forGood(Errors.resultTooLarge(checked.bytes()))

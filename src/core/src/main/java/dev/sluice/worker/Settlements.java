@@ -69,11 +69,7 @@ final class Settlements {
             each.accept(state);
             return new Settled(claim, state.status().label(), null);
         } catch (CompletionException failure) {
-            if (failure.getCause() instanceof Refusal mistake
-                    && !mistake.reason().isPassing()) {
-                return invalid(claim, mistake);
-            }
-            throw failure;
+            return invalid(claim, Claims.mistakeIn(failure));
         }
     }
 

@@ -130,7 +130,7 @@ public final class WaitReasons {
     }
 
     private static boolean isBehindAnother(Tables tables, Job job) {
-        return Stream.of(State.QUEUED, State.SCHEDULED, State.RUNNING)
+        return Stream.of(State.QUEUED, State.SCHEDULED, State.RUNNING, State.SUSPENDED)
                 .flatMap(state -> tables
                         .backlog()
                         .oldest(Map.of(StoredKey.Id.of(job.spec()), new Backlog.Slice<>(0L, 1)), state)

@@ -30,6 +30,7 @@ public final class WorkerAnswers {
     /**
      * A job with its claim. Its input is not masked.
      *
+     * @param steps how many entries it has stored
      * @param alone whether it is to run with no other job in its process
      */
     public record ClaimedJob(
@@ -42,6 +43,7 @@ public final class WorkerAnswers {
             @Schema(implementation = Object.class) RawJson input,
             int attempt,
             @Schema(implementation = Object.class) @Nullable RawJson checkpoint,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) int steps,
             @Nullable String traceparent,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
@@ -70,6 +72,7 @@ public final class WorkerAnswers {
                     claimed.payload().input(),
                     claim.attempt(),
                     claimed.checkpoint(),
+                    job.steps().entries(),
                     trace == null ? null : trace.traceparent(),
                     trace == null ? null : trace.tracestate(),
                     requireNonNull(job.lease()).until(),

@@ -67,9 +67,9 @@ class JobTest {
         assertThat(third.finishedAt()).isEqualTo(at(5));
         assertThat(third.attempts())
                 .containsExactly(
-                        new Attempt(1, START, at(1), "try again", null, SECRET, ClaimStatus.LOST),
-                        new Attempt(2, at(2), at(3), "try again", null, SECRET, ClaimStatus.LOST),
-                        new Attempt(3, at(4), at(5), "try again", null, SECRET, ClaimStatus.LOST));
+                        new Attempt(1, START, at(1), "try again", null, null, SECRET, ClaimStatus.LOST),
+                        new Attempt(2, at(2), at(3), "try again", null, null, SECRET, ClaimStatus.LOST),
+                        new Attempt(3, at(4), at(5), "try again", null, null, SECRET, ClaimStatus.LOST));
     }
 
     @Test
@@ -120,7 +120,7 @@ class JobTest {
         Job cancelled = RUNNING.cancelled(at(1));
 
         assertThat(cancelled.attempts())
-                .containsExactly(new Attempt(1, START, at(1), "cancelled", null, SECRET, ClaimStatus.CANCELLED));
+                .containsExactly(new Attempt(1, START, at(1), "cancelled", null, null, SECRET, ClaimStatus.CANCELLED));
         assertThat(cancelled.cancelled(at(2))).isEqualTo(cancelled);
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.job.json.RawJson;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.SplittableRandom;
 
 /** Jobs in each state, made by the real transitions. */
@@ -61,10 +62,18 @@ public final class Samples {
         return switch (state) {
             case BLOCKED, SCHEDULED, QUEUED -> job;
             case RUNNING -> job.claimed(REPLICA, SECRET, START);
+            case SUSPENDED -> suspended(job.claimed(REPLICA, SECRET, START));
             case SUCCEEDED -> ended(job.claimed(REPLICA, SECRET, START), SUCCESS, end);
             case FAILED -> ended(job.claimed(REPLICA, SECRET, START), PERMANENT_FAILURE, end);
             case CANCELLED -> job.cancelled(end);
         };
+    }
+
+    /** It waits for a signal, with no time-out. */
+    public static Job suspended(Job running) {
+        var wait = new Awaited("go", StepEntry.Kind.WAIT, null, List.of("go"), null, null, null);
+        return ended(
+                running.with(running.steps().awaiting(List.of(wait))), new Outcome.Suspended(List.of("go")), START);
     }
 
     public static Job ended(Job running, Outcome outcome, Instant now) {

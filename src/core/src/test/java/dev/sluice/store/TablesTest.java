@@ -18,6 +18,7 @@ import dev.sluice.job.KeyLimits;
 import dev.sluice.job.Lease;
 import dev.sluice.job.Outcome;
 import dev.sluice.job.Owner;
+import dev.sluice.job.Parents;
 import dev.sluice.job.Payload;
 import dev.sluice.job.Policy;
 import dev.sluice.job.Progress;
@@ -46,7 +47,18 @@ class TablesTest extends StoreContract {
     @Test
     void jobComesBackWithEveryFieldInEveryState() {
         var options = new JobOptions(
-                -3, AWKWARD, at(9), true, Map.of("a", AWKWARD), "k=v", "step", List.of(7L, 8L), "nightly", id(3), null);
+                -3,
+                AWKWARD,
+                at(9),
+                true,
+                Map.of("a", AWKWARD),
+                "k=v",
+                "step",
+                List.of(7L, 8L),
+                "nightly",
+                id(3),
+                new Parents(id(4), List.of(4L, 5L)),
+                null);
         var spec = new JobSpec(
                 "t",
                 "q",
@@ -104,14 +116,14 @@ class TablesTest extends StoreContract {
         assertKept(
                 Tables::counts,
                 "q",
-                Map.of("a", new Counts(1, 2, 3, 4, 5, 6, 7)),
+                Map.of("a", new Counts(1, 2, 3, 4, 5, 6, 7, 8)),
                 Map.of("b", Counts.NONE.plus(State.QUEUED, 1)));
         assertKept(
                 Tables::keys,
                 key,
                 new StoredKey(
                         key,
-                        new Counts(1, 2, 3, 0, 0, 0, 4),
+                        new Counts(1, 2, 3, 0, 0, 0, 4, 5),
                         List.of(new StoredKey.Line("@a", -1, 2, 9, true, new Backlog.Position(7, 8))),
                         control,
                         at(1),

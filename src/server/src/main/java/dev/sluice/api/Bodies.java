@@ -94,6 +94,11 @@ class Bodies {
         return length > 0 && length <= SMALL_BYTES ? read(request, SMALL_BYTES, use) : largeJson(request, use);
     }
 
+    /** For a body that may be left out, and whose type a library then sets as it likes. */
+    <T> Uni<T> ofAnyType(HttpServerRequest request, Function<byte[], Uni<T>> use) {
+        return read(request, Limits.JOB_BYTES, use);
+    }
+
     <T> Uni<T> usuallySmallOfAnyType(HttpServerRequest request, Function<byte[], Uni<T>> use) {
         long length = declaredLength(request);
         return length > 0 && length <= SMALL_BYTES ? read(request, SMALL_BYTES, use) : large(request, use);

@@ -9,6 +9,8 @@ import dev.sluice.core.Core;
 import dev.sluice.worker.ClaimRequest;
 import dev.sluice.worker.HeartbeatRequest;
 import dev.sluice.worker.SettleRequest;
+import dev.sluice.worker.StepAnswer;
+import dev.sluice.worker.StepRequest;
 import dev.sluice.worker.StopRequest;
 import dev.sluice.worker.WorkerAnswers;
 import io.smallrye.mutiny.Uni;
@@ -57,6 +59,20 @@ public class ClaimsResource {
                 route.request(),
                 HeartbeatRequest.class,
                 (caller, body) -> core.claims.heartbeat(caller, body, AccessToken.queuesOf(route)));
+    }
+
+    @POST
+    @Path("steps")
+    @Needs(Scope.WORK)
+    @Operation(
+            operationId = "recordSteps",
+            summary = "Store the steps of durable functions, and ask how their waits stand")
+    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = StepRequest.class)))
+    public Uni<StepAnswer.Items> steps(RoutingContext route) {
+        return bodies.usuallySmall(
+                route.request(),
+                StepRequest.class,
+                (caller, body) -> core.claims.steps(caller, body, AccessToken.queuesOf(route)));
     }
 
     @POST

@@ -8,12 +8,16 @@ import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.core.Core;
 import dev.sluice.job.NewJob;
+import dev.sluice.job.QueueScope;
 import dev.sluice.job.StepResult;
+import dev.sluice.job.json.Json;
 import dev.sluice.queue.WorkQueue;
 import dev.sluice.service.request.JobRequest;
 import dev.sluice.service.view.JobSummary;
 import dev.sluice.service.view.JobView;
 import dev.sluice.service.view.Page;
+import dev.sluice.service.view.StepView;
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
@@ -31,11 +35,16 @@ import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestResponse;
+import org.jspecify.annotations.Nullable;
 
 @Path("/v1/jobs")
 @Produces(APPLICATION_JSON)
 @Tag(name = "Jobs")
 public class JobsResource {
+    /** @param from the first step of a durable function that is to run again */
+    @RegisterForReflection
+    record RetryByHand(@Nullable String from) {}
+
     private final WorkQueue queue;
     private final Core core;
     private final Bodies bodies;
@@ -104,6 +113,17 @@ public class JobsResource {
                 core.jobs.results(caller, id, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
     }
 
+    @GET
+    @Path("{id}/steps")
+    @Needs({Scope.READ, Scope.WORK})
+    @Operation(operationId = "listSteps", summary = "List the steps of a durable function, oldest first")
+    @Parameter(name = "limit", ref = "limit")
+    @Parameter(name = "cursor", ref = "cursor")
+    public Uni<Page<StepView>> steps(String id, RoutingContext route) {
+        return ask(caller ->
+                core.functions.steps(caller, id, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
+    }
+
     @POST
     @Path("{id}/cancel")
     @Needs(Scope.OPERATE)
@@ -116,8 +136,18 @@ public class JobsResource {
     @Path("{id}/retry")
     @Needs(Scope.OPERATE)
     @Operation(operationId = "retryJob", summary = "Reopen a failed or cancelled job, or run a scheduled one now")
+    @RequestBody(
+            required = false,
+            content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = RetryByHand.class)))
     public Uni<JobView> retry(String id, RoutingContext route) {
-        return ask(caller -> core.jobs.retry(caller, id, AccessToken.queuesOf(route)));
+        QueueScope scope = AccessToken.queuesOf(route);
+        return bodies.ofAnyType(route.request(), body -> {
+            String from = RouteCheck.hasNoFields(body)
+                    ? null
+                    : Json.read(body, RetryByHand.class).from();
+            return ask(caller ->
+                    from == null ? core.jobs.retry(caller, id, scope) : core.jobs.retryFrom(caller, id, from, scope));
+        });
     }
 
     @DELETE

@@ -66,6 +66,10 @@ final class RouteCheck implements ResteasyReactiveContainerRequestFilter {
         }
     }
 
+    static boolean hasNoFields(byte[] body) {
+        return NO_FIELDS.matcher(new String(body, UTF_8)).matches();
+    }
+
     private Uni<Void> checkSubject(RoutingContext call, ResteasyReactiveContainerRequestContext context) {
         Route.Subject subject = route.subject().orElse(null);
         if (subject == null || AccessToken.of(call).queues() == null) {
@@ -84,7 +88,7 @@ final class RouteCheck implements ResteasyReactiveContainerRequestFilter {
 
     private Uni<Void> checkIsEmpty(HttpServerRequest request) {
         return bodies.get().usuallySmallOfAnyType(request, body -> {
-            if (!NO_FIELDS.matcher(new String(body, UTF_8)).matches()) {
+            if (!hasNoFields(body)) {
                 throw Refusal.invalid(route.method() + " " + route.template() + " takes no body, so it would ignore "
                         + firstField(body) + "; leave the body out");
             }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** The list of queues, a queue's page, and what can be done with a queue. */
 @Path("/queues")
 class QueuePages {
-    private static final KeyView.Unfinished NO_JOBS = new KeyView.Unfinished(0, 0, 0, 0);
+    private static final KeyView.Unfinished NO_JOBS = new KeyView.Unfinished(0, 0, 0, 0, 0);
 
     private final Core core;
     private final Checkups checkups;

@@ -16,7 +16,8 @@ public record CancelBatch(String id) implements Command<Batch> {
     /** Spawns can make a batch larger than this; it then takes more than one command. */
     private static final int AT_ONCE = Limits.BATCH_JOBS;
 
-    private static final List<State> UNFINISHED = List.of(State.BLOCKED, State.SCHEDULED, State.QUEUED, State.RUNNING);
+    private static final List<State> UNFINISHED =
+            List.of(State.BLOCKED, State.SCHEDULED, State.QUEUED, State.RUNNING, State.SUSPENDED);
 
     @Override
     public Batch apply(Commit commit) {

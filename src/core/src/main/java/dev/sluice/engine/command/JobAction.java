@@ -25,7 +25,7 @@ public enum JobAction {
     /** @param alongside the jobs that it is done to together with this one */
     Job apply(Commit commit, Job job, Predicate<Job> alongside) {
         return switch (this) {
-            case RETRY -> commit.moves.retry(job, alongside);
+            case RETRY -> commit.moves.retry(job, null, alongside);
             case CANCEL -> commit.moves.cancel(job);
             case DELETE -> History.erase(commit, job);
         };

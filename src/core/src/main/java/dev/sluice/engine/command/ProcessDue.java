@@ -56,6 +56,8 @@ public record ProcessDue(Supplier<Duration> upFor) implements Command<Integer> {
             endLease(commit, job);
         } else if (damage != null) {
             commit.moves.change(job, job.unrunnable(damage, now));
+        } else if (job.state() == State.SUSPENDED) {
+            commit.moves.change(job, commit.suspensions.due(job));
         } else {
             commit.moves.change(job, job.hasExpired(now) ? job.expired(now) : job.due());
         }

@@ -5,12 +5,14 @@ import dev.sluice.engine.state.Intake;
 import dev.sluice.engine.state.Spawn;
 import dev.sluice.job.Claim;
 import dev.sluice.job.ClaimStatus;
+import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.Lease;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Outcome;
 import dev.sluice.job.Progress;
 import dev.sluice.job.State;
+import dev.sluice.job.StepEntry;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -66,6 +68,9 @@ public record Settle(
             commit.prefetchEnd(own);
         }
         commit.intake.prefetch(spawn);
+        if (outcome instanceof Outcome.Suspended suspended) {
+            suspended.on().forEach(name -> commit.rows.steps.prefetch(new StepEntry.Id(Ids.seq(claim.job()), name)));
+        }
     }
 
     @Override
@@ -105,7 +110,10 @@ public record Settle(
             // Someone outside has settled before the handler could defer to them, so that is still at work on the job.
             commit.effects.revoke();
         }
-        commit.moves.end(job.progressed(progress), taken, own == null ? ClaimStatus.SETTLED : ClaimStatus.LOST);
+        Job ending = taken instanceof Outcome.Suspended suspended
+                ? job.with(job.steps().awaiting(commit.suspensions.of(job, suspended.on())))
+                : job;
+        commit.moves.end(ending.progressed(progress), taken, own == null ? ClaimStatus.SETTLED : ClaimStatus.LOST);
     }
 
     private boolean isLastWordOfCancelled(Job job) {

@@ -5,6 +5,8 @@ import dev.sluice.job.Batch;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Job;
 import dev.sluice.job.Payload;
+import dev.sluice.job.Signal;
+import dev.sluice.job.StepEntry;
 import dev.sluice.job.json.RawJson;
 import dev.sluice.store.Asked;
 import dev.sluice.store.AttemptTable;
@@ -42,6 +44,8 @@ public final class AllRows {
 
     public final Rows<AttemptTable.Id, Attempt> attempts;
 
+    public final Rows<StepEntry.Id, StepEntry> steps;
+    final Rows<Signal.Id, Signal> signals;
     public final Rows<Long, Payload> payloads;
     public final Rows<Long, RawJson> results;
     public final Rows<Long, RawJson> checkpoints;
@@ -55,6 +59,8 @@ public final class AllRows {
 
     final List<EdgeTable.Edge> newEdges = new ArrayList<>();
     final List<Long> deletedSteps = new ArrayList<>();
+
+    /** The jobs whose earlier attempts, entries and signals go with them. */
     final List<Long> deletedHistories = new ArrayList<>();
 
     /** The jobs and batches whose idempotency keys go with them. */
@@ -81,6 +87,8 @@ public final class AllRows {
         scheduledWork = of(transaction.scheduledWork());
         marks = of(transaction.marks());
         attempts = of(transaction.attempts());
+        steps = of(transaction.steps());
+        signals = of(transaction.signals());
         named = byName(names -> transaction.backlog().named(names));
         unsuccessful = byName(names -> transaction.backlog().unsuccessful(names));
     }
@@ -113,6 +121,8 @@ public final class AllRows {
         transaction.edges().add(newEdges);
         transaction.edges().deleteFor(deletedSteps);
         transaction.attempts().deleteFor(deletedHistories);
+        transaction.steps().deleteFor(deletedHistories);
+        transaction.signals().deleteFor(deletedHistories);
         transaction.idempotency().deleteFor(deletedIds);
         newEdges.clear();
         deletedSteps.clear();

@@ -6,12 +6,14 @@ import dev.sluice.job.Batch;
 import dev.sluice.job.Claim;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
+import dev.sluice.job.Limits;
 import dev.sluice.job.Names;
 import dev.sluice.job.QueueScope;
 import dev.sluice.store.AttemptTable;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredQueue;
 import dev.sluice.store.Tables;
+import dev.sluice.store.TooMuch;
 import dev.sluice.store.Transaction;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,12 +30,17 @@ import java.util.stream.Collectors;
  * group's rows come in a fixed number of round trips; then it reads, decides in memory, and makes its {@link Moves}.
  */
 public final class Commit {
+    private static final long HEAVIEST = 16L * Limits.MIB;
+
     public final Environment environment;
     public final AllRows rows;
     public final Effects effects = new Effects();
     public final Moves moves = new Moves(this);
     public final Intake intake = new Intake(this);
     public final Room room = new Room(this);
+    public final StepEntries steps = new StepEntries(this);
+    public final Mailboxes signals = new Mailboxes(this);
+    public final Suspensions suspensions = new Suspensions(this);
 
     private final Transaction transaction;
     private final int atOnce;
@@ -41,6 +48,9 @@ public final class Commit {
 
     /** What has been added since the last flush, for a store that is bounded in bytes. */
     private long unwrittenBytes;
+
+    private long weight;
+    private int weighed;
 
     /** @param atOnce see {@link #atOnce} */
     public Commit(Transaction transaction, Environment environment, int atOnce) {
@@ -130,6 +140,7 @@ public final class Commit {
     public void prefetchEnd(Job job) {
         prefetchMove(job);
         job.spec().options().next().forEach(step -> rows.jobs.prefetch(step, this::prefetchMove));
+        job.parents().joiners().forEach(this::prefetchJob);
         moves.names.prefetch(job.spec(), job.state().isFinal());
         if (job.spec().callback() != null) {
             rows.expectSeqs(1);
@@ -255,6 +266,15 @@ public final class Commit {
 
     void grew(long bytes) {
         unwrittenBytes += bytes;
+    }
+
+    /** Counts what a command holds in the heap though it did not bring it. A commit that has too much begins again, smaller. */
+    void weigh(long bytes) {
+        weight += bytes;
+        if (weight > HEAVIEST && isDivisible()) {
+            throw new TooMuch(weighed);
+        }
+        weighed++;
     }
 
     long spareBytes() {

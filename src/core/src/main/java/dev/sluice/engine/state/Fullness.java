@@ -23,6 +23,12 @@ public record Fullness(Environment environment) {
     /** For a queue that so many jobs want to come into. */
     public String ofQueue(String name, QueueSettings queue, Map<String, Counts> byType, int wanted) {
         Counts jobs = Counts.sum(byType.values());
+        if (queue.hasTooManySuspended(jobs)) {
+            return "the queue " + name + " is full: it has a suspendedCapacity of "
+                    + queue.options().mostSuspended()
+                    + ". It holds " + jobs.suspended()
+                    + " suspended. See what they wait for, cancel some, or raise the suspendedCapacity";
+        }
         List<Share> queued = queue.paused()
                 ? paused(jobs)
                 : queued(jobs, byType, type -> requireNonNull(byType.get(type)).queued());
@@ -110,7 +116,7 @@ public record Fullness(Environment environment) {
                 .toList();
         return place + " is full: it has a " + limit + " of " + capacity
                 + (wanted > 1 ? ", and no room for " + wanted + " more jobs" : "")
-                + (jobs.unfinished() + wanted <= capacity ? ", as earlier submits wait for what is left" : "")
+                + (jobs.active() + wanted <= capacity ? ", as earlier submits wait for what is left" : "")
                 + (shares.isEmpty()
                         ? ". " + WAIT
                         : shares.stream()

@@ -29,7 +29,7 @@ public final class Heads {
     private static final Comparator<Job> BY_AGE = Comparator.comparingLong(Job::seq);
     private static final Comparator<Job> BY_TIME =
             Comparator.comparing(Job::runAt).thenComparing(BY_AGE);
-    private static final List<State> IN_ORDER = List.of(State.QUEUED, State.SCHEDULED, State.RUNNING);
+    private static final List<State> IN_ORDER = List.of(State.QUEUED, State.SCHEDULED, State.RUNNING, State.SUSPENDED);
 
     private Heads() {}
 

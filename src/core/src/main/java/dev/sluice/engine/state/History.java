@@ -50,7 +50,9 @@ public final class History {
     /** Forgets a job that was seen to be old enough, unless it has changed since. */
     public static void forgetJob(Commit commit, Finished seen) {
         commit.job(seen.seq())
-                .filter(job -> seen.at().equals(job.finishedAt()) && job.batch() == null)
+                .filter(job -> seen.at().equals(job.finishedAt())
+                        && job.batch() == null
+                        && job.parents().joiners().isEmpty())
                 .ifPresent(job -> forget(commit, job));
     }
 
@@ -64,7 +66,8 @@ public final class History {
         commit.rows.deletedIds.add(batch.id());
         List<Job> members =
                 commit.adopt(commit.flushed().jobs().list(JobFilter.membersOf(batch.id(), null), Long.MAX_VALUE, most));
-        members.forEach(member -> forget(commit, member));
+        // Each is read anew, since one that goes lets go of its children.
+        members.forEach(member -> forget(commit, commit.job(member.seq()).orElseThrow()));
         return members.size();
     }
 
@@ -79,20 +82,25 @@ public final class History {
         return true;
     }
 
-    /** A job that stood in for a spawned duplicate, and what it spawned, can be needed by another workflow. It then joins that. */
+    /** A job that stood in for a spawned duplicate, and what it spawned, can be needed by another workflow. It then joins that. One that a parent may yet join outlives its batch. */
     private static void forget(Commit commit, Job job) {
         Batch needing = commit.moves.workflows.needing(job).orElse(null);
-        if (needing == null) {
+        if (needing == null && job.parents().joiners().isEmpty()) {
             delete(commit, job);
-        } else {
-            leaveBatch(commit, job);
-            commit.rows.jobs.put(job.seq(), job.inBatch(needing.id()));
+            return;
+        }
+        leaveBatch(commit, job);
+        commit.rows.jobs.put(job.seq(), job.inBatch(needing == null ? null : needing.id()));
+        if (needing != null) {
             commit.rows.batches.put(needing.seq(), needing.joinedBy(job));
         }
     }
 
     /** Deletes a final job, with all that belongs to it. A batch goes with its last member. */
     private static void delete(Commit commit, Job job) {
+        if (job.state() != State.SUCCEEDED) {
+            commit.moves.children.releaseAll(job);
+        }
         AllRows rows = commit.rows;
         rows.jobs.put(job.seq(), null);
         rows.payloads.put(job.seq(), null);
@@ -102,8 +110,8 @@ public final class History {
         if (job.upstream() != null) {
             rows.deletedSteps.add(job.seq());
         }
-        // A job that has failed for damage to its row may not know of its attempts.
-        if (AttemptTable.hasSomeOf(job) || job.state() == State.FAILED) {
+        // A job that has failed for damage to its row may not know of its history.
+        if (AttemptTable.hasSomeOf(job) || job.steps().last() > 0 || job.state() == State.FAILED) {
             rows.deletedHistories.add(job.seq());
         }
         rows.deletedIds.add(job.id());

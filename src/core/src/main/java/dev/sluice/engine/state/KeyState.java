@@ -202,7 +202,7 @@ public final class KeyState {
     }
 
     void close() {
-        if (stored != null && counts.unfinished() < stored.counts().unfinished() && rules().capacity() != null) {
+        if (stored != null && counts.active() < stored.counts().active() && rules().capacity() != null) {
             commit.effects.freed.add(id);
         }
         StoredKey row = row();

@@ -67,7 +67,7 @@ public final class MessageRules {
             return false;
         }
         KeyState key = target.key(job.spec().keyOrNone());
-        return target.counts().unfinished() < settings.limits().capacity()
-                && key.counts().unfinished() < requireNonNullElse(key.rules().capacity(), Integer.MAX_VALUE);
+        return settings.room(target.counts()) > 0
+                && key.counts().active() < requireNonNullElse(key.rules().capacity(), Integer.MAX_VALUE);
     }
 }

@@ -13,6 +13,7 @@ import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.job.json.RawJson;
 import dev.sluice.store.AttemptTable;
+import dev.sluice.store.Backlog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Every change to a stored job goes through here, and so always brings with it the counts, the key, the batch, the
- * unique name, the callbacks and the later steps that follow from it, on every store alike.
+ * unique name, the callbacks, the later steps, the parents and the children that follow from it, on every store alike.
  */
 public final class Moves {
 
@@ -29,12 +30,14 @@ public final class Moves {
     final Workflows workflows;
     final UniqueNames names;
     final Endings endings;
+    final Children children;
 
     Moves(Commit commit) {
         this.commit = commit;
         workflows = new Workflows(commit);
         names = new UniqueNames(commit);
         endings = new Endings(commit);
+        children = new Children(commit);
     }
 
     /** Replaces a job by its next value. */
@@ -62,7 +65,9 @@ public final class Moves {
     public Job end(Job running, Outcome reported, ClaimStatus claim) {
         String damage = running.spec().options().damage();
         Outcome outcome = damage == null ? reported : Outcome.Failed.forGood(damage);
-        boolean ranToItsEnd = outcome instanceof Outcome.Succeeded || outcome instanceof Outcome.Failed;
+        boolean ranToItsEnd = outcome instanceof Outcome.Succeeded
+                || outcome instanceof Outcome.Failed
+                || (outcome instanceof Outcome.Suspended && running.error() != null);
         // What an earlier attempt left goes; a first attempt has nothing to remove.
         boolean replaces = ranToItsEnd && running.claim().attempt() > 1;
 
@@ -107,9 +112,10 @@ public final class Moves {
      * A retry by hand. A job that is reopened needs room, and so do the steps that come back with it; unless it has stopped
      * its key, which then makes no room without it.
      *
+     * @param from the first of a durable function's entries to forget; null for the one that went wrong
      * @param retriedToo the jobs that are retried together with it
      */
-    public Job retry(Job job, Predicate<Job> retriedToo) {
+    public Job retry(Job job, @Nullable String from, Predicate<Job> retriedToo) {
         if (batchOf(job).filter(Batch::isBeingRemoved).isPresent()) {
             throw Unknown.job(job.id());
         }
@@ -125,7 +131,12 @@ public final class Moves {
                 commit.room.require(demand);
             }
         }
-        return change(job, retried);
+        return change(job, retried.with(commit.steps.forget(job, from).awaiting(List.of())));
+    }
+
+    /** The newest unfinished job that has a unique name. */
+    public Optional<Job> holderOf(Backlog.Unique name) {
+        return names.holder(name);
     }
 
     /** Notes the schedule that has fired a job, so that it hears of its success. */
@@ -167,6 +178,9 @@ public final class Moves {
                     endings.finished(counted, after);
                 }
             });
+        }
+        if (moved && after.state().isFinal()) {
+            children.finished(after);
         }
         return after;
     }

@@ -1,11 +1,18 @@
 package dev.sluice.engine.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.engine.state.NoRoom.Place;
+import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
+import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
+import dev.sluice.job.State;
 import dev.sluice.store.StoredKey;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The bound: whether jobs fit in their queues, their keys and the store, without passing a producer that waits. */
 public final class Room {
@@ -59,12 +66,37 @@ public final class Room {
         });
     }
 
+    /**
+     * Whether a parent can store a child. Its own place counts as free, and suspended jobs do not count, since they may all be
+     * parents that wait for this.
+     */
+    boolean fitsChild(Job parent, String name, @Nullable String key) {
+        QueueState queue = commit.queue(name);
+        KeyState state = queue.key(requireNonNullElse(key, JobSpec.KEYLESS));
+        int ownPlace = parent.state() == State.RUNNING && parent.spec().queue().equals(name) ? 1 : 0;
+        int ownOfKey = state.id().equals(StoredKey.Id.of(parent.spec())) ? ownPlace : 0;
+        return queue.counts().active() - ownPlace < queue.settings().limits().capacity()
+                && state.counts().active() - ownOfKey
+                        < requireNonNullElse(state.rules().capacity(), Integer.MAX_VALUE);
+    }
+
+    /**
+     * For a step or a signal. Submits may have filled a store that is bounded in bytes, and only jobs that go on make room. So
+     * these may overfill it a little.
+     */
+    void requireToGoOn(long bytes) {
+        if (commit.spareBytes() < bytes - Limits.STEPS_BYTES) {
+            throw Refusal.full("the memory store is full of unfinished jobs and their steps. Cancel some, or raise"
+                    + " sluice.memory.max-bytes");
+        }
+    }
+
     private void requireOfKey(StoredKey.Id id, int jobs) {
         QueueState queue = commit.queue(id.queue());
         KeyState key = queue.key(id.key());
         Integer capacity = key.rules().capacity();
         Place place = new Place(id.queue(), id.key());
-        if (capacity != null && (awaited.test(place) || key.counts().unfinished() + jobs > capacity)) {
+        if (capacity != null && (awaited.test(place) || key.counts().active() + jobs > capacity)) {
             Map<String, Long> queuedByType =
                     key.lines().stream().collect(Collectors.toMap(Line::type, Line::queued, Long::sum));
             throw noRoom(
@@ -78,9 +110,8 @@ public final class Room {
 
     private void requireOfQueue(String name, int jobs) {
         QueueState queue = commit.queue(name);
-        int capacity = queue.settings().limits().capacity();
         Place place = new Place(name, null);
-        if (awaited.test(place) || queue.counts().unfinished() + jobs > capacity) {
+        if (awaited.test(place) || queue.settings().room(queue.counts()) < jobs) {
             throw noRoom(
                     place,
                     queue,

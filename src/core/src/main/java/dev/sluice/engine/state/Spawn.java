@@ -82,7 +82,7 @@ public final class Spawn {
         List<Share> shares = new ArrayList<>();
         demand.byQueue().forEach((name, jobs) -> {
             QueueState queue = commit.queue(name);
-            long others = queue.counts().unfinished() - (name.equals(own.queue()) && own.callback() == null ? 1 : 0);
+            long others = queue.counts().active() - (name.equals(own.queue()) && own.callback() == null ? 1 : 0);
             shares.add(new Share(
                     queue, "the queue " + name, queue.settings().limits().capacity(), jobs, others, false));
         });
@@ -98,7 +98,7 @@ public final class Spawn {
                         place,
                         capacity,
                         jobs,
-                        key.counts().unfinished() - (isOwn ? 1 : 0),
+                        key.counts().active() - (isOwn ? 1 : 0),
                         isOwn && key.rules().isOrdered()));
             }
         });
@@ -124,6 +124,6 @@ public final class Spawn {
     }
 
     private Outcome failed(String why, boolean forGood) {
-        return new Outcome.Failed(why, forGood, null, success.result(), null);
+        return new Outcome.Failed(why, forGood, null, success.result());
     }
 }

@@ -55,6 +55,12 @@ final class UniqueNames {
                         changed.computeIfAbsent(name, absent -> new HashSet<>()).add(job.seq()));
     }
 
+    Optional<Job> holder(Unique name) {
+        return newestFirst(name, commit.rows.named)
+                .filter(job -> !job.state().isFinal())
+                .findFirst();
+    }
+
     /**
      * The job that stands in for a new one. One that has started cannot take a newer input.
      *
@@ -181,9 +187,10 @@ final class UniqueNames {
 
     private Stream<Job> newestFirst(JobSpec like, Rows<Unique, List<Job>> query) {
         Unique name = Unique.of(like).orElse(null);
-        if (name == null) {
-            return Stream.empty();
-        }
+        return name == null ? Stream.empty() : newestFirst(name, query);
+    }
+
+    private Stream<Job> newestFirst(Unique name, Rows<Unique, List<Job>> query) {
         Set<Long> seqs = new TreeSet<>(Comparator.reverseOrder());
         commit.adopt(requireNonNullElse(query.get(name), List.of())).forEach(job -> seqs.add(job.seq()));
         seqs.addAll(changed.getOrDefault(name, Set.of()));

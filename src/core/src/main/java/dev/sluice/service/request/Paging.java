@@ -29,6 +29,11 @@ public record Paging(long before, int limit) {
         return new Paging(cursor == null ? Long.MAX_VALUE : Long.parseLong(cursor), limit);
     }
 
+    /** For a list that is oldest first: the number that its rows are above. */
+    public long after() {
+        return before == Long.MAX_VALUE ? 0 : before;
+    }
+
     /** One more row than the page shows tells whether another page follows. */
     public int rowsToFetch() {
         return limit + 1;

@@ -7,6 +7,7 @@ import dev.sluice.address.AddressRules;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueOptions;
 import dev.sluice.job.QueueSettings;
+import dev.sluice.job.Refusal;
 import dev.sluice.job.Times;
 import dev.sluice.job.json.JsonShape;
 import java.time.Duration;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 @JsonIgnoreProperties({"name", "counts", "oldestQueuedAt", "damage"})
 public record QueueRequest(
         @Nullable Integer capacity,
+        @Nullable Integer suspendedCapacity,
         @Nullable String whenFull,
         @Nullable String maxWait,
         @Nullable Integer concurrency,
@@ -71,6 +73,7 @@ public record QueueRequest(
         options.requireWhole();
         return new QueueRequest(
                 limits.capacity(),
+                options.suspendedCapacity(),
                 limits.whenFull().label(),
                 Times.text(limits.maxWait()),
                 limits.concurrency(),
@@ -95,6 +98,10 @@ public record QueueRequest(
                 breaker == null ? null : breaker.checked(),
                 retention == null ? null : retention.checked(),
                 outbound,
+                null,
+                suspendedCapacity == null
+                        ? null
+                        : (Integer) Refusal.within("suspendedCapacity", suspendedCapacity, 1, Integer.MAX_VALUE),
                 null);
         return new QueueSettings(over(defaults), options, requireNonNullElse(paused, wasPaused));
     }

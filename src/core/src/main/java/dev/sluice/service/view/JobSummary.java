@@ -2,6 +2,7 @@ package dev.sluice.service.view;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.job.Attempt;
+import dev.sluice.job.Awaited;
 import dev.sluice.job.Callback;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobOptions;
@@ -18,7 +19,7 @@ import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** A job without its input and result. Only a step of a workflow has {@code name} and {@code when}. */
+/** A job without its input and result. Only a step of a workflow has {@code name} and {@code when}, only a child {@code parent}, and only a suspended job {@code waitingFor}. */
 @JsonShape
 public record JobSummary(
         String id,
@@ -39,6 +40,8 @@ public record JobSummary(
         Map<String, String> labels,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String name,
         @JsonInclude(JsonInclude.Include.NON_NULL) Upstream.@Nullable When when,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String parent,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Awaited> waitingFor,
         @Nullable Progress progress,
         @Nullable String error,
         List<Attempt> attempts) {
@@ -71,6 +74,8 @@ public record JobSummary(
                 options.labels(),
                 options.name(),
                 job.upstream() == null ? null : job.upstream().when(),
+                job.parents().first(),
+                job.steps().waits(),
                 job.progress(),
                 job.error(),
                 job.attempts());

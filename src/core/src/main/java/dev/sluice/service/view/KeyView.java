@@ -29,13 +29,18 @@ public record KeyView(
         @Nullable Integer capacity,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String damage) {
 
-    public record Unfinished(long blocked, long scheduled, long queued, long running) {}
+    public record Unfinished(
+            long blocked,
+            long scheduled,
+            long queued,
+            long running,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) long suspended) {}
 
     public static KeyView of(KeyRules key, Counts jobs, @Nullable Instant oldestQueuedAt) {
         KeyLimits own = key.control().limits();
         return new KeyView(
                 key.key(),
-                new Unfinished(jobs.blocked(), jobs.scheduled(), jobs.queued(), jobs.running()),
+                new Unfinished(jobs.blocked(), jobs.scheduled(), jobs.queued(), jobs.running(), jobs.suspended()),
                 oldestQueuedAt,
                 key.isPaused(),
                 key.isPaused() ? key.control().failedJob() : null,

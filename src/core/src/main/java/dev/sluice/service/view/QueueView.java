@@ -1,5 +1,6 @@
 package dev.sluice.service.view;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.job.Counts;
 import dev.sluice.job.QueueLimits;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record QueueView(
         String name,
         int capacity,
+        int suspendedCapacity,
         QueueLimits.WhenFull whenFull,
         String maxWait,
         int concurrency,
@@ -47,6 +49,7 @@ public record QueueView(
         return new QueueView(
                 name,
                 limits.capacity(),
+                options.mostSuspended(),
                 limits.whenFull(),
                 Times.text(limits.maxWait()),
                 limits.concurrency(),
@@ -62,6 +65,12 @@ public record QueueView(
                 counts,
                 oldestQueuedAt,
                 damage);
+    }
+
+    /** Whether a submit has to wait. */
+    @JsonIgnore
+    public boolean isFull() {
+        return counts.active() >= capacity || counts.suspended() >= suspendedCapacity;
     }
 
     static @Nullable BigDecimal plain(@Nullable Double rate) {

@@ -53,7 +53,9 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
     private final Index<Job> byBatch =
             add(Index.of(job -> job.batch() != null, job -> List.of(requireNonNull(job.batch()), job.seq())));
     private final Index<Job> byFinish = add(Index.of(
-            job -> job.finishedAt() != null && job.batch() == null,
+            job -> job.finishedAt() != null
+                    && job.batch() == null
+                    && job.parents().joiners().isEmpty(),
             job -> List.of(job.spec().queue(), job.state(), requireNonNull(job.finishedAt()), job.seq())));
     private final Index<Job> byLabel = add(Index.ofEach(job -> job.spec().options().labels().entrySet().stream()
             .map(label -> List.<Object>of(label.getKey(), label.getValue(), job.seq()))

@@ -12,6 +12,8 @@ import dev.sluice.store.JobTable;
 import dev.sluice.store.KeyTable;
 import dev.sluice.store.QueueTable;
 import dev.sluice.store.ScheduleTable;
+import dev.sluice.store.SignalTable;
+import dev.sluice.store.StepTable;
 import dev.sluice.store.StoredType;
 import dev.sluice.store.StoredWorker;
 import dev.sluice.store.Table;
@@ -30,6 +32,8 @@ final class MemoryTables implements Transaction {
     private final Table<Long, RawJson> checkpoints = new MemoryTable<>(journal, json -> json.bytes().length);
     private final Table<Long, RawJson> stacks = new MemoryTable<>(journal, json -> json.bytes().length);
     private final AttemptTable attempts = new MemoryAttempts(journal);
+    private final StepTable steps = new MemorySteps(journal);
+    private final SignalTable signals = new MemorySignals(journal);
     private final EdgeTable edges = new MemoryEdges(journal);
     private final QueueTable queues = new MemoryQueues(journal);
     private final Table<String, Map<String, Counts>> counts = new MemoryTable<>(journal);
@@ -107,6 +111,16 @@ final class MemoryTables implements Transaction {
     @Override
     public AttemptTable attempts() {
         return attempts;
+    }
+
+    @Override
+    public StepTable steps() {
+        return steps;
+    }
+
+    @Override
+    public SignalTable signals() {
+        return signals;
     }
 
     @Override

@@ -15,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's attempts as {@code [[number, started, ended or 0, error, secret, worker, claim], ...]}. Format 1 has only the
- * first four of each.
+ * A job's attempts as {@code [[number, started, ended or 0, error, secret, worker, claim], ...]}. One that was
+ * paused has how at its end. Format 1 has only the first four of each.
  */
 record AttemptsJson(List<Attempt> attempts) implements Session.Encoded {
     @Override
@@ -33,6 +33,9 @@ record AttemptsJson(List<Attempt> attempts) implements Session.Encoded {
             json.append(',').append(attempt.secret());
             text(json, attempt.worker());
             text(json, attempt.claim().name());
+            if (attempt.paused() != null) {
+                text(json, attempt.paused().name());
+            }
             json.append(']');
         }
         return json.append(']').toString();
@@ -66,14 +69,22 @@ record AttemptsJson(List<Attempt> attempts) implements Session.Encoded {
                     ended,
                     error,
                     null,
+                    null,
                     Claim.NO_SECRET,
                     ended == null ? ClaimStatus.HELD : ClaimStatus.LOST);
         }
         long secret = in.getLongValue();
-        Attempt attempt = new Attempt(
-                number, started, ended, error, in.nextTextValue(), secret, ClaimStatus.valueOf(in.nextTextValue()));
-        in.nextToken();
-        return attempt;
+        String worker = in.nextTextValue();
+        ClaimStatus claim = ClaimStatus.valueOf(in.nextTextValue());
+        Attempt.Pause paused = pause(in.nextTextValue());
+        if (paused != null) {
+            in.nextToken();
+        }
+        return new Attempt(number, started, ended, error, paused, worker, secret, claim);
+    }
+
+    static Attempt.@Nullable Pause pause(@Nullable String name) {
+        return name == null ? null : Attempt.Pause.valueOf(name);
     }
 
     private static void expect(@Nullable JsonToken found, JsonToken expected) throws IOException {

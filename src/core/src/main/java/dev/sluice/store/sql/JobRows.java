@@ -14,9 +14,11 @@ import dev.sluice.job.JobOptions;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.Lease;
 import dev.sluice.job.Owner;
+import dev.sluice.job.Parents;
 import dev.sluice.job.Progress;
 import dev.sluice.job.RetryPolicy;
 import dev.sluice.job.State;
+import dev.sluice.job.StepLog;
 import dev.sluice.job.Upstream;
 import dev.sluice.job.json.Json;
 import dev.sluice.job.json.JsonShape;
@@ -26,6 +28,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a job is laid out in the table {@code jobs}. A row that is damaged is read as far as it can be, and says so. */
@@ -55,6 +59,8 @@ final class JobRows {
                             text("unique_name", job -> job.spec().options().unique()),
                             text("schedule", job -> job.spec().options().schedule()),
                             text("replaced_by", job -> job.spec().options().replacedBy()),
+                            text("parent", job -> job.parents().first()),
+                            text("joiners", job -> joiners(job.parents())),
                             text("options", job -> Options.json(job.spec().options())),
                             text("batch", Job::batch),
                             number("created_at", Job::createdAt)),
@@ -86,12 +92,19 @@ final class JobRows {
                                     job -> job.upstream() == null
                                             ? null
                                             : Json.write(job.upstream()).toString()),
+                            text(
+                                    "steps",
+                                    job -> job.steps().equals(StepLog.NONE)
+                                            ? null
+                                            : Json.write(job.steps()).toString()),
                             number("wake_at", Job::wakeAt)),
                     (seq, row) -> new JobRows().read(seq, row)),
             Statements.Changes.IN_RUNS,
             "callback",
             "options",
+            "joiners",
             "attempts",
+            "steps",
             "error");
 
     /** The options that no query looks at. */
@@ -113,7 +126,12 @@ final class JobRows {
             return some.equals(NONE) ? null : Json.write(some).toString();
         }
 
-        JobOptions with(int priority, @Nullable String unique, @Nullable String schedule, @Nullable String replacedBy) {
+        JobOptions with(
+                int priority,
+                @Nullable String unique,
+                @Nullable String schedule,
+                @Nullable String replacedBy,
+                Parents parents) {
             JobOptions all = new JobOptions(
                     priority,
                     unique,
@@ -125,6 +143,7 @@ final class JobRows {
                     requireNonNullElse(next, List.of()),
                     schedule,
                     replacedBy,
+                    parents,
                     null);
             return all.equals(JobOptions.NONE) ? JobOptions.NONE : all;
         }
@@ -177,13 +196,14 @@ final class JobRows {
         List<Attempt> attempts = requireNonNullElse(parse("attempts", row.textOrNull(), AttemptsJson::read), List.of());
         if (state == State.RUNNING && attempts.isEmpty()) {
             attempts = List.of(
-                    new Attempt(Math.max(spent, 1), runAt, null, null, null, Claim.NO_SECRET, ClaimStatus.HELD));
+                    new Attempt(Math.max(spent, 1), runAt, null, null, null, null, Claim.NO_SECRET, ClaimStatus.HELD));
         }
         String owner = row.textOrNull();
         Lease lease = parse("lease", row.textOrNull(), LeaseText::read);
         Progress progress = progress(row.numberOrNull(), row.number());
         String error = row.textOrNull();
         Upstream upstream = parse("upstream", row.textOrNull(), json -> Row.json(json, Upstream.class));
+        StepLog steps = parse("steps", row.textOrNull(), json -> Row.json(json, StepLog.class));
         return new Job(
                 seq,
                 id,
@@ -198,7 +218,8 @@ final class JobRows {
                 owner == null ? null : new Owner(owner, lease),
                 progress,
                 error,
-                upstream);
+                upstream,
+                requireNonNullElse(steps, StepLog.NONE));
     }
 
     private JobOptions options(Row row) throws SQLException {
@@ -206,9 +227,11 @@ final class JobRows {
         String unique = row.textOrNull();
         String schedule = row.textOrNull();
         String replacedBy = row.textOrNull();
+        Parents parents = new Parents(
+                row.textOrNull(), requireNonNullElse(parse("joiners", row.textOrNull(), JobRows::joiners), List.of()));
         return requireNonNullElse(
                         parse("options", row.textOrNull(), text -> Row.json(text, Options.class)), Options.NONE)
-                .with(priority, unique, schedule, replacedBy);
+                .with(priority, unique, schedule, replacedBy, parents);
     }
 
     private <T> @Nullable T parse(String column, @Nullable String text, Function<String, T> parser) {
@@ -218,6 +241,16 @@ final class JobRows {
             damage = "its row in the store is damaged: the column " + column + " cannot be read";
             return null;
         }
+    }
+
+    private static @Nullable String joiners(Parents parents) {
+        return parents.joiners().isEmpty()
+                ? null
+                : parents.joiners().stream().map(String::valueOf).collect(Collectors.joining(","));
+    }
+
+    private static List<Long> joiners(String text) {
+        return Stream.of(text.split(",", -1)).map(Long::valueOf).toList();
     }
 
     private static @Nullable String key(String stored) {

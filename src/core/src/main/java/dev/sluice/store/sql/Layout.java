@@ -78,7 +78,8 @@ record Layout<K, V>(
                         State.SUCCEEDED,
                         State.FAILED,
                         State.CANCELLED,
-                        State.BLOCKED)
+                        State.BLOCKED,
+                        State.SUSPENDED)
                 .map(state -> number(state.label(), value -> counts.apply(value).of(state)));
         return Stream.concat(states, others.stream()).toList();
     }

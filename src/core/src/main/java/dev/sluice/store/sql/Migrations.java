@@ -27,7 +27,8 @@ final class Migrations {
             "V2__workers_order_and_workflows.sql",
             "V3__histories_and_unique_names.sql",
             "V4__claims_by_type.sql",
-            "V5__versions_and_floors.sql");
+            "V5__versions_and_floors.sql",
+            "V6__durable_functions.sql");
 
     private record Scripts(List<LoadableResource> all) implements ResourceProvider {
         @Override

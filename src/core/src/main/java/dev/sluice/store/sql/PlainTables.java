@@ -27,7 +27,9 @@ final class PlainTables {
                     (job, row) -> new Payload(new RawJson(row.bytes()), row.bytesOrNull())),
             Statements.Changes.IN_RUNS);
 
-    static final Statements<Long, RawJson> RESULTS = jsonOfJobs("results", "result");
+    /** A join reads many at once. */
+    static final Statements<Long, RawJson> RESULTS = jsonOfJobs("results", "result", "result");
+
     static final Statements<Long, RawJson> CHECKPOINTS = jsonOfJobs("checkpoints", "state");
     static final Statements<Long, RawJson> STACKS = jsonOfJobs("stacks", "stack");
 
@@ -84,7 +86,7 @@ final class PlainTables {
         return queues.isEmpty() ? QueueScope.ALL : QueueScope.of(queues);
     }
 
-    private static Statements<Long, RawJson> jsonOfJobs(String table, String column) {
+    private static Statements<Long, RawJson> jsonOfJobs(String table, String column, String... longColumns) {
         return new Statements<>(
                 new Layout<Long, RawJson>(
                         table,
@@ -93,6 +95,7 @@ final class PlainTables {
                         List.of(),
                         List.of(bytes(column, RawJson::bytes)),
                         (job, row) -> new RawJson(row.bytes())),
-                Statements.Changes.IN_RUNS);
+                Statements.Changes.IN_RUNS,
+                longColumns);
     }
 }

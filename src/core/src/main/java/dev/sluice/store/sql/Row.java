@@ -108,7 +108,7 @@ final class Row {
 
     /** Takes a column for each state. */
     Counts counts() throws SQLException {
-        return new Counts(number(), number(), number(), number(), number(), number(), number());
+        return new Counts(number(), number(), number(), number(), number(), number(), number(), number());
     }
 
     static <T> T json(String json, Class<T> type) {

@@ -19,6 +19,11 @@ final class SqlAttempts extends SqlTable<AttemptTable.Id, Attempt> implements At
                     number("started_at", Attempt::startedAt),
                     number("ended_at", Attempt::endedAt),
                     text("error", Attempt::error),
+                    text(
+                            "paused",
+                            attempt -> attempt.paused() == null
+                                    ? null
+                                    : attempt.paused().name()),
                     text("worker", Attempt::worker),
                     number("secret", Attempt::secret),
                     text("claim", attempt -> attempt.claim().name())),
@@ -27,6 +32,7 @@ final class SqlAttempts extends SqlTable<AttemptTable.Id, Attempt> implements At
                     row.time(),
                     row.timeOrNull(),
                     row.textOrNull(),
+                    AttemptsJson.pause(row.textOrNull()),
                     row.textOrNull(),
                     row.number(),
                     ClaimStatus.valueOf(row.text()))));
@@ -42,6 +48,6 @@ final class SqlAttempts extends SqlTable<AttemptTable.Id, Attempt> implements At
 
     @Override
     public void deleteFor(Collection<Long> jobs) {
-        session.deleteEach("attempts", "job = ?", Session.each(jobs, job -> Session.values(job)));
+        deleteUnder(jobs);
     }
 }

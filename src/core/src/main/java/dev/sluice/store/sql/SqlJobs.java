@@ -65,7 +65,7 @@ final class SqlJobs extends CachedTable<Long, Job> implements JobTable {
 
     private FinishScan finished(State state) {
         String sql = "SELECT seq, queue, finished_at FROM jobs " + session.using("jobs_by_finish")
-                + "WHERE finished_at IS NOT NULL AND batch IS NULL AND queue = ? AND state = ?";
+                + "WHERE finished_at IS NOT NULL AND batch IS NULL AND joiners IS NULL AND queue = ? AND state = ?";
         return new FinishScan(session, sql, state.label());
     }
 

@@ -36,6 +36,7 @@ final class SqlKeys extends CachedTable<StoredKey.Id, StoredKey> implements KeyT
                             number("queued", key -> key.counts().queued()),
                             number("running", key -> key.counts().running()),
                             number("blocked", key -> key.counts().blocked()),
+                            number("suspended", key -> key.counts().suspended()),
                             text(
                                     "lines",
                                     key -> key.lines().isEmpty()
@@ -50,7 +51,7 @@ final class SqlKeys extends CachedTable<StoredKey.Id, StoredKey> implements KeyT
                             number("floor", StoredKey::floor)),
                     (id, row) -> new StoredKey(
                             id,
-                            new Counts(row.number(), row.number(), row.number(), 0, 0, 0, row.number()),
+                            new Counts(row.number(), row.number(), row.number(), 0, 0, 0, row.number(), row.number()),
                             lines(row.textOrNull()),
                             control(id, row.textOrNull()),
                             row.timeOrNull(),
@@ -108,7 +109,7 @@ final class SqlKeys extends CachedTable<StoredKey.Id, StoredKey> implements KeyT
                 """
                 SELECT state, type, priority, count(*) FROM (
                     SELECT state, type, priority FROM jobs
-                    WHERE state <> 'running' AND state IN ('blocked', 'scheduled', 'queued') AND queue = ? AND key = ?
+                    WHERE state <> 'running' AND state IN ('blocked', 'scheduled', 'queued', 'suspended') AND queue = ? AND key = ?
                     UNION ALL
                     SELECT state, type, priority FROM jobs WHERE state = 'running' AND queue = ? AND key = ?) AS unfinished
                 GROUP BY state, type, priority""",

@@ -132,6 +132,7 @@ final class SqlQueues extends CachedTable<String, StoredQueue> implements QueueT
     private static QueueOptions checked(QueueOptions options) {
         requireNonNull(options.order());
         QueueLimits.checkRate("keyRate", options.keyRate());
+        Refusal.within("suspendedCapacity", options.mostSuspended(), 1, Integer.MAX_VALUE);
         if (options.retention() != null) {
             checkSpan(options.retention().succeeded());
             checkSpan(options.retention().failed());

@@ -81,6 +81,11 @@ class SqlTable<K, V> implements Table<K, V> {
         session.updateEach(sql, inRuns ? Runs.of(updated) : updated);
     }
 
+    /** For a table whose key begins with a job's sequence number. */
+    final void deleteUnder(Collection<Long> jobs) {
+        session.deleteEach(sql.layout.table(), "job = ?", Session.each(jobs, job -> Session.values(job)));
+    }
+
     boolean keepsFixedColumns(V before, V after) {
         return true;
     }

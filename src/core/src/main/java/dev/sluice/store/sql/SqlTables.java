@@ -14,6 +14,8 @@ import dev.sluice.store.Locks;
 import dev.sluice.store.OutboxTable;
 import dev.sluice.store.QueueTable;
 import dev.sluice.store.ScheduleTable;
+import dev.sluice.store.SignalTable;
+import dev.sluice.store.StepTable;
 import dev.sluice.store.StoredType;
 import dev.sluice.store.StoredWorker;
 import dev.sluice.store.Table;
@@ -77,6 +79,16 @@ abstract class SqlTables implements Tables {
     @Override
     public AttemptTable attempts() {
         return new SqlAttempts(session);
+    }
+
+    @Override
+    public StepTable steps() {
+        return new SqlSteps(session);
+    }
+
+    @Override
+    public SignalTable signals() {
+        return new SqlSignals(session);
     }
 
     @Override

@@ -83,7 +83,7 @@ public class LambdaQueue {
 
     public synchronized Counts counts() {
         int waiting = queued.values().stream().mapToInt(Set::size).sum();
-        return new Counts(0, waiting, unfinished.size() - waiting, 0, 0, 0, 0);
+        return new Counts(0, waiting, unfinished.size() - waiting, 0, 0, 0, 0, 0);
     }
 
     /** Takes no more. What was accepted still runs. */

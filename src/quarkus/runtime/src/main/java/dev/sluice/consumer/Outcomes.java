@@ -38,12 +38,12 @@ final class Outcomes {
         }
         if (failure instanceof JobFailure known) {
             return new Outcome.Failed(
-                    known.getMessage(), known.isPermanent(), known.retryAfter(), partial(known.result()), null);
+                    known.getMessage(), known.isPermanent(), known.retryAfter(), partial(known.result()));
         }
         LOG.debug("A handler failed", failure);
         boolean invalid =
                 failure instanceof Refusal refusal && !refusal.reason().isPassing();
-        return new Outcome.Failed(Errors.describe(failure), invalid, null, null, null);
+        return new Outcome.Failed(Errors.describe(failure), invalid, null, null);
     }
 
     /** What an attempt had got when it failed or was stopped, if that can be stored. */

@@ -43,7 +43,7 @@ class LambdaQueueTest {
     @Test
     void producersWaitForRoomInTheOrderThatTheyCame() {
         List<Task<String>> all = enqueue(4);
-        assertThat(lambdas.counts()).isEqualTo(new Counts(0, 1, 1, 0, 0, 0, 0));
+        assertThat(lambdas.counts()).isEqualTo(new Counts(0, 1, 1, 0, 0, 0, 0, 0));
 
         for (Task<String> task : all) {
             assertThat(finishNext()).isSameAs(task);

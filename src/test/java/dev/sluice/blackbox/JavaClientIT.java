@@ -214,6 +214,7 @@ class JavaClientIT extends WithPrograms {
         worker = start(Language.JAVA.program("javaDurable"), Map.of());
 
         assertThat(result("does", "keep types").asText()).isEqualTo("[Parcel[due=2035-01-02]]");
+        assertThat(result("does", "read itself").asText()).isEqualTo("Approval[by=ada] [STEP, WAIT, START] true");
         assertThat(result("does", "combine futures").asText()).isEqualTo("leftright");
         assertThat(result("does", "lose a branch").asText()).isEqualTo("done");
         assertThat(result("does", "postpone in a future").asText()).isEqualTo("done");

@@ -3,11 +3,13 @@ package programs;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.type.TypeReference;
+import dev.sluice.client.Client;
 import dev.sluice.client.Job;
 import dev.sluice.client.NewJob;
 import dev.sluice.client.Postponed;
 import dev.sluice.client.Retry;
 import dev.sluice.client.Signal;
+import dev.sluice.client.Step;
 import dev.sluice.client.StepFailed;
 import dev.sluice.client.TestRun;
 import dev.sluice.client.Worker;
@@ -105,6 +107,7 @@ public final class JavaDurable {
     private static Object act(Job<String> job) {
         return switch (job.input()) {
             case "keep types" -> keepTypes(job);
+            case "read itself" -> readItself(job);
             case "combine futures" -> branch(job, "left").thenCombine(branch(job, "right"), String::concat);
             case "lose a branch" -> loseABranch(job);
             case "fail in a future" ->
@@ -123,6 +126,16 @@ public final class JavaDurable {
                 "pack", new TypeReference<List<Item>>() {}, () -> List.of(new Parcel(LocalDate.of(2035, 1, 2))));
         job.sleep("rest", MOMENT);
         return items.toString();
+    }
+
+    private static Object readItself(Job<String> job) {
+        var client = new Client();
+        job.step("wake", () -> client.signal(job.id(), "approved", new Approval("ada")));
+        Signal<Approval> approval = job.wait("approved", Approval.class);
+        String child = job.start("tell", NewJob.of("mail", "ada").queue(job.queue()));
+        boolean isParent = client.get(child).parent().orElseThrow().equals(job.id());
+        return approval.value() + " "
+                + client.steps(job.id()).stream().map(Step::kind).toList() + " " + isParent;
     }
 
     private static CompletableFuture<String> branch(Job<String> job, String side) {

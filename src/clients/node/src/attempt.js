@@ -18,6 +18,7 @@ import { describe, succeeded, suspended } from "./outcomes.js";
  * @property {() => void} poll cancels the attempts that should give up, without yielding
  * @property {StepStore} steps
  * @property {(dropped: Dropped) => void} drop is told of a claim that a durable call has found to be over
+ * @property {(claim: string) => Promise<void>} excuse cancels the attempt if the worker's stop has failed its step
  * @property {Api.Log} log
  */
 
@@ -202,6 +203,7 @@ export class Attempt {
     this.#journal = new Journal(this.#item, this.#host);
     this.#replay = new Replay(this.#journal, {
       givenUp: () => (this.cancelled ? this.signal.reason : undefined),
+      excuse: () => this.#host.excuse(this.#item.claim),
       tryFailed: (step, attempt, error) => {
         const message = `try ${attempt} of the step "${step}" in ${titleOf(this)} failed: ${describe(error)}`;
         this.#host.log(message, error ?? new Error(`the step threw ${error}`));

@@ -46,6 +46,10 @@ export class Run {
     return titleOf(this.attempt);
   }
 
+  get hadChildren() {
+    return this.#children !== undefined;
+  }
+
   /**
    * @template T
    * @param {() => T} code

@@ -60,6 +60,7 @@ export class Lifecycle {
         results: (id) => client.results(id),
         poll: () => agent.poll(),
         steps: new Courier(new Link(settings, log)),
+        excuse: (claim) => this.#runs.excuse(claim),
         drop: (dropped) => this.#runs.drop(dropped),
         log,
       },

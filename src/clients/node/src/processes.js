@@ -1,5 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 
+/** A handler may see its child die of a signal this long before the worker sees the same signal. */
+export const SIGNAL_LAG_MS = 100;
+
 /**
  * Kills a process at once. One that has gone meanwhile, or has changed its user, is no error.
  *

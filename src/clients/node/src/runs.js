@@ -1,12 +1,14 @@
 /** @import * as Api from "./index.js" */
 /** @import { Host } from "./attempt.js" */
 /** @import { Claimed, Dropped, Outcome } from "./messages.js" */
+import { setTimeout as sleep } from "node:timers/promises";
 import { Attempt } from "./attempt.js";
 import { Run } from "./context.js";
 import { HANG_MS } from "./hangs.js";
 import { parse } from "./json.js";
 import { describe, failed, released, thrown } from "./outcomes.js";
 import { CALLED, leaveWaiting, RETURNED } from "./phases.js";
+import { SIGNAL_LAG_MS } from "./processes.js";
 
 /**
  * @typedef {object} Owner
@@ -81,6 +83,18 @@ export class Runs {
     run.overdue ||= status === "lost";
     run.hangTimer ??= setTimeout(() => this.#hang(run), HANG_MS).unref();
     run.giveUp(true);
+  }
+
+  /**
+   * A signal to the whole process group also reaches a step's children, and must not cost that step a try.
+   *
+   * @param {string} claim of a run in which a step has failed
+   */
+  async excuse(claim) {
+    const run = this.#runs.get(claim);
+    if (!run?.hadChildren) return;
+    await sleep(SIGNAL_LAG_MS);
+    if (this.#signalled) run.giveUp();
   }
 
   /** @param {boolean} releaseAtExit only an exit is sure to end the timers and threads that a handler leaves behind */

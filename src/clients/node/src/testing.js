@@ -104,6 +104,7 @@ export async function runJob(worker, job, options = {}) {
     follow() {},
     poll() {},
     drop() {},
+    async excuse() {},
     log() {},
     steps: sluice,
     async save(_, checkpoint) {

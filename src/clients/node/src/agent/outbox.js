@@ -6,10 +6,9 @@ import { SluiceError } from "../errors.js";
 import { titleOf } from "../hangs.js";
 import { isList } from "../link.js";
 import { failed, MOST_BYTES, released } from "../outcomes.js";
+import { SIGNAL_LAG_MS } from "../processes.js";
 import { backoff, within } from "../time.js";
 
-/** A handler may see its child die of a signal this long before the worker sees the same signal. */
-const SIGNAL_LAG_MS = 100;
 /** Long, since a thousand outcomes may wait. They are resent at once when Sluice is back. */
 const OUTAGE_RESEND_MS = 3000;
 

@@ -15,6 +15,7 @@ const UNTRIED = { state: "running", attempts: 0 };
 /**
  * @typedef {object} Owner
  * @property {() => unknown} givenUp gives the reason, if the attempt has been told to give up
+ * @property {() => Promise<void>} excuse tells it to give up if a step's failure is the worker's doing
  * @property {(step: string, attempt: number, error: unknown) => void} tryFailed
  * @property {(error: unknown) => void} leave the handler will never go on: for this error, or else since it waits
  */
@@ -207,6 +208,7 @@ export class Replay {
       value = await inStep(step, work);
     } catch (error) {
       const failure = failedTry(error);
+      if (failure) await this.#owner.excuse();
       if (!failure || (this.#fault && error === this.#fault) || this.#owner.givenUp()) throw error;
       this.#owner.tryFailed(name, attempt, error);
       return this.#record("step", name, stringify({ attempt, took: took(), retry, ...failure }));

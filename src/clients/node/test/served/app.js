@@ -1,11 +1,12 @@
 // The application of the tests in this folder. It has no top-level await, so that it can be bundled as CommonJS.
-import { execSync, spawn } from "node:child_process";
+import { exec, execSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { Worker } from "sluice-client";
 
-const { QUEUE, SECOND_QUEUE, OWN_LISTENER } = process.env;
+const { QUEUE, SECOND_QUEUE, OWN_LISTENER, GRACE = 0 } = process.env;
 const say = (text) => writeSync(1, `${text}\n`);
 
 function spinUntil(done) {
@@ -30,6 +31,7 @@ const handlers = {
   spinAfterwards: () => void setTimeout(spinUntil, 100, () => false),
   blockInNativeCode: () => execSync("echo $$ >child; exec sleep 3600"),
   awaitChild: () => once(spawn("sh", ["-c", "sleep 3600 & echo $! >child; wait"]), "exit"),
+  childInStep: (job) => job.step("child", () => promisify(exec)("echo $$ >child; exec sleep 3600")),
   leaveTimer: (job) => {
     setInterval(say, 5, "tick");
     return once(job.signal, "abort");
@@ -45,7 +47,7 @@ if (OWN_LISTENER) process.on("SIGTERM", () => setInterval(() => {}, 1000));
 
 for (const queue of [QUEUE, SECOND_QUEUE].filter(Boolean)) {
   const announce = (job, next) => say(`began ${job.id}`) && next();
-  const worker = new Worker({ queues: [queue], concurrency: 4, grace: 0, middleware: [announce] });
+  const worker = new Worker({ queues: [queue], concurrency: 4, grace: Number(GRACE), middleware: [announce] });
   for (const [type, handler] of Object.entries(handlers)) worker.job(type, handler);
   worker.run().then(() => say("run has ended"));
 }

@@ -1,10 +1,12 @@
 // What only Node.js has to get right about durable functions. The black-box suite has the rules that all clients share.
 import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Postponed, Worker } from "sluice-client";
-import { eventually, Stage } from "./stage.js";
+import { eventually, PACKAGE, Stage } from "./stage.js";
 
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");
@@ -68,4 +70,19 @@ test("more entries than fit a page are replayed and listed, and a failed try is 
   assert.equal((await stage.end(id)).result, 1502);
   assert.equal((await stage.client.steps(id)).length, 1501);
   assert.match(logged.join("\n"), /^try 1 of the step "flaky" in attempt \d of flow job \w+ failed: .*not yet$/);
+});
+
+test("a signal that ends both the worker and a step's child process costs the step no try", async (t) => {
+  const stage = await Stage.open(t);
+  const id = await stage.submit("childInStep");
+  const app = stage.start(["node", join(PACKAGE, "test/served/app.js")], { GRACE: "60" });
+  const file = join(stage.folder, "child");
+  await eventually(() => existsSync(file) && readFileSync(file, "utf8").endsWith("\n"));
+
+  app.child.kill();
+  process.kill(Number(readFileSync(file, "utf8")));
+
+  assert.equal(await app.exit, 0);
+  assert.equal(await stage.state(id), "queued");
+  assert.deepEqual(await stage.client.steps(id), []);
 });

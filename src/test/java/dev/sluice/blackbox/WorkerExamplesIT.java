@@ -42,6 +42,21 @@ class WorkerExamplesIT {
         assertThat(run(language, programs.get(0), programs.get(1))).containsPattern("^\\W+width\\W+100\\W+$");
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "NODE | js | { refunded: 'pay-7' }",
+                "PYTHON | python | send_mail, approved by ada",
+                "JAVA | java | [1,4,9]"
+            })
+    void durableFunctionGivesItsResult(Language language, String fence, String printed) throws IOException {
+        List<String> programs = programs("durable", fence);
+
+        assertThat(run(language, programs.get(0), programs.get(1))).isEqualTo(printed);
+    }
+
     @Test
     void workflowPublishesWhatWasEncoded() throws IOException {
         List<String> programs = programs("workers", "python");

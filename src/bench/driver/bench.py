@@ -14,6 +14,8 @@ class Bench:
     binary: Path
     released: Path | None
     """Another build to compare with, a jar or a binary."""
+    released_client: Path | None
+    """The folder of its Node client."""
     contenders: list[str]
     """Those that were asked for, or none."""
     options: list[str]

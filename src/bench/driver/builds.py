@@ -16,10 +16,11 @@ def sluice_jar() -> None:
     run([*MAVEN, "-Dquick", "-Dmaven.test.skip", "package"], timeout=600, cwd=PROJECT)
 
 
-def node(program: str, *arguments: object) -> list[object]:
-    """The command that runs one of the programs in src/bench/node."""
+def node(program: str, *arguments: object, client: Path | None = None) -> list[object]:
+    """The command that runs one of the programs in src/bench/node, with this checkout's client or another."""
     folder = _built("node", "node", ["npm", "install", "--no-audit", "--no-fund", "--no-package-lock"])
-    return ["node", folder / f"{program}.js", *arguments]
+    command = ["node", folder / f"{program}.js", *arguments]
+    return ["env", f"BENCH_CLIENT={client}", *command] if client else command
 
 
 def elasticmq() -> Path:

@@ -19,6 +19,7 @@ from .process import Failure
 from .scenarios import (
     compare,
     dashboard,
+    durable,
     faults,
     flow,
     footprint,
@@ -45,6 +46,9 @@ SCENARIOS: dict[str, Callable[[Bench, Nginx], None]] = {
     "python": python.python,
     "held-back": flow.held_back,
     "workflows": flow.workflows,
+    "steps": durable.steps,
+    "long-steps": durable.long_function,
+    "suspended": durable.suspended,
     "queues": scale.queues,
     "link": scale.link,
     "snapshot": shared.long_transaction,
@@ -70,7 +74,7 @@ SCENARIOS: dict[str, Callable[[Bench, Nginx], None]] = {
 }
 
 # A round of these is long enough to stand alone.
-ONE_ROUND = {"pull", "workflows"}
+ONE_ROUND = "pull", "workflows", "long-steps"
 
 DESCRIPTION = """Sluice's benchmark. Everything runs on loopback, in folders that are deleted afterwards.
 A lost job fails the run; a missed target is only marked.
@@ -122,6 +126,7 @@ def _bench(arguments: argparse.Namespace, scenario: str, work: Path) -> Bench:
         jar=(arguments.jar or JAR).resolve(),
         binary=arguments.binary.resolve(),
         released=arguments.released and arguments.released.resolve(),
+        released_client=arguments.released_client and arguments.released_client.resolve(),
         contenders=arguments.contenders,
         options=arguments.option,
         rounds=arguments.rounds or (1 if scenario in ONE_ROUND else 3),
@@ -154,7 +159,7 @@ def _parse() -> argparse.Namespace:
         help=f"of {', '.join(NAMES)}. By default compare runs all but relay-native, which takes minutes to build,"
         " and the other scenarios run the binary, or else the jar",
     )
-    add("-r", "--rounds", type=_positive, metavar="N", help="to take the median of (3; 1 for pull and workflows)")
+    add("-r", "--rounds", type=_positive, metavar="N", help=f"to take the median of (3; 1 for {', '.join(ONE_ROUND)})")
     add("-s", "--seconds", type=_positive, default=2, metavar="N", help="of submits in a round (2)")
     add("--warm-up", type=int, default=20, metavar="N", help="seconds on the JVM; a quarter of it for Node (20)")
     add("--stress-seconds", type=_positive, default=600, metavar="N", help="the length of stress (600)")
@@ -164,6 +169,7 @@ def _parse() -> argparse.Namespace:
     add("--jar", type=Path, metavar="PATH", help="(target/quarkus-app/quarkus-run.jar)")
     add("--binary", type=Path, default=PROJECT / "target/sluice-runner", metavar="PATH", help="(target/sluice-runner)")
     add("--released", type=Path, metavar="PATH", help="a binary or quarkus-run.jar, for the contenders released-*")
+    add("--released-client", type=Path, metavar="PATH", help="its src/clients/node, for pull and steps (this one's)")
     add("--option", action="append", default=[], help="for Sluice's command line, as in --option=-Xmx64m; repeatable")
     add("--work-dir", type=Path, default=Path("/var/tmp"), metavar="PATH", help="on a real disk (/var/tmp)")
     arguments = parser.parse_args()

@@ -37,7 +37,7 @@ class Contender:
 
 
 def is_on_postgres(name: str) -> bool:
-    return name.endswith(("postgres", "graphile-worker"))
+    return name.endswith(("postgres", "graphile-worker", "dbos"))
 
 
 @contextmanager
@@ -74,15 +74,21 @@ def database_of(bench: Bench, name: str) -> Iterator[Database]:
         yield database
 
 
-def worker(bench: Bench, of: Contender, lease: str = "30s") -> Process:
-    """Runs the type `call`, which takes an http job's input."""
-    of.api.send("PUT", "/v1/types/call", {})
-    return Process(builds.node("worker", of.api.port, lease), bench.new_folder())
+def worker(bench: Bench, of: Contender, lease: str = "30s", types: Sequence[str] = ("call",)) -> Process:
+    """The type `call` takes an http job's input."""
+    for job_type in types:
+        of.api.send("PUT", f"/v1/types/{job_type}", {})
+    return Process(builds.node("worker", of.api.port, lease, *types), bench.new_folder())
 
 
 def beside_released(bench: Bench, name: str) -> list[str]:
     """This Sluice, and the released build on the same store if one was given."""
     return list(dict.fromkeys([name, f"released-{name.split('-')[1]}"])) if bench.released else [name]
+
+
+def client_of(bench: Bench, name: str) -> Path | None:
+    """The Node client that goes with this contender, unless it is this checkout's."""
+    return bench.released_client if name.startswith("released-") else None
 
 
 def _sluice(

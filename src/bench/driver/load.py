@@ -123,6 +123,10 @@ def pickup_millis(to: Contender, sink: Sink, samples: int, **fields: object) -> 
     return millis[1:]  # The first one opened the connections.
 
 
+def pickup_p50(bench: Bench, to: Contender, sink: Sink, job_type: str) -> float:
+    return p50(pickup_millis(to, sink, bench.scaled(100), type=job_type))
+
+
 def p50(values: Sequence[float]) -> float:
     return statistics.median(values)
 

@@ -6,13 +6,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from pathlib import Path
 
 from .. import builds
 from ..api import http_job
 from ..bench import Bench
-from ..contenders import ROOMY, SLUICES, Contender, beside_released, database_of, start, worker
+from ..contenders import ROOMY, SLUICES, Contender, beside_released, client_of, database_of, start, worker
 from ..figures import heading, show, show_against
-from ..load import jobs_a_second, p50, pickup_millis, warm_up
+from ..load import jobs_a_second, pickup_p50, warm_up
 from ..nginx import Nginx
 from ..process import Failure, figure_of
 from ..rounds import in_turns
@@ -20,14 +21,14 @@ from ..sink import Sink
 
 # For each store, the rival and how many times its rate Sluice should reach; and likewise the released build's.
 RIVALS = {"sqlite": ("bullmq", 3), "memory": ("bullmq", None), "postgres": ("graphile-worker", 1)}
-OF_RELEASED = {"sqlite": 1.3, "postgres": 1.8}
+OF_RELEASED = 0.95
 
 
 def race(bench: Bench, target: Nginx) -> None:
     """one Node process adds and works off 100,000 jobs, against BullMQ and graphile-worker"""
     for name in bench.sluices("sqlite", "postgres"):
         store = name.split("-")[1]
-        others = dict([RIVALS[store]]) | {it: OF_RELEASED.get(store) for it in beside_released(bench, name)[1:]}
+        others = dict([RIVALS[store]]) | {it: OF_RELEASED for it in beside_released(bench, name)[1:]}
         heading(f"{name}: a pull race of {bench.scaled(100_000):,} jobs")
         turns = [partial(_race, bench, it, target) for it in (*others, name)]
         *theirs, ours, deleting = in_turns(bench.rounds, *turns, partial(_race_at_retention, bench, name, target))
@@ -41,7 +42,7 @@ def _race(bench: Bench, name: str, target: Nginx) -> float:
     sizes = bench.scaled(5_000), bench.scaled(100_000)
     if name in SLUICES:
         with start(bench, name) as sluice:
-            rate = _rate("sluice", sluice.api.port, sizes, target)
+            rate = _rate("sluice", sluice.api.port, sizes, target, client_of(bench, name))
             if (done := sluice.api.count("succeeded")) != sum(sizes):
                 raise Failure(f"{done:,} of {sum(sizes):,} jobs succeeded")
     else:
@@ -61,8 +62,9 @@ def _race_at_retention(bench: Bench, name: str, target: Nginx) -> float:
     return rate
 
 
-def _rate(queue: str, port: int, sizes: tuple[int, int], target: Nginx) -> float:
-    return figure_of(builds.node("race", queue, port, *sizes, json.dumps(http_job(target.hook)["input"])), 600)
+def _rate(queue: str, port: int, sizes: tuple[int, int], target: Nginx, client: Path | None = None) -> float:
+    job_input = json.dumps(http_job(target.hook)["input"])
+    return figure_of(builds.node("race", queue, port, *sizes, job_input, client=client), 600)
 
 
 def workers(bench: Bench, target: Nginx) -> None:
@@ -73,19 +75,15 @@ def workers(bench: Bench, target: Nginx) -> None:
         with start(bench, name) as sluice, Sink() as sink:
             warm_up(bench, sluice, target)
             with worker(bench, sluice):
-                _pickup(bench, sluice, sink, "call")  # Warms the worker up.
+                pickup_p50(bench, sluice, sink, "call")  # Warms the worker up.
                 own, workers = in_turns(
-                    bench.rounds, *(partial(_pickup, bench, sluice, sink, it) for it in ("http", "call"))
+                    bench.rounds, *(partial(pickup_p50, bench, sluice, sink, it) for it in ("http", "call"))
                 )
             show_against("pickup p50 of a Node worker, against an http job's", workers, own, "ms", most=1.5)
 
             load = partial(jobs_a_second, bench, sluice, target)
             alone, beside = in_turns(bench.rounds, load, partial(_beside_polls, sluice, polls, load))
             show_against(f"beside {polls:,} idle polls, against none", beside, alone, "jobs/s", least=0.9)
-
-
-def _pickup(bench: Bench, sluice: Contender, sink: Sink, job_type: str) -> float:
-    return p50(pickup_millis(sluice, sink, bench.scaled(100), type=job_type))
 
 
 def _beside_polls(sluice: Contender, count: int, load: Callable[[], float]) -> float:

@@ -1,5 +1,5 @@
-import { Client, Worker } from "sluice-client";
 import { AT_ONCE } from "../call.js";
+import { Client, Worker } from "../client.js";
 
 export async function open(port, handle) {
   const url = `http://127.0.0.1:${port}`;

@@ -120,7 +120,12 @@ class Api:
         return count / seconds
 
     def jobs(self, query: str) -> Iterator[Job]:
-        path = f"/v1/jobs?{query}&limit=1000"
+        return self._listed(f"/v1/jobs?{query}&limit=1000")
+
+    def steps(self, job: str) -> Iterator[dict[str, Any]]:
+        return self._listed(f"/v1/jobs/{job}/steps?limit=1000")
+
+    def _listed(self, path: str) -> Iterator[Any]:
         page = self.get(path)
         while True:
             yield from page["items"]

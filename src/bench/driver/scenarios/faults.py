@@ -3,17 +3,19 @@
 import json
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from itertools import pairwise
+from typing import TypeVar
 
 from ..api import Api
 from ..bench import PROJECT, Bench
-from ..chaos import workload
+from ..chaos import durable, workload
 from ..chaos.checks import CHECKS
 from ..chaos.forgeries import forgeries
 from ..chaos.history import History, Stored
+from ..chaos.producers import producing
 from ..chaos.victims import LEASE_SECONDS, Victim, inflict
 from ..contenders import database_of, start, worker
 from ..figures import heading, show
@@ -21,30 +23,53 @@ from ..nginx import Nginx
 from ..process import Failure, wait_until
 
 REPLICAS = 3
+QUEUES = workload.QUEUES | durable.QUEUES
+UNFINISHED = "blocked", "scheduled", "queued", "running", "suspended"
+
+H = TypeVar("H", History, durable.History)
+Checks = Mapping[str, Callable[[H], Iterator[str]]]
 
 
 def faults(bench: Bench, _: Nginx) -> None:
     """1,000 kills, freezes and restarts under load, and then a check of the history"""
-    name, lease, history = bench.sluice_on_postgres(), f"{LEASE_SECONDS}s", History()
+    name, history, functions = bench.sluice_on_postgres(), History(), durable.History()
     heading(f"{name}: {bench.faults:,} faults with seed {bench.seed}, on {REPLICAS} replicas with a worker each")
     with ExitStack() as running:
         url = running.enter_context(workload.target(history, bench.seed))
-        database = running.enter_context(database_of(bench, name))
-        victims = [Victim("PostgreSQL", database.process, database.is_postgres_ready, 3, ("restart", "crash"))]
-        ports = []
-        for _replica in range(REPLICAS):
-            replica = running.enter_context(start(bench, name, {"sluice.lease": lease}, database=database))
-            ports.append(replica.api.port)
-            victims.append(Victim("replica", replica.process, replica.api.is_ready, 12))
-            victims.append(Victim("worker", running.enter_context(worker(bench, replica, lease)), lambda: True, 20))
+        functions_url = running.enter_context(durable.target(functions, bench.seed))
+        victims, ports = _start_victims(bench, name, running)
+        api = Api(ports[0])
+        for queue, limits in QUEUES.items():
+            api.send("PUT", f"/v1/queues/{queue}", {**limits, "maxWait": "500ms"})
+        producers = workload.producers(history, ports, url, bench.seed)
+        producers += durable.producers(functions, ports, functions_url, bench.seed)
         try:
-            with workload.producing(history, ports, url, bench.seed):
+            with producing(producers):
                 _under_faults(bench, victims, history)
-            _read_store(Api(ports[0]), history)
-            _judge(history)
+            _await_end(api)
+            _read_jobs(api, history)
+            _read_functions(api, functions)
+            if findings := _findings(history, CHECKS) + _findings(functions, durable.CHECKS):
+                raise Failure("\n  ".join(["the history is wrong:", *findings]))
+            _catch(forgeries(history), CHECKS)
+            _catch(durable.forgeries(functions), durable.CHECKS)
         except Failure:
-            _keep_evidence(bench, victims, history)
+            _keep_evidence(bench, victims, history, functions)
             raise
+
+
+def _start_victims(bench: Bench, name: str, running: ExitStack) -> tuple[list[Victim], list[int]]:
+    """Also gives the replicas' ports."""
+    database, lease = running.enter_context(database_of(bench, name)), f"{LEASE_SECONDS}s"
+    victims = [Victim("PostgreSQL", database.process, database.is_postgres_ready, 3, ("restart", "crash"))]
+    ports = []
+    for _replica in range(REPLICAS):
+        replica = running.enter_context(start(bench, name, {"sluice.lease": lease}, database=database))
+        its_worker = running.enter_context(worker(bench, replica, lease, ("call", *durable.TYPES)))
+        ports.append(replica.api.port)
+        victims.append(Victim("replica", replica.process, replica.api.is_ready, 12))
+        victims.append(Victim("worker", its_worker, lambda: True, 20))
+    return victims, ports
 
 
 def _under_faults(bench: Bench, victims: Sequence[Victim], history: History) -> None:
@@ -60,38 +85,57 @@ def _under_faults(bench: Bench, victims: Sequence[Victim], history: History) -> 
     show("the longest time with none", max(later - earlier for earlier, later in pairwise(times)), "s")
 
 
-def _read_store(api: Api, history: History) -> None:
+def _await_end(api: Api) -> None:
     def is_drained() -> bool:
-        counts = [api.get(f"/v1/queues/{queue}")["counts"] for queue in workload.QUEUES]
-        return not any(it.get(state) for it in counts for state in ("blocked", "scheduled", "queued", "running"))
+        counts = [api.get(f"/v1/queues/{queue}")["counts"] for queue in QUEUES]
+        return not any(it.get(state) for it in counts for state in UNFINISHED)
 
     with suppress(Failure):  # The checks name the jobs that are stuck.
         wait_until(lambda: api.is_ready() and is_drained(), "the queues to empty", every=0.2)
+
+
+def _read_jobs(api: Api, history: History) -> None:
     for queue in workload.QUEUES:
         history.stored.update((job["id"], Stored.of(job)) for job in api.jobs(f"queue={queue}"))
         show(f"jobs in {queue}", len(history.in_queue(queue)))
     show("attempts", sum(len(job.attempts) for job in history.stored.values()))
 
 
-def _judge(history: History) -> None:
+def _read_functions(api: Api, functions: durable.History) -> None:
+    for queue in durable.QUEUES:
+        functions.stored.update(
+            (job["id"], durable.Stored.of(job, api.steps(job["id"]))) for job in api.jobs(f"queue={queue}")
+        )
+    show("durable functions", len(functions.accepted))
+    show("    cancelled", sum(job.cancelled for job in functions.accepted))
+    show("    their signals", sum(len(job.signals) for job in functions.accepted))
+    show("    their children", sum(bool(job.parent) for job in functions.stored.values()))
+    show("stored steps", sum(len(job.outcomes("step")) for job in functions.stored.values()))
+    show("runs of steps", len(functions.runs))
+
+
+def _findings(history: H, checks: Checks[H]) -> list[str]:
     findings = []
-    for name, check in CHECKS.items():
+    for name, check in checks.items():
         found = list(check(history))
         show(name, len(found), most=0)
         findings += found[:10]
-    if findings:
-        raise Failure("\n  ".join(["the history is wrong:", *findings]))
-    for forgery, name, forged in forgeries(history):
-        finding = next(CHECKS[name](forged), None)
+    return findings
+
+
+def _catch(forged_histories: Iterable[tuple[str, str, H]], checks: Checks[H]) -> None:
+    for forgery, name, forged in forged_histories:
+        finding = next(checks[name](forged), None)
         if not finding:
             raise Failure(f"the checks miss {forgery}")
         print(f"Forged {forgery}, and caught it: {finding}")
 
 
-def _keep_evidence(bench: Bench, victims: Sequence[Victim], history: History) -> None:
+def _keep_evidence(bench: Bench, victims: Sequence[Victim], history: History, functions: durable.History) -> None:
     folder = PROJECT / f"target/bench/faults-{bench.seed}"
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "history.json").write_text(json.dumps(asdict(history)))
+    (folder / "functions.json").write_text(json.dumps(asdict(functions)))
     for place, victim in enumerate(victims):
         shutil.copy(victim.process.log, folder / f"{victim.role}-{place}.log")
     print(f"The history and the logs are in {folder}")

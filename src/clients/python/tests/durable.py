@@ -135,9 +135,9 @@ class Script:
             if "gate" in operation:
                 await self.pass_gate(operation["gate"])
             await self.run(operation.get("inside", []))
-            if count <= operation.get("dies", 0):
+            if "dies" in operation and count <= operation["dies"]:
                 os.kill(os.getpid(), signal.SIGKILL)
-            if count <= operation.get("fails", 0):
+            if "fails" in operation and count <= operation["fails"]:
                 message = f"boom {count}"
                 raise JobError(message, permanent=True) if operation.get("permanent") else RuntimeError(message)
             if "bytes" in operation:

@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from types import SimpleNamespace
 from typing import Annotated
 from uuid import UUID, uuid4
 
@@ -84,7 +85,8 @@ def test_input_is_an_object_of_the_arguments_by_name():
 def test_number_from_another_language_makes_an_exact_decimal():
     seen = []
     item = {"id": "1", "type": "take", "queue": "default", "attempt": 1, "claim": "1"}
-    task_of(Decimal, seen).handler(Job(item | {"input": decode(b'{"value": 0.12345678901234567890123}')}, None))
+    link = SimpleNamespace(journal=None)
+    task_of(Decimal, seen).handler(Job(item | {"input": decode(b'{"value": 0.12345678901234567890123}')}, link))
     assert seen == [Decimal("0.12345678901234567890123")]
 
 

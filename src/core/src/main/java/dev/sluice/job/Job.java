@@ -2,7 +2,6 @@ package dev.sluice.job;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +9,7 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stored job, and the one place that knows its legal transitions. Each gives the next value and changes nothing.
+ * A stored job and its legal transitions, with {@link AttemptEnd} for those out of running. Each gives the next value and changes nothing.
  *
  * @param seq the sequence number in its id
  * @param spent the attempts that count against the retry policy since the job was submitted or reopened
@@ -154,73 +153,30 @@ public record Job(
 
     /** An entry has been stored. That is headway, so its attempts begin again, and it shows that the job has started. */
     public Job stepped(StepLog log) {
+        if (state != State.RUNNING) {
+            return with(log);
+        }
         Lease lease = lease();
-        Owner by = owner != null && lease != null && lease.ahead() ? new Owner(owner.name(), lease.started()) : owner;
-        return new Job(
-                seq,
-                id,
-                spec,
-                batch,
-                createdAt,
-                state,
-                runAt,
-                finishedAt,
-                1,
-                attempts,
-                by,
-                progress,
-                error,
-                upstream,
-                log);
+        return with(log)
+                .moved(state, runAt, null, 1, attempts, null, error)
+                .ownedBy(new Owner(requireNonNull(owner).name(), lease == null ? null : lease.started()), progress);
     }
 
     /**
-     * Ends the running attempt. One that suspends waits for what its {@link StepLog} has.
+     * Ends the running attempt.
      *
      * @param claim what the holder of the attempt's claim is told from now on
      */
     public Job ended(Outcome outcome, ClaimStatus claim, Instant now, RandomGenerator random) {
         expect(State.RUNNING);
-        boolean attemptsLeft = spent < spec.retry().attempts();
-        if (outcome instanceof Outcome.Failed failed) {
-            String why = Errors.storable(failed.error());
-            if (failed.permanent() || !attemptsLeft) {
-                return with(steps.failedAt(failed.step())).finished(State.FAILED, now, closed(now, why, claim), why);
-            }
-            Instant next = now.plusMillis(
-                    spec.retry().waitAfter(spent, failed.retryAfter(), random).toMillis());
-            return waiting(next, now, spent, closed(now, why, claim), why);
-        }
-        if (outcome instanceof Outcome.Released back) {
-            return putOff(back.delay(), now, closed(now, "handed back: " + back.reason(), claim));
-        }
-        if (outcome instanceof Outcome.Postponed later) {
-            return putOff(later.delay(), now, closed(lastAttempt().paused(now, Attempt.Pause.POSTPONED, claim)));
-        }
-        if (outcome instanceof Outcome.Suspended) {
-            List<Attempt> history = closed(lastAttempt().paused(now, Attempt.Pause.SUSPENDED, claim));
-            return steps.waits().isEmpty()
-                    ? waiting(now, now, spent - 1, history, null)
-                    : moved(State.SUSPENDED, runAt, null, spent - 1, history, progress, null);
-        }
-        if (outcome instanceof Outcome.Returned) {
-            return waiting(runAt, runAt, spent - 1, List.of(), error);
-        }
-        if (outcome instanceof Outcome.Lost) {
-            String why = Errors.lost(lastAttempt().worker());
-            List<Attempt> history = closed(now, why, claim);
-            return attemptsLeft
-                    ? waiting(runAt, runAt, spent, history, why)
-                    : finished(State.FAILED, now, history, Errors.lostAll(history));
-        }
-        return finished(State.SUCCEEDED, now, closed(now, null, claim), null);
+        return new AttemptEnd(this, claim, now).by(outcome, random);
     }
 
     public Job cancelled(Instant now) {
         return switch (state) {
             case CANCELLED -> this;
             case BLOCKED, SCHEDULED, QUEUED, SUSPENDED -> finished(State.CANCELLED, now, attempts, error);
-            case RUNNING -> finished(State.CANCELLED, now, closed(now, "cancelled", ClaimStatus.CANCELLED), error);
+            case RUNNING -> new AttemptEnd(this, ClaimStatus.CANCELLED, now).byCancel();
             case SUCCEEDED, FAILED ->
                 throw Refusal.wrongState("the job has already " + state.label() + ", so it cannot be cancelled");
         };
@@ -365,13 +321,6 @@ public record Job(
         return steps.entries() > 0 ? null : spec.options().expiresAt();
     }
 
-    /** With no delay it keeps its place in its line. */
-    private Job putOff(Duration delay, Instant now, List<Attempt> history) {
-        return delay.isZero()
-                ? waiting(runAt, runAt, spent - 1, history, error)
-                : waiting(now.plus(delay), now, spent - 1, history, error);
-    }
-
     private Job running(@Nullable Lease lease, @Nullable Progress latest) {
         expect(State.RUNNING);
         return ownedBy(new Owner(requireNonNull(owner).name(), lease), latest);
@@ -383,15 +332,15 @@ public record Job(
                 steps);
     }
 
-    private Job waiting(Instant due, Instant now, int counted, List<Attempt> history, @Nullable String why) {
+    Job waiting(Instant due, Instant now, int counted, List<Attempt> history, @Nullable String why) {
         return moved(waitingFor(due, now), due, null, counted, history, null, why);
     }
 
-    private Job finished(State end, Instant now, List<Attempt> history, @Nullable String why) {
+    Job finished(State end, Instant now, List<Attempt> history, @Nullable String why) {
         return moved(end, runAt, now, spent, history, progress, why);
     }
 
-    private Job moved(
+    Job moved(
             State to,
             Instant due,
             @Nullable Instant end,
@@ -425,16 +374,6 @@ public record Job(
                 error,
                 earlier,
                 steps);
-    }
-
-    private List<Attempt> closed(Instant now, @Nullable String why, ClaimStatus claim) {
-        return closed(lastAttempt().ended(now, why, claim));
-    }
-
-    private List<Attempt> closed(Attempt last) {
-        List<Attempt> history = new ArrayList<>(attempts);
-        history.set(history.size() - 1, last);
-        return history;
     }
 
     private void expect(State expected) {

@@ -8,7 +8,7 @@ import java.time.Instant;
 /** A message to one job. It is stored until a wait takes it. */
 public record Signal(Id id, String name, RawJson value, Instant sentAt) {
 
-    /** @param number its place among its job's signals */
+    /** Its number is its place among its job's signals. */
     public record Id(long job, long number) {}
 
     @JsonShape

@@ -60,7 +60,7 @@ public sealed interface StepCall {
         }
     }
 
-    /** @param awaits the names of the signals */
+    /** A wait for a signal that has one of the names in {@code awaits}. */
     record Wait(
             @Override List<String> awaits,
             @Override @Nullable Duration patience) implements StepCall {
@@ -90,7 +90,7 @@ public sealed interface StepCall {
         }
     }
 
-    /** @param awaits the ids of the children */
+    /** A join of the children whose ids are in {@code awaits}. */
     record Join(@Override List<String> awaits) implements StepCall {
         @Override
         public Kind kind() {

@@ -57,6 +57,11 @@ public record StepLog(
         return others.equals(waits) ? this : new StepLog(entries, bytes, last, children, unread, failedStep, others);
     }
 
+    /** About what it costs to read or delete all its entries and signals. */
+    public long weight() {
+        return bytes + (long) (entries + unread) * NewJob.OVERHEAD_BYTES;
+    }
+
     /** Null if the time alone ends none of its waits. */
     @Nullable
     Instant firstTimer() {

@@ -38,6 +38,7 @@ class JobTest {
         "SCHEDULED, queued, illegal, illegal, cancelled, queued",
         "QUEUED, illegal, running, illegal, cancelled, refused",
         "RUNNING, illegal, illegal, succeeded, cancelled, refused",
+        "SUSPENDED, illegal, illegal, illegal, cancelled, queued",
         "SUCCEEDED, illegal, illegal, illegal, refused, refused",
         "FAILED, illegal, illegal, illegal, refused, queued",
         "CANCELLED, illegal, illegal, illegal, cancelled, queued"

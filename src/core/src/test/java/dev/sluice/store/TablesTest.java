@@ -28,9 +28,14 @@ import dev.sluice.job.QueueOptions.Breaker;
 import dev.sluice.job.QueueOptions.Order;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Samples;
+import dev.sluice.job.Signal;
 import dev.sluice.job.State;
+import dev.sluice.job.StepCall;
+import dev.sluice.job.StepEntry;
+import dev.sluice.job.StepLog;
 import dev.sluice.job.Upstream;
 import dev.sluice.job.Upstream.When;
+import dev.sluice.job.json.Json;
 import dev.sluice.store.StoredKey.Control;
 import java.time.Duration;
 import java.time.Instant;
@@ -86,9 +91,27 @@ class TablesTest extends StoreContract {
                 running,
                 scheduled,
                 scheduled.updatedTo(spec("q", null), at(4), at(4)),
+                Samples.suspended(running.stepped(StepLog.NONE.signalCame().failedAt(AWKWARD))),
+                Samples.ended(running, new Outcome.Postponed(Duration.ofSeconds(1)), at(5)),
                 running.cancelled(at(5)),
                 Samples.ended(running, Samples.SUCCESS, at(6)),
                 Samples.ended(running, Samples.PERMANENT_FAILURE, at(7)));
+    }
+
+    @Test
+    void entriesAndSignalsComeBackWithEveryField() {
+        var step = new StepEntry.Id(1, AWKWARD);
+        StepEntry waiting =
+                StepEntry.opened(step, 7, new StepCall.Wait(List.of("a", "é,'"), Duration.ofDays(3)), START);
+        var signal = new Signal(new Signal.Id(1, 8), AWKWARD, Json.write(AWKWARD), at(1));
+
+        assertKept(
+                Tables::steps,
+                step,
+                waiting,
+                waiting.succeeded(signal.taken(), at(2)),
+                waiting.awaiting(List.of()).failed(AWKWARD, at(3)));
+        assertKept(Tables::signals, signal.id(), signal);
     }
 
     @Test

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes one durable call of a running job. It counts only under the job's claim, and is safe to repeat. */
 public record RecordStep(Claim claim, String name, StepCall call) implements Command<RecordStep.Recorded> {
 
-    /** @param entry null unless the claim is held */
+    /** How the claim stands, and the entry if that is held. */
     public record Recorded(ClaimStatus claim, @Nullable StepEntry entry) {}
 
     @Override

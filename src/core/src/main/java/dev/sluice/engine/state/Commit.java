@@ -268,7 +268,7 @@ public final class Commit {
         unwrittenBytes += bytes;
     }
 
-    /** Counts what a command holds in the heap though it did not bring it. A commit that has too much begins again, smaller. */
+    /** Counts what a command reads, writes or deletes though it did not bring it. A commit that has too much begins again, smaller. */
     void weigh(long bytes) {
         weight += bytes;
         if (weight > HEAVIEST && isDivisible()) {

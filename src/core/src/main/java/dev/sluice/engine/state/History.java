@@ -112,6 +112,7 @@ public final class History {
         }
         // A job that has failed for damage to its row may not know of its history.
         if (AttemptTable.hasSomeOf(job) || job.steps().last() > 0 || job.state() == State.FAILED) {
+            commit.weigh(job.steps().weight());
             rows.deletedHistories.add(job.seq());
         }
         rows.deletedIds.add(job.id());

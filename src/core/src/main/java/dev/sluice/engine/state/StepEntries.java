@@ -57,6 +57,7 @@ public final class StepEntries {
         if (from == null && (job.steps().entries() == 0 || job.state() == State.SCHEDULED)) {
             return job.steps();
         }
+        commit.weigh(job.steps().weight());
         Predicate<StepEntry> again = from == null ? wentWrong(job) : since(job, from);
         List<StepEntry> forgotten = commit.flushed()
                 .steps()
@@ -73,7 +74,6 @@ public final class StepEntries {
             left = left.replacing(entry, null);
         }
         commit.moves.children.release(job, forgotten);
-        commit.weigh(job.steps().bytes() - left.bytes());
         return left;
     }
 

@@ -1,12 +1,11 @@
 package dev.sluice.store.memory;
 
 import dev.sluice.job.StepEntry;
-import dev.sluice.job.StepEntry.Id;
 import dev.sluice.store.StepTable;
 import java.util.Collection;
 import java.util.List;
 
-final class MemorySteps extends MemoryTable<Id, StepEntry> implements StepTable {
+final class MemorySteps extends MemoryTable<StepEntry.Id, StepEntry> implements StepTable {
     /** What the heap spends on an entry's records and index entry. */
     private static final int ENTRY_BYTES = 400;
 
@@ -23,7 +22,7 @@ final class MemorySteps extends MemoryTable<Id, StepEntry> implements StepTable 
     }
 
     @Override
-    public List<Id> after(long job, long number, int limit) {
+    public List<StepEntry.Id> after(long job, long number, int limit) {
         return Index.lazily(
                         byNumber.range(job).tailMap(List.of(job, number), false).values())
                 .limit(limit)
@@ -32,7 +31,7 @@ final class MemorySteps extends MemoryTable<Id, StepEntry> implements StepTable 
     }
 
     @Override
-    public List<Id> starts(long job) {
+    public List<StepEntry.Id> starts(long job) {
         return byNumber.stream(job)
                 .filter(entry -> entry.kind() == StepEntry.Kind.START)
                 .map(StepEntry::id)

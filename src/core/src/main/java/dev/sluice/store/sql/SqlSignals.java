@@ -5,7 +5,6 @@ import static dev.sluice.store.sql.Layout.number;
 import static dev.sluice.store.sql.Layout.text;
 
 import dev.sluice.job.Signal;
-import dev.sluice.job.Signal.Id;
 import dev.sluice.job.json.RawJson;
 import dev.sluice.store.SignalTable;
 import java.util.Collection;
@@ -13,11 +12,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-final class SqlSignals extends SqlTable<Id, Signal> implements SignalTable {
-    private static final Statements<Id, Signal> SQL = new Statements<>(new Layout<Id, Signal>(
+final class SqlSignals extends SqlTable<Signal.Id, Signal> implements SignalTable {
+    private static final Statements<Signal.Id, Signal> SQL = new Statements<>(new Layout<Signal.Id, Signal>(
             "signals",
-            List.of(number("job", Id::job), number("number", Id::number)),
-            row -> new Id(row.number(), row.number()),
+            List.of(number("job", Signal.Id::job), number("number", Signal.Id::number)),
+            row -> new Signal.Id(row.number(), row.number()),
             List.of(),
             List.of(
                     text("name", Signal::name),

@@ -5,7 +5,6 @@ import static dev.sluice.store.sql.Layout.number;
 import static dev.sluice.store.sql.Layout.text;
 
 import dev.sluice.job.StepEntry;
-import dev.sluice.job.StepEntry.Id;
 import dev.sluice.job.json.RawJson;
 import dev.sluice.store.StepTable;
 import java.util.Collection;
@@ -13,15 +12,15 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-final class SqlSteps extends SqlTable<Id, StepEntry> implements StepTable {
+final class SqlSteps extends SqlTable<StepEntry.Id, StepEntry> implements StepTable {
     /** No name, key or id holds it. */
     private static final String BETWEEN = "\n";
 
-    private static final Statements<Id, StepEntry> SQL = new Statements<>(
-            new Layout<Id, StepEntry>(
+    private static final Statements<StepEntry.Id, StepEntry> SQL = new Statements<>(
+            new Layout<StepEntry.Id, StepEntry>(
                     "steps",
-                    List.of(number("job", Id::job), text("name", Id::name)),
-                    row -> new Id(row.number(), row.text()),
+                    List.of(number("job", StepEntry.Id::job), text("name", StepEntry.Id::name)),
+                    row -> new StepEntry.Id(row.number(), row.text()),
                     List.of(),
                     List.of(
                             text("kind", entry -> entry.kind().label()),
@@ -63,7 +62,7 @@ final class SqlSteps extends SqlTable<Id, StepEntry> implements StepTable {
 
     /** It sorts a job's entries, which spares every step the write of a second index. */
     @Override
-    public List<Id> after(long job, long number, int limit) {
+    public List<StepEntry.Id> after(long job, long number, int limit) {
         return session.query(
                 "SELECT job, name FROM steps WHERE job = ? AND number > ? ORDER BY number LIMIT ?",
                 SQL.layout.keyReader(),
@@ -73,7 +72,7 @@ final class SqlSteps extends SqlTable<Id, StepEntry> implements StepTable {
     }
 
     @Override
-    public List<Id> starts(long job) {
+    public List<StepEntry.Id> starts(long job) {
         return session.query(
                 "SELECT job, name FROM steps WHERE job = ? AND kind = 'start' ORDER BY number",
                 SQL.layout.keyReader(),

@@ -115,6 +115,7 @@ export class Attempt {
 
   /** @type {Api.Job["spawn"]} */
   spawn(...jobs) {
+    this.#replay?.checkOutsideSteps("job.spawn");
     this.#spawn ??= [];
     this.#spawn.push(...jobs);
   }

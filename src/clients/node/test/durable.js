@@ -92,6 +92,10 @@ class Script {
     await client.signal(job ?? { unique, queue }, name, value);
   }
 
+  spawn({ spawn }) {
+    this.#job.spawn(spawn);
+  }
+
   async #work({ step, key, gate, inside, dies = 0, fails = 0, permanent, bytes, time, unwritable, value }) {
     const count = this.#note(`ran ${step}`);
     if (key) this.#note(`key ${this.#job.idempotencyKey}`);
@@ -118,7 +122,7 @@ class Script {
 }
 
 /** `step` is first, since a step may have a `gate` too. */
-const OPERATIONS = "step sleep wait start join all try throw postpone gate file repeat signal".split(" ");
+const OPERATIONS = "step sleep wait start join all try throw postpone gate file repeat signal spawn".split(" ");
 
 await new Worker({
   queues: queues ? queues.split(",") : undefined,

@@ -70,6 +70,7 @@ class Job:
 
     def spawn(self, type: str, input: object = None, **options: Unpack[JobOptions]) -> None:
         """Adds a job that is stored if this attempt succeeds, in the same commit."""
+        self._replay.check_outside_steps("job.spawn")
         self._spawn.append(step(type, input, **options))
 
     def results(self) -> list[StepResult]:

@@ -124,6 +124,8 @@ class Script:
             case {"signal": {"name": name, **rest}}:
                 value = rest.pop("value", None)
                 await self.calls.signal(rest.get("job", rest), name, value)
+            case {"spawn": {"type": type}}:
+                self.job.spawn(type)
             case _:
                 raise JobError(f"unknown operation {operation}", permanent=True)
 

@@ -57,6 +57,12 @@ export class Replay {
     return step?.owner === this && !step.ended ? step.name : undefined;
   }
 
+  /** @param {string} what a call that a replay has to make again */
+  checkOutsideSteps(what) {
+    const outer = this.currentStep;
+    if (outer) throw this.#fail(`${what} is inside the step "${outer}": move it out of that function`);
+  }
+
   /**
    * @param {string} name
    * @param {() => unknown} work
@@ -149,8 +155,7 @@ export class Replay {
    * @param {(counted: string, stored: Entry | undefined) => Promise<Entry>} advance
    */
   async #begin(kind, name, advance) {
-    const outer = this.currentStep;
-    if (outer) throw this.#fail(`the ${kind} "${name}" is inside the step "${outer}": move it out of that function`);
+    this.checkOutsideSteps(`the ${kind} "${name}"`);
     if (this.#closed) return never();
     const counted = this.#count(kind, name);
     if (this.#obstacle()) return this.#refuse();

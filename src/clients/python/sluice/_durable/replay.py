@@ -56,6 +56,14 @@ class Replay:
             raise RuntimeError("job.idempotency_key belongs to a step: read it inside the function given to job.step")
         return f"{self._id}-{_digest(step.name)[:16]}"
 
+    def check_outside_steps(self, what: str) -> None:
+        """For a call that a replay has to make again."""
+        if step := self._current_step():
+            raise self.branches.fail(
+                f'{what} is inside the step "{step.name}", which does not run again at a replay; '
+                "move it out of the step's function"
+            )
+
     def step(self, name: str, function: Callable[[], object], retry: Retry | None) -> Call[Any]:
         if not callable(function):
             raise TypeError(f'the step "{name}" takes a function, such as a lambda, and not what it gives')
@@ -89,11 +97,7 @@ class Replay:
 
     def _call(self, kind: str, name: str, work: Callable[[str, bool], Call[Answer]]) -> Call[Any]:
         """`work` is given the counted name, and whether that has an open entry."""
-        if step := self._current_step():
-            raise self.branches.fail(
-                f'the {kind} "{name}" is inside the step "{step.name}", which does not run again at a replay; '
-                "move it out of the step's function"
-            )
+        self.check_outside_steps(f'the {kind} "{name}"')
         counted, answer = yield Shielded(self._find_out(kind, name, work))
         if answer["state"] == "waiting":
             raise (yield from self.branches.park())

@@ -50,7 +50,8 @@ public final class Durable {
             "gate",
             "file",
             "repeat",
-            "signal");
+            "signal",
+            "spawn");
 
     private final Job<JsonNode> job;
     private final List<String> started = new CopyOnWriteArrayList<>();
@@ -108,6 +109,7 @@ public final class Durable {
                 note("gate");
                 awaitGate(subject);
             }
+            case "spawn" -> job.spawn(NewJob.of(subject.path("type").asText(), null));
             case "signal" -> signal(subject);
             default -> {
                 return evaluate(kind, subject, op);

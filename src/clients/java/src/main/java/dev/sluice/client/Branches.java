@@ -62,13 +62,17 @@ final class Branches {
 
     /** Throws unless this thread may make a durable call now. */
     synchronized void check(String name) {
-        String outer = inside.get(Thread.currentThread());
-        if (outer != null) {
-            throw fault("the durable call \"" + name + "\" was made inside the step \"" + outer + "\". Move it out of"
-                    + " that step's function");
-        }
+        checkOutsideSteps("the durable call \"" + name + "\"");
         if (!goesOn()) {
             throw ended();
+        }
+    }
+
+    /** For a call that a replay has to make again. */
+    synchronized void checkOutsideSteps(String what) {
+        String outer = currentStep();
+        if (outer != null) {
+            throw fault(what + " is inside the step \"" + outer + "\". Move it out of that step's function");
         }
     }
 

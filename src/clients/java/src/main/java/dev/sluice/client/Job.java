@@ -128,6 +128,7 @@ public final class Job<I> {
 
     /** Adds a job that is stored if this attempt succeeds, in the same commit. */
     public void spawn(NewJob job) {
+        replay.branches.checkOutsideSteps("job.spawn");
         spawned.add(job);
     }
 

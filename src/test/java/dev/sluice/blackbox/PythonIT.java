@@ -46,7 +46,7 @@ class PythonIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"arguments", "clients", "testing", "django"})
+    @ValueSource(strings = {"arguments", "clients", "testing", "django", "replay", "durable"})
     void testsPass(String subject) {
         Programs.webPython("pytest", "pydantic", "django");
         copyTests();
@@ -118,7 +118,7 @@ class PythonIT {
         writeTheManualsFiles();
         String django = "DJANGO_SETTINGS_MODULE=settings python3.12 -m django ";
 
-        assertThat(run("python3.12 -m pytest test_billing.py")).contains("1 passed");
+        assertThat(run("python3.12 -m pytest test_billing.py test_trial.py")).contains("2 passed");
         try (var worker = start(django + "sluice_worker --processes 1")) {
             String id = run(django + "shell -v 0 -c 'from mail import welcome; print(welcome.enqueue(7).id)'");
             assertThat(service.awaitFinal(id).path("result").asText())

@@ -24,6 +24,9 @@ public final class Background implements AutoCloseable {
     /** A variable that all its processes inherit, by which those that have lost their parent are still found. */
     private static final String MARK = "TEST_PROGRAM_LOG";
 
+    private static final List<String> RESTART_LOOP = List.of(
+            "sh", "-c", "for start in $(seq 10); do \"$@\"; echo \"the worker exited with $?\"; sleep 0.1; done", "sh");
+
     private final Path log = unchecked(() -> Files.createTempFile("sluice-program-", ".log"));
     private final Thread cleanUpAtExit = new Thread(this::cleanUp);
     private final Process process;
@@ -35,6 +38,11 @@ public final class Background implements AutoCloseable {
         builder.environment().putAll(environment);
         process = unchecked(builder::start);
         Runtime.getRuntime().addShutdownHook(cleanUpAtExit);
+    }
+
+    /** A command that starts a worker again whenever it ends, as an orchestrator does, up to ten times. */
+    public static List<String> restarting(List<String> worker) {
+        return Stream.concat(RESTART_LOOP.stream(), worker.stream()).toList();
     }
 
     public String output() {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Background;
 import dev.sluice.blackbox.harness.Claimer;
+import dev.sluice.blackbox.harness.Form;
 import dev.sluice.blackbox.harness.Service.Signal;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,21 +1,16 @@
 package dev.sluice.blackbox.misbehaviour;
 
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
-
+import dev.sluice.blackbox.harness.Form;
+import dev.sluice.blackbox.harness.Rows;
 import dev.sluice.testkit.Store;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import org.opentest4j.TestAbortedException;
 
 /**
  * Puts each row of the {@link Table} to each form of worker: one that is alive either works or exits, and no job pays
@@ -23,7 +18,8 @@ import org.opentest4j.TestAbortedException;
  */
 class MisbehaviourIT {
 
-    private static final Pattern PICKED = Pattern.compile(System.getProperty("test.rows", ""));
+    /** The Python program has both plain functions and coroutines. */
+    private static final List<Form> FORMS = List.of(Form.PYTHON, Form.SUPERVISED, Form.NODE, Form.JAVA);
 
     /** A row mostly waits, for a lease or a time-out, so several run at once. */
     private final ExecutorService rowsApart = Executors.newFixedThreadPool(5);
@@ -35,19 +31,21 @@ class MisbehaviourIT {
 
     @TestFactory
     List<DynamicTest> rows() {
-        var tests = new ArrayList<DynamicTest>();
+        var rows = new Rows();
         for (Row row : Table.ROWS) {
-            for (Form form : Form.values()) {
+            for (Form form : FORMS) {
                 String name = form + ": " + row.name();
-                if (!row.lacking().contains(form) && PICKED.matcher(name).find()) {
-                    Future<?> run = row.sharesWorker()
-                            ? rowsInTurn.submit(() -> runShared(name, row, form))
-                            : rowsApart.submit(() -> runApart(name, row, form));
-                    tests.add(dynamicTest(name, () -> await(run)));
+                if (row.lacking().contains(form)) {
+                    continue;
+                }
+                if (row.sharesWorker()) {
+                    rows.start(name, rowsInTurn, () -> runShared(name, row, form));
+                } else {
+                    rows.start(name, rowsApart, () -> runApart(name, row, form));
                 }
             }
         }
-        return tests;
+        return rows.tests();
     }
 
     @AfterEach
@@ -74,22 +72,6 @@ class MisbehaviourIT {
     }
 
     private static void run(String name, Row row, Stage stage) {
-        try {
-            row.check().accept(stage);
-        } catch (TestAbortedException skipped) {
-            throw skipped;
-        } catch (AssertionError | RuntimeException failure) {
-            String output = stage.output();
-            String end = output.substring(Math.max(0, output.length() - 3000));
-            throw new AssertionError(name + ": " + failure.getMessage() + "\nThe output ends:\n" + end, failure);
-        }
-    }
-
-    private static void await(Future<?> run) throws Throwable {
-        try {
-            run.get();
-        } catch (ExecutionException e) {
-            throw e.getCause();
-        }
+        Rows.check(name, () -> row.check().accept(stage), stage::output);
     }
 }

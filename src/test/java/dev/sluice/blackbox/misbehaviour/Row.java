@@ -1,5 +1,6 @@
 package dev.sluice.blackbox.misbehaviour;
 
+import dev.sluice.blackbox.harness.Form;
 import dev.sluice.testkit.Store;
 import java.util.Set;
 import java.util.function.Consumer;

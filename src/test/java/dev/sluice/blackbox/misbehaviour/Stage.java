@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.blackbox.harness.Background;
 import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Client;
+import dev.sluice.blackbox.harness.Form;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Shared;
 import dev.sluice.testkit.Host;
@@ -29,9 +30,7 @@ final class Stage implements AutoCloseable {
     /** JSON, which no library can make a number of. */
     static final String ABSURD_NUMBER = "1e9999999999";
 
-    /** Starts a worker again whenever it ends, as an orchestrator does, and gives up on one that cannot start. */
-    private static final List<String> RESTART_LOOP = List.of(
-            "sh", "-c", "for start in $(seq 10); do \"$@\"; echo \"the worker exited with $?\"; sleep 0.1; done", "sh");
+    private static final String PROGRAM = "misbehaving";
 
     final Form form;
     final Store store;
@@ -58,21 +57,21 @@ final class Stage implements AutoCloseable {
     /** The worker, started on first use, and again whenever it ends. */
     Background worker() {
         if (worker == null) {
-            worker = start(RESTART_LOOP, form.worker(concurrency));
+            worker = start(Background.restarting(form.worker(PROGRAM, concurrency)));
         }
         return worker;
     }
 
     /** Starts a worker that nothing restarts. */
     Background workerToStop() {
-        worker = start(List.of(), form.worker(concurrency));
+        worker = start(form.worker(PROGRAM, concurrency));
         return worker;
     }
 
     /** Submits a job and then a batch, waits for each, and prints how far they have come. */
     Background producer(int delaySeconds, int waitSeconds) {
         declare("healthy");
-        return start(form.program(), List.of("healthy", "" + delaySeconds, "" + waitSeconds));
+        return start(form.program(PROGRAM), "healthy", "" + delaySeconds, "" + waitSeconds);
     }
 
     /** With one attempt, so that a lost one shows. */
@@ -164,9 +163,9 @@ final class Stage implements AutoCloseable {
         assertThat(service.put("/v1/types/" + type, "{}").status()).isIn(200, 201);
     }
 
-    private Background start(List<String> command, List<String> arguments) {
+    private Background start(List<String> command, String... arguments) {
         var started = new Background(
-                Stream.concat(command.stream(), arguments.stream()).toList(),
+                Stream.concat(command.stream(), Stream.of(arguments)).toList(),
                 Map.of("SLUICE_URL", url, "QUEUE", queue, "CONCURRENCY", "" + concurrency, "LEASE", "" + leaseSeconds));
         programs.add(started);
         return started;

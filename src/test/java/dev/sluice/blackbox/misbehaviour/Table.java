@@ -1,5 +1,7 @@
 package dev.sluice.blackbox.misbehaviour;
 
+import static dev.sluice.blackbox.harness.Form.JAVA;
+import static dev.sluice.blackbox.harness.Form.NODE;
 import static dev.sluice.blackbox.misbehaviour.Endings.failsForGood;
 import static dev.sluice.blackbox.misbehaviour.Endings.gives;
 import static dev.sluice.blackbox.misbehaviour.Endings.isExactOrFails;
@@ -7,8 +9,6 @@ import static dev.sluice.blackbox.misbehaviour.Endings.isRetried;
 import static dev.sluice.blackbox.misbehaviour.Endings.isWritten;
 import static dev.sluice.blackbox.misbehaviour.Faults.hangIsLoggedAndTheNextJobRuns;
 import static dev.sluice.blackbox.misbehaviour.Faults.stopReleasesTheJobAndEndsItsWork;
-import static dev.sluice.blackbox.misbehaviour.Form.JAVA;
-import static dev.sluice.blackbox.misbehaviour.Form.NODE;
 import static dev.sluice.blackbox.misbehaviour.Proxies.isAnOutage;
 import static dev.sluice.blackbox.misbehaviour.Proxies.waitOutlastsTheProxy;
 import static dev.sluice.blackbox.misbehaviour.Row.apart;

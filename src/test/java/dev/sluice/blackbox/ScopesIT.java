@@ -39,8 +39,10 @@ class ScopesIT {
             GET    /v1/jobs/{id}                     read submit
             DELETE /v1/jobs/{id}                     operate
             GET    /v1/jobs/{id}/results             read work
+            GET    /v1/jobs/{id}/steps               read work
             POST   /v1/jobs/{id}/cancel              operate
             POST   /v1/jobs/{id}/retry               operate
+            POST   /v1/signals                       submit
             POST   /v1/reports                       submit
             GET    /v1/batches                       read
             POST   /v1/batches                       submit
@@ -73,6 +75,7 @@ class ScopesIT {
             POST   /v1/claims                        work
             POST   /v1/claims/heartbeat              work
             POST   /v1/claims/settle                 work
+            POST   /v1/claims/steps                  work
             POST   /v1/claims/stop                   work
             GET    /v1/workers                       read
 

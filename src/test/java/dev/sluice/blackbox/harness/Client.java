@@ -3,6 +3,7 @@ package dev.sluice.blackbox.harness;
 import static dev.sluice.testkit.Host.unchecked;
 import static dev.sluice.testkit.Waits.PATIENCE;
 import static dev.sluice.testkit.Waits.eventually;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,11 +22,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Calls to one service. A body is bytes, a string sent as it is, or a value to serialise as JSON. */
 public class Client {
 
     private static final Set<String> FINAL_STATES = Set.of("succeeded", "failed", "cancelled");
+    private static final Set<String> COUNTED_ONLY_IF_ANY = Set.of("blocked", "suspended");
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -124,6 +127,25 @@ public class Client {
         return job;
     }
 
+    /** Sends a signal that must be accepted. */
+    public void signal(String job, String name, Object value) {
+        post("/v1/signals", Map.of("job", job, "name", name, "value", value)).expect(202);
+    }
+
+    /** A durable function's entries, oldest first. */
+    public List<JsonNode> steps(String id) {
+        return list("/v1/jobs/" + id + "/steps?limit=1000");
+    }
+
+    /** Each entry as its kind, name and state, such as {@code sleep trial waiting}. */
+    public List<String> timeline(String id) {
+        return steps(id).stream()
+                .map(entry -> Stream.of("kind", "name", "state")
+                        .map(field -> entry.required(field).asText())
+                        .collect(joining(" ")))
+                .toList();
+    }
+
     /** Returns once the service has had this long to do something that it must not, by running a job that late. */
     public void letPass(Duration time) {
         ObjectNode marker = Json.job("http", Map.of("url", url("/q/health/live"), "method", "GET"));
@@ -143,7 +165,7 @@ public class Client {
         JsonNode counts = get("/v1/queues/" + queue).expect(200).json().required("counts");
         int sum = 0;
         for (String state : states) {
-            sum += counts.required(state).asInt();
+            sum += (COUNTED_ONLY_IF_ANY.contains(state) ? counts.path(state) : counts.required(state)).asInt();
         }
         return sum;
     }

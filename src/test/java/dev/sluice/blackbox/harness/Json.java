@@ -1,14 +1,18 @@
 package dev.sluice.blackbox.harness;
 
 import static dev.sluice.testkit.Host.unchecked;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Request bodies to build on, as in {@code httpJob(url).put("delay", "1s")}. */
 public final class Json {
@@ -20,6 +24,22 @@ public final class Json {
 
     public static JsonNode parse(String text) {
         return unchecked(() -> MAPPER.readTree(text));
+    }
+
+    /** Parses JSON as JavaScript would write it, such as {@code {step: 'a'}}, which needs no escapes in a test. */
+    public static JsonNode loose(String text) {
+        return unchecked(() -> MAPPER.reader()
+                .withFeatures(JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES, JsonReadFeature.ALLOW_SINGLE_QUOTES)
+                .readTree(text));
+    }
+
+    /** Checks the fields that this {@link #loose} object has, and no others. Null also stands for an absent one. */
+    public static void assertFields(JsonNode actual, String expected) {
+        loose(expected)
+                .forEachEntry(
+                        (name, value) -> assertThat(Objects.requireNonNullElse(actual.get(name), NullNode.instance))
+                                .as("%s of %.2000s", name, actual)
+                                .isEqualTo(value));
     }
 
     /** A string is taken to be JSON already. Anything else, such as a map or a node, is serialised. */

@@ -20,13 +20,13 @@ record AttemptEnd(Job job, ClaimStatus claim, Instant now) {
         if (outcome instanceof Outcome.Failed failed) {
             return failed(failed, random);
         } else if (outcome instanceof Outcome.Released back) {
-            return putOff(back.delay(), closed("handed back: " + back.reason()));
+            return putOff(back.delay(), closed("handed back: " + back.reason()), job.error());
         } else if (outcome instanceof Outcome.Postponed later) {
-            return putOff(later.delay(), paused(Attempt.Pause.POSTPONED));
+            return putOff(later.delay(), paused(Attempt.Pause.POSTPONED), null);
         } else if (outcome instanceof Outcome.Suspended) {
             return suspended();
         } else if (outcome instanceof Outcome.Returned) {
-            return putOff(Duration.ZERO, List.of());
+            return putOff(Duration.ZERO, List.of(), job.error());
         } else if (outcome instanceof Outcome.Lost) {
             return lost();
         }
@@ -55,10 +55,10 @@ record AttemptEnd(Job job, ClaimStatus claim, Instant now) {
     }
 
     /** With no delay it keeps its place in its line. */
-    private Job putOff(Duration delay, List<Attempt> history) {
+    private Job putOff(Duration delay, List<Attempt> history, @Nullable String error) {
         return delay.isZero()
-                ? job.waiting(job.runAt(), job.runAt(), job.spent() - 1, history, job.error())
-                : job.waiting(now.plus(delay), now, job.spent() - 1, history, job.error());
+                ? job.waiting(job.runAt(), job.runAt(), job.spent() - 1, history, error)
+                : job.waiting(now.plus(delay), now, job.spent() - 1, history, error);
     }
 
     /** It waits for what its {@link StepLog} has, and with nothing there it is queued at once. */

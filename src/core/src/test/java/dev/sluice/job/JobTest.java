@@ -105,6 +105,16 @@ class JobTest {
     }
 
     @Test
+    void postponedJobNoLongerWaitsToRetry() {
+        Job again = ended(RUNNING, new Outcome.Lost(), at(9)).claimed(REPLICA, SECRET, at(9));
+
+        assertThat(again.error()).isNotNull();
+        assertThat(ended(again, new Outcome.Postponed(Duration.ofHours(1)), at(9)))
+                .returns(State.SCHEDULED, Job::state)
+                .returns(null, Job::error);
+    }
+
+    @Test
     void reopenedJobGetsAllItsAttemptsButNeverAnOldToken() {
         Job again = RUNNING.cancelled(START).retried(at(1)).claimed(REPLICA, SECRET, at(1));
 

@@ -175,6 +175,10 @@ public final class Queues {
                         && (messagesCount || !type.getKey().equals(MessageJobs.TYPE)));
     }
 
+    private static boolean hasStarted(Counts jobs) {
+        return jobs.running() + jobs.suspended() > 0;
+    }
+
     private static List<StoredQueue> rows(Tables tables, QueueScope scope) {
         Map<String, StoredQueue> rows = new TreeMap<>(tables.queues().all());
         rows.putIfAbsent(StoredQueue.DEFAULT.name(), StoredQueue.DEFAULT);
@@ -200,12 +204,19 @@ public final class Queues {
                         .filter(queue -> hasQueued(queue.getValue(), !ofDeadLetters.contains(queue.getKey())))
                         .map(Map.Entry::getKey)
                         .toList());
+        // A job may rightly wait for days behind a durable function, and its queue is not late for that.
+        Set<String> ordered = rows.stream()
+                .filter(row -> row.options().order() != QueueOptions.Order.NONE && oldest.containsKey(row.name()))
+                .map(StoredQueue::name)
+                .filter(name -> hasStarted(counts.getOrDefault(name, Counts.NONE)))
+                .collect(Collectors.toSet());
+        Map<String, Instant> oldestInOrder = tables.backlog().waitingInOrderSince(ordered);
         return rows.stream()
                 .map(row -> QueueView.of(
                         row.name(),
                         row.settings(defaults),
                         counts.getOrDefault(row.name(), Counts.NONE),
-                        oldest.get(row.name())))
+                        (ordered.contains(row.name()) ? oldestInOrder : oldest).get(row.name())))
                 .toList();
     }
 }

@@ -88,4 +88,10 @@ public interface Backlog {
 
     /** For each of these queues that has one, since when the queued job with the earliest {@code runAt} has waited. */
     Map<String, Instant> waitingSince(Collection<String> queues);
+
+    /**
+     * As {@link #waitingSince}, for queues under an order. It leaves out the jobs behind a durable function of their key
+     * that runs or is suspended, and is the one call that costs what it steps over.
+     */
+    Map<String, Instant> waitingInOrderSince(Collection<String> queues);
 }

@@ -4,6 +4,7 @@ import static dev.sluice.job.Samples.REPLICA;
 import static dev.sluice.job.Samples.START;
 import static dev.sluice.job.Samples.at;
 import static dev.sluice.job.Samples.id;
+import static dev.sluice.job.Samples.in;
 import static dev.sluice.job.Samples.spec;
 import static dev.sluice.job.Samples.waiting;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -89,6 +90,22 @@ class BacklogTest extends StoreContract {
 
         assertRows(tables -> tables.backlog().waitingSince(List.of("q", "r", "empty")))
                 .isEqualTo(Map.of("q", at(5), "r", START));
+    }
+
+    @Test
+    void waitInOrderLeavesOutTheJobsBehindADurableFunction() {
+        Job woken = waiting(6, spec("r", "woken"), START).claimed(REPLICA, 1, START);
+        save(
+                in(State.SUSPENDED, 1, SPEC, null, START),
+                waiting(2, SPEC, at(1)).due(),
+                waiting(3, spec("q", "plain"), START).claimed(REPLICA, 1, START),
+                waiting(4, spec("q", "plain"), at(2)).due(),
+                waiting(5, spec("s", "k"), at(3)).due(),
+                woken.with(woken.steps().signalCame()),
+                waiting(7, spec("r", "woken"), START));
+
+        assertRows(tables -> tables.backlog().waitingInOrderSince(List.of("q", "r", "s")))
+                .isEqualTo(Map.of("q", at(2), "s", at(3)));
     }
 
     @Test

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue's settings and what it holds.
  *
- * @param oldestQueuedAt since when its longest-waiting queued job has waited
+ * @param oldestQueuedAt since when its longest-waiting queued job has waited, not counting those behind a durable function
+ *     in a key's order
  * @param damage why it starts nothing until its settings are replaced
  */
 @JsonShape

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.job.Job;
 import dev.sluice.job.State;
+import dev.sluice.job.StepLog;
 import dev.sluice.store.Asked;
 import dev.sluice.store.Backlog;
 import dev.sluice.store.LineId;
@@ -119,6 +120,22 @@ record MemoryBacklog(MemoryJobs jobs, MemoryKeys keys, Tables tables) implements
         return queues.stream()
                 .flatMap(queue -> jobs.byWait.stream(queue).limit(1))
                 .collect(Collectors.toMap(job -> job.spec().queue(), Job::waitingSince));
+    }
+
+    @Override
+    public Map<String, Instant> waitingInOrderSince(Collection<String> queues) {
+        return queues.stream()
+                .flatMap(queue -> jobs.byWait.stream(queue)
+                        .filter(job -> !isBehindDurableFunction(job))
+                        .limit(1))
+                .collect(Collectors.toMap(job -> job.spec().queue(), Job::waitingSince));
+    }
+
+    private boolean isBehindDurableFunction(Job job) {
+        return Stream.of(State.RUNNING, State.SUSPENDED)
+                .flatMap(state ->
+                        jobs.byKey.stream(job.spec().queue(), job.spec().keyOrNone(), state))
+                .anyMatch(other -> other.seq() < job.seq() && !other.steps().equals(StepLog.NONE));
     }
 
     /** It has no dead entries to skip, but heeds the floors as the other stores do, so that a wrong one shows in the simulation. */

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,13 @@ record SqlBacklog(Session session) implements Backlog {
 
     private static final String WAITING = "WHERE wake_at IS NOT NULL AND state <> 'running'";
     private static final String RUNNING = "WHERE state = 'running'";
+
+    /** The job that a queue's wait is measured by. */
+    private record First(String queue, Instant runAt, Instant createdAt) {
+        Instant waitingSince() {
+            return runAt.isAfter(createdAt) ? runAt : createdAt;
+        }
+    }
 
     /** The index is read in stretches, each from one priority's floor up to the next priority that has one. */
     @Override
@@ -189,22 +197,42 @@ record SqlBacklog(Session session) implements Backlog {
 
     @Override
     public Map<String, Instant> waitingSince(Collection<String> queues) {
-        record First(String queue, Instant runAt, Instant createdAt) {}
         List<ScanFloors.Scan> scans = session.floors().of(ScanFloors.WAIT, queues);
         String sql = "SELECT queue, run_at, created_at FROM jobs " + session.using("jobs_by_wait")
                 + "WHERE state = 'queued' AND queue = ? AND run_at >= ? ORDER BY run_at LIMIT 1";
         Map<String, Instant> runAt = new HashMap<>();
         Map<String, Instant> since = new HashMap<>();
-        for (First job : session.askEach(
-                        sql,
-                        row -> new First(row.text(), row.time(), row.time()),
-                        each(scans, scan -> values(scan.queue(), scan.floor())))
-                .await()) {
+        for (First job : first(sql, scans)) {
             runAt.put(job.queue, job.runAt);
-            since.put(job.queue, job.runAt.isAfter(job.createdAt) ? job.runAt : job.createdAt);
+            since.put(job.queue, job.waitingSince());
         }
         scans.forEach(scan -> scan.found(runAt.get(scan.queue())));
         return since;
+    }
+
+    /** It raises no floor, since the jobs that it steps over are still queued. */
+    @Override
+    public Map<String, Instant> waitingInOrderSince(Collection<String> queues) {
+        String sql = "SELECT queue, run_at, created_at FROM jobs AS job " + session.using("jobs_by_wait")
+                + "WHERE state = 'queued' AND queue = ? AND run_at >= ? AND %s AND %s ORDER BY run_at LIMIT 1"
+                        .formatted(notBehindOneIn(State.SUSPENDED), notBehindOneIn(State.RUNNING));
+        return first(sql, session.floors().of(ScanFloors.WAIT, queues)).stream()
+                .collect(Collectors.toMap(First::queue, First::waitingSince));
+    }
+
+    /** Whether {@code job} is older than its key's durable functions in this state. It finds the first as {@link #oldest} does. */
+    private String notBehindOneIn(State state) {
+        return """
+            seq <= coalesce((SELECT seq FROM jobs %s WHERE key <> '' AND key = job.key AND state = '%s' AND steps IS NOT NULL
+                AND (queue, seq) >= (job.queue, 0) AND queue <= job.queue ORDER BY queue, seq LIMIT 1), seq)""".formatted(session.using("jobs_by_key"), state.label());
+    }
+
+    private List<First> first(String sql, List<ScanFloors.Scan> scans) {
+        return session.askEach(
+                        sql,
+                        row -> new First(row.text(), row.time(), row.time()),
+                        each(scans, scan -> values(scan.queue(), scan.floor())))
+                .await();
     }
 
     private static Head head(Row row) throws SQLException {

@@ -61,6 +61,29 @@ tests:
           - {labels: '{alertname="SluiceOutboxRowsInvalid"}', value: 1}
           - {labels: '{alertname="SluiceScheduleSkipping"}', value: 1}
 
+  - name: suspended jobs fill only their own capacity, and hide no failures
+    interval: 1m
+    input_series:
+      - {series: 'up{job="sluice"}', values: 1x30}
+      - {series: 'sluice_jobs{queue="roomy",state="queued"}', values: 0x30}
+      - {series: 'sluice_jobs{queue="roomy",state="suspended"}', values: 500x30}
+      - {series: 'sluice_queue_capacity{queue="roomy"}', values: 100x30}
+      - {series: 'sluice_queue_suspended_capacity{queue="roomy"}', values: 1000x30}
+      - {series: 'sluice_attempts_total{queue="roomy",outcome="suspended"}', values: 0+90x30}
+      - {series: 'sluice_attempts_total{queue="roomy",outcome="failed"}', values: 0+1x30}
+      - {series: 'sluice_jobs{queue="tight",state="queued"}', values: 0x30}
+      - {series: 'sluice_jobs{queue="tight",state="suspended"}', values: 950x30}
+      - {series: 'sluice_queue_capacity{queue="tight"}', values: 100x30}
+      - {series: 'sluice_queue_suspended_capacity{queue="tight"}', values: 1000x30}
+      - {series: 'sluice_attempts_total{queue="tight",outcome="suspended"}', values: 0+90x30}
+      - {series: 'sluice_attempts_total{queue="tight",outcome="failed"}', values: 0+10x30}
+    promql_expr_test:
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 30m
+        exp_samples:
+          - {labels: '{alertname="SluiceQueueNearlyFull",queue="tight"}', value: 1}
+          - {labels: '{alertname="SluiceJobsFailing",queue="tight"}', value: 1}
+
   - name: a nightly schedule is overdue after 26 hours, unless it is younger
     interval: 5m
     input_series:

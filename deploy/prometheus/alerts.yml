@@ -24,11 +24,12 @@ groups:
         expr: >
           sum by (queue) (max by (queue, state) (sluice_jobs{state=~"blocked|scheduled|queued|running"}))
           / max by (queue) (sluice_queue_capacity) > 0.9
+          or max by (queue) (sluice_jobs{state="suspended"}) / max by (queue) (sluice_queue_suspended_capacity) > 0.9
         for: 10m
         labels:
           severity: page
         annotations:
-          summary: "Queue {{ $labels.queue }} is over 90% full. At 100%, submits wait and are then refused."
+          summary: "Queue {{ $labels.queue }} is at over 90% of its capacity or its suspendedCapacity. At 100%, submits wait and are then refused."
 
       - alert: SluiceQueueStalled
         expr: max by (queue) (sluice_queue_oldest_waiting_seconds) > 900
@@ -38,11 +39,12 @@ groups:
         annotations:
           summary: "A job in queue {{ $labels.queue }} has waited over 15 minutes. Is the queue paused, or at a limit?"
 
+      # A durable function suspends many times, and those attempts would hide the ones that fail.
       - alert: SluiceJobsFailing
         expr: >
           sum by (queue) (rate(sluice_attempts_total{outcome=~"retried|failed"}[10m]))
-          / sum by (queue) (rate(sluice_attempts_total[10m])) > 0.5
-          and sum by (queue) (increase(sluice_attempts_total[10m])) >= 20
+          / sum by (queue) (rate(sluice_attempts_total{outcome!="suspended"}[10m])) > 0.5
+          and sum by (queue) (increase(sluice_attempts_total{outcome!="suspended"}[10m])) >= 20
         for: 15m
         labels:
           severity: page

@@ -1,4 +1,5 @@
 # One worker for each 20 jobs that are queued or running. By queued jobs alone, it would stop workers that are busy.
+# Suspended jobs need no worker, and do not count. Those queued behind one in a key's order do.
 # docs/deploying.md has the rule that serves the metric.
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler

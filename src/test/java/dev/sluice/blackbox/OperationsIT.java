@@ -89,7 +89,7 @@ class OperationsIT {
 
     @Test
     void gaugesShowDepthCapacityAndTheOldestWait() {
-        String queue = service.newQueue(Map.of("capacity", 5, "paused", true));
+        String queue = service.newQueue(Map.of("capacity", 5, "suspendedCapacity", 7, "paused", true));
         ObjectNode job = httpJob(target.url("/hook")).put("queue", queue);
         service.submit(job);
         service.submit(job);
@@ -99,6 +99,7 @@ class OperationsIT {
             assertThat(metric("sluice_jobs", queue, "state=\"queued\"")).isEqualTo(2);
             assertThat(metric("sluice_jobs", queue, "state=\"scheduled\"")).isEqualTo(1);
             assertThat(metric("sluice_queue_capacity", queue, "")).isEqualTo(5);
+            assertThat(metric("sluice_queue_suspended_capacity", queue, "")).isEqualTo(7);
             assertThat(metric("sluice_queue_oldest_waiting_seconds", queue, "")).isPositive();
         });
 

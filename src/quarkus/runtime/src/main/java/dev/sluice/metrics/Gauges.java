@@ -41,7 +41,10 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 class Gauges implements Chore, Family.Source {
     private record Depth(
-            Counts counts, int capacity, @Nullable Instant oldest) {
+            Counts counts,
+            int capacity,
+            @Nullable Integer suspendedCapacity,
+            @Nullable Instant oldest) {
         double oldestSeconds(Instant now) {
             return oldest == null
                     ? 0
@@ -128,8 +131,9 @@ class Gauges implements Chore, Family.Source {
                 perQueue("sluice_jobs", "Jobs that are stored, across all replicas", Gauges::writeStates),
                 perQueue(
                         "sluice_queue_capacity",
-                        "The most unfinished jobs",
+                        "The most unfinished jobs that are not suspended",
                         (row, out) -> out.add("", row.getValue().capacity(), "queue", row.getKey())),
+                perQueue("sluice_queue_suspended_capacity", "The most suspended jobs", Gauges::writeSuspendedCapacity),
                 perQueue(
                         "sluice_queue_oldest_waiting_seconds",
                         "How long the oldest queued job has waited",
@@ -157,11 +161,12 @@ class Gauges implements Chore, Family.Source {
 
     private void show(List<QueueView> all) {
         Map<String, Depth> latest = new HashMap<>();
-        all.forEach(
-                queue -> latest.put(queue.name(), new Depth(queue.counts(), queue.capacity(), queue.oldestQueuedAt())));
+        all.forEach(queue -> latest.put(
+                queue.name(),
+                new Depth(queue.counts(), queue.capacity(), queue.suspendedCapacity(), queue.oldestQueuedAt())));
         Counts inMemory = lambdas.counts();
         if (inMemory.unfinished() > 0 || depths.containsKey(LambdaQueue.QUEUE)) {
-            latest.put(LambdaQueue.QUEUE, new Depth(inMemory, lambdaCapacity, null));
+            latest.put(LambdaQueue.QUEUE, new Depth(inMemory, lambdaCapacity, null, null));
         }
         depths.putAll(latest);
         depths.keySet().retainAll(latest.keySet());
@@ -170,6 +175,14 @@ class Gauges implements Chore, Family.Source {
 
     private Family<?> perQueue(String name, String help, BiConsumer<Map.Entry<String, Depth>, Family.Samples> write) {
         return new Family<>(name, Family.Type.GAUGE, help, depths.entrySet(), write);
+    }
+
+    /** Lambdas never suspend, so their queue has none. */
+    private static void writeSuspendedCapacity(Map.Entry<String, Depth> row, Family.Samples out) {
+        Integer most = row.getValue().suspendedCapacity();
+        if (most != null) {
+            out.add("", most, "queue", row.getKey());
+        }
     }
 
     private static void writeStates(Map.Entry<String, Depth> row, Family.Samples out) {

@@ -52,9 +52,12 @@ function poll() {
   if (!document.hidden) htmx.trigger(main.hasAttribute("data-live") && !isHeld ? main : probe, "refresh");
 }
 
-// An action has no such limit: it may wait for room.
 document.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (isPoll(detail.elt)) detail.timeout = PATIENCE_MILLIS;
+  if (!isPoll(detail.elt)) return;
+  // An action has no such limit: it may wait for room.
+  detail.timeout = PATIENCE_MILLIS;
+  // htmx would scroll back to the address's fragment at each update.
+  detail.path = detail.path.split("#")[0];
 });
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   const source = detail.requestConfig.elt;

@@ -89,6 +89,8 @@ class ScopesIT {
             POST   /jobs/{id}/cancel                 operate
             POST   /jobs/{id}/retry                  operate
             POST   /jobs/{id}/delete                 operate
+            GET    /jobs/{id}/signal                 submit
+            POST   /jobs/{id}/signal                 submit
             GET    /bulk/{action}                    operate
             POST   /bulk/{action}                    operate
             GET    /workers                          read

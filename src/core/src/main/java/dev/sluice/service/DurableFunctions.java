@@ -5,7 +5,9 @@ import dev.sluice.engine.Engine;
 import dev.sluice.engine.command.IdempotencyKey;
 import dev.sluice.engine.command.SendSignal;
 import dev.sluice.engine.state.Unknown;
+import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
+import dev.sluice.job.Limits;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.StepEntry;
 import dev.sluice.job.json.JsonShape;
@@ -13,9 +15,15 @@ import dev.sluice.service.request.Paging;
 import dev.sluice.service.request.SignalRequest;
 import dev.sluice.service.view.Page;
 import dev.sluice.service.view.StepView;
+import dev.sluice.service.view.StepWindow;
 import dev.sluice.store.StepTable;
+import dev.sluice.store.Tables;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What callers do with a durable function from outside: signal it, and read its steps. */
@@ -50,5 +58,45 @@ public final class DurableFunctions {
                     StepEntry::bytes,
                     entry -> StepView.of(entry, job));
         });
+    }
+
+    /** So many of a job's entries: from the one of this name, or the latest if it has none such or too few follow. */
+    public CompletableFuture<StepWindow> window(
+            Caller caller, String id, @Nullable String name, int size, QueueScope scope) {
+        return reader.answer(caller, Arrays.asList(StepWindow.class, id, name, size, scope), tables -> {
+            Job job = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
+            scope.check(job.spec().queue());
+            List<StepEntry.Id> all =
+                    job.steps().entries() == 0 ? List.of() : tables.steps().after(job.seq(), 0, Limits.STEPS);
+            int latest = Math.max(0, all.size() - size);
+            int named = name == null ? -1 : all.indexOf(new StepEntry.Id(job.seq(), name));
+            int from = named < 0 ? latest : Math.min(named, latest);
+            int to = Math.min(all.size(), from + size);
+            List<StepWindow.Entry> entries = tables.steps()
+                    .scan(all.subList(from, to).stream())
+                    .map(entry -> StepWindow.Entry.of(entry, job))
+                    .toList();
+            Stream<String> related = Stream.concat(
+                    Stream.ofNullable(job.parents().first()),
+                    entries.stream().flatMap(entry -> entry.children().stream()));
+            return new StepWindow(
+                    entries,
+                    all.size(),
+                    from,
+                    from == 0 ? null : all.get(0).name(),
+                    from == 0 ? null : all.get(Math.max(0, from - size)).name(),
+                    to == all.size() ? null : all.get(to).name(),
+                    job.steps().failedStep(),
+                    job.steps().unread(),
+                    relatives(tables, related, scope));
+        });
+    }
+
+    private static Map<String, StepWindow.Relative> relatives(Tables tables, Stream<String> ids, QueueScope scope) {
+        return tables.jobs()
+                .scan(ids.map(Ids::seq).distinct())
+                .filter(job -> scope.allows(job.spec().queue()))
+                .collect(Collectors.toMap(
+                        Job::id, job -> new StepWindow.Relative(job.spec().type(), job.state())));
     }
 }

@@ -21,6 +21,7 @@ import dev.sluice.store.StoredQueue;
 import dev.sluice.store.Tables;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,8 @@ public final class WaitReasons {
         KEY_FAILED,
         KEY_BREAKER,
         KEY_ORDER,
+        /** The job that is first in its key's order is suspended, perhaps for days. */
+        KEY_SUSPENDED,
         KEY_CONCURRENCY,
         KEY_RATE,
         NO_WORKER,
@@ -59,7 +62,7 @@ public final class WaitReasons {
      * Why one job waits.
      *
      * @param until when the reason ends by itself
-     * @param job the failed job, for {@link Reason#KEY_FAILED}
+     * @param job the one that holds it, for {@link Reason#KEY_FAILED} and {@link Reason#KEY_SUSPENDED}
      */
     public record Wait(
             Reason reason,
@@ -116,8 +119,12 @@ public final class WaitReasons {
                     ofKey(keyGate.hold()),
                     keyGate.until(),
                     keyGate.hold() == Hold.FAILED_JOB ? key.control().failedJob() : null);
-        } else if (rules.isOrdered() && isBehindAnother(tables, job)) {
-            return new Wait(Reason.KEY_ORDER, null, null);
+        }
+        Job ahead = rules.isOrdered() ? firstAhead(tables, job) : null;
+        if (ahead != null) {
+            return ahead.state() == State.SUSPENDED
+                    ? new Wait(Reason.KEY_SUSPENDED, null, ahead.id())
+                    : new Wait(Reason.KEY_ORDER, null, null);
         } else if (!environment.isBuiltIn(spec.type()) && !serving.serves(spec.type(), spec.queue())) {
             return new Wait(Reason.NO_WORKER, null, null);
         }
@@ -129,14 +136,16 @@ public final class WaitReasons {
                 null);
     }
 
-    private static boolean isBehindAnother(Tables tables, Job job) {
+    private static @Nullable Job firstAhead(Tables tables, Job job) {
         return Stream.of(State.QUEUED, State.SCHEDULED, State.RUNNING, State.SUSPENDED)
                 .flatMap(state -> tables
                         .backlog()
                         .oldest(Map.of(StoredKey.Id.of(job.spec()), new Backlog.Slice<>(0L, 1)), state)
                         .await()
                         .stream())
-                .anyMatch(first -> first.seq() < job.seq());
+                .filter(first -> first.seq() < job.seq())
+                .min(Comparator.comparingLong(Job::seq))
+                .orElse(null);
     }
 
     private static Reason ofKey(Hold hold) {

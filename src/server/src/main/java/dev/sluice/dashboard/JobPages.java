@@ -12,7 +12,7 @@ import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.JobDetail;
 import dev.sluice.dashboard.view.JobForm;
 import dev.sluice.dashboard.view.JobList;
-import dev.sluice.engine.command.IdempotencyKey;
+import dev.sluice.dashboard.view.Viewer;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
@@ -32,7 +32,6 @@ import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import org.jboss.resteasy.reactive.RestForm;
 import org.jboss.resteasy.reactive.RestPath;
@@ -77,16 +76,20 @@ class JobPages {
     @GET
     @Path("{id}")
     @Needs(Scope.READ)
-    public Uni<Response> job(@RestPath String id) {
+    public Uni<Response> job(@RestPath String id, @RestQuery @Nullable String step, RoutingContext request) {
+        Viewer viewer = Viewer.of(AccessToken.of(request));
+        String sought = step == null || step.isEmpty() ? null : step;
         return Answers.page(
                 Uni.combine()
                         .all()
                         .unis(
                                 ask(caller -> core.jobs.get(caller, id, Duration.ZERO)),
-                                ask(caller -> core.waitReasons.of(caller, List.of(id))))
+                                ask(caller -> core.waitReasons.of(caller, List.of(id))),
+                                ask(caller -> core.functions.window(
+                                        caller, id, sought, FormFields.ROWS_A_PAGE, viewer.queues())))
                         .asTuple(),
-                read -> Templates.job(
-                        JobDetail.of(read.getItem1(), read.getItem2().get(id), Instant.now())));
+                read -> Templates.job(JobDetail.of(
+                        read.getItem1(), read.getItem2().get(id), read.getItem3(), sought, viewer, Instant.now())));
     }
 
     @GET
@@ -108,13 +111,7 @@ class JobPages {
                 .runSubscriptionOn(Infrastructure.getDefaultWorkerPool())
                 .chain(checked -> workQueue.submit(
                         checked,
-                        once == null
-                                ? null
-                                : IdempotencyKey.of(
-                                        once + "-" + Arrays.hashCode(body),
-                                        "/jobs",
-                                        body,
-                                        AccessToken.queuesOf(request)),
+                        FormFields.once(once, "/jobs", body, AccessToken.queuesOf(request)),
                         AccessToken.queuesOf(request)))
                 .map(stored -> Answers.goTo("/jobs/" + stored.summary().id()));
     }
@@ -133,8 +130,11 @@ class JobPages {
     @POST
     @Path("{id}/retry")
     @Needs(Scope.OPERATE)
-    public Uni<Response> retry(@RestPath String id, RoutingContext request) {
-        return ask(caller -> core.jobs.retry(caller, id, AccessToken.queuesOf(request)))
+    public Uni<Response> retry(@RestPath String id, @RestQuery @Nullable String from, RoutingContext request) {
+        QueueScope scope = AccessToken.queuesOf(request);
+        return ask(caller -> from == null
+                        ? core.jobs.retry(caller, id, scope)
+                        : core.jobs.retryFrom(caller, id, from, scope))
                 .map(job -> Answers.done(
                         job.summary().state() == State.BLOCKED
                                 ? "The job waits again for the steps before it."

@@ -15,6 +15,7 @@ import dev.sluice.dashboard.view.Pager;
 import dev.sluice.dashboard.view.QueueDetail;
 import dev.sluice.dashboard.view.QueueList;
 import dev.sluice.dashboard.view.ScheduleRow;
+import dev.sluice.dashboard.view.SignalForm;
 import dev.sluice.dashboard.view.WorkerList;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
@@ -40,6 +41,8 @@ final class Templates {
     static native TemplateInstance job(JobDetail job);
 
     static native TemplateInstance submit(JobForm form);
+
+    static native TemplateInstance signal(SignalForm form);
 
     static native TemplateInstance batches(List<BatchRow> batches, Pager pager);
 

@@ -26,7 +26,9 @@ public record BatchRow(
         @Nullable String failures,
         Moment submitted,
         @Nullable String took) {
-    private static final State[] DONE_FIRST = {State.SUCCEEDED, State.FAILED, State.CANCELLED, State.RUNNING};
+    private static final State[] DONE_FIRST = {
+        State.SUCCEEDED, State.FAILED, State.CANCELLED, State.RUNNING, State.SUSPENDED
+    };
 
     public static BatchRow of(BatchView batch, Instant now) {
         Counts counts = batch.counts();

@@ -29,6 +29,15 @@ public record Checkup(QueueView queue, long retrying) {
                 .orElse(counts.failed() > 0 ? well : counts.unfinished() > 0 ? well + 1 : well + 2);
     }
 
+    /** By whichever of its two capacities is nearer. */
+    long percentFull() {
+        return Math.max(100 * queue.counts().active() / queue.capacity(), percentSuspended());
+    }
+
+    long percentSuspended() {
+        return 100 * queue.counts().suspended() / queue.suspendedCapacity();
+    }
+
     public String name() {
         return queue.name();
     }

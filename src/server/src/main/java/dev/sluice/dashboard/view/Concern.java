@@ -122,7 +122,9 @@ public record Concern(
         String text =
                 switch (trouble) {
                     case FULL, PAUSED -> name + " is " + trouble.label();
-                    case NEARLY_FULL -> name + " is " + 100 * queue.counts().unfinished() / queue.capacity() + "% full";
+                    case NEARLY_FULL ->
+                        name + " is " + checkup.percentFull() + "% full"
+                                + (checkup.percentFull() == checkup.percentSuspended() ? " of suspended jobs" : "");
                     case RETRYING ->
                         Words.count(checkup.retrying(), "job of " + name + " waits", "jobs of " + name + " wait")
                                 + " to retry";

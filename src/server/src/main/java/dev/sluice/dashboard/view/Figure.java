@@ -15,10 +15,10 @@ public record Figure(String state, String count, boolean none, String href) {
                 state.label(), Words.count(count), count == 0, among.in(state).href());
     }
 
-    /** Of every state. Only workflows have blocked jobs, so that one is left out while there are none. */
+    /** Of every state. Few queues have blocked or suspended jobs, so those are left out while there are none. */
     static List<Figure> all(Counts counts, Filters among) {
         return State.ALL.stream()
-                .filter(state -> state != State.BLOCKED || counts.blocked() > 0)
+                .filter(state -> (state != State.BLOCKED && state != State.SUSPENDED) || counts.of(state) > 0)
                 .map(state -> of(counts, state, among))
                 .toList();
     }

@@ -29,6 +29,7 @@ final class Folding {
             State.RUNNING,
             State.QUEUED,
             State.SCHEDULED,
+            State.SUSPENDED,
             State.BLOCKED,
             State.CANCELLED,
             State.SUCCEEDED);

@@ -49,14 +49,19 @@ public record JobRow(
                 job.queue(),
                 job.key(),
                 Filters.NONE.with("key", job.key()).href(),
-                Words.count(
-                        attempts.isEmpty()
-                                ? 0
-                                : attempts.get(attempts.size() - 1).number()),
+                Words.count(Timeline.counted(attempts)),
                 job.error() == null ? null : Words.clip(job.error(), ERROR_CHARS),
-                wait == null ? null : Holdup.of(job, wait, now),
+                holdup(job, wait, now),
                 job.state() == State.RUNNING ? attempts.get(attempts.size() - 1).worker() : null,
                 event,
                 Moment.of(when, now));
+    }
+
+    private static @Nullable Holdup holdup(JobSummary job, WaitReasons.@Nullable Wait wait, Instant now) {
+        Suspension suspension = Suspension.of(job, now);
+        if (suspension != null) {
+            return suspension.brief();
+        }
+        return wait == null ? null : Holdup.of(job, wait, now);
     }
 }

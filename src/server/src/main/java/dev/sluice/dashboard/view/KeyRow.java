@@ -29,6 +29,7 @@ public record KeyRow(
         boolean breakerOpen,
         String backlog,
         String running,
+        @Nullable String suspended,
         @Nullable String oldest,
         String limits,
         String toggle) {
@@ -45,6 +46,7 @@ public record KeyRow(
                 key.breaker().equals("open"),
                 Words.count(counts.blocked() + counts.scheduled() + counts.queued()),
                 Words.count(counts.running()),
+                counts.suspended() == 0 ? null : Words.count(counts.suspended()),
                 oldest == null ? null : Words.roughly(Duration.between(oldest, now)),
                 Stream.of(
                                 key.concurrency() == null ? "" : Words.count(key.concurrency()) + " at once",

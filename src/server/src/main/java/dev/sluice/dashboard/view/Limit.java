@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** A field of the form of a queue's limits. */
 @TemplateData
 public enum Limit {
-    CAPACITY("capacity", "Capacity", Kind.WHOLE, "Most unfinished jobs"),
+    CAPACITY("capacity", "Capacity", Kind.WHOLE, "Most unfinished jobs, not counting suspended ones"),
     CONCURRENCY("concurrency", "Concurrency", Kind.WHOLE, "Most running jobs"),
     KEY_CAPACITY("keyCapacity", "Key capacity", Kind.WHOLE, "Most unfinished jobs of one key"),
     KEY_CONCURRENCY("keyConcurrency", "Key concurrency", Kind.WHOLE, "Most running jobs of one key"),
@@ -22,7 +22,9 @@ public enum Limit {
     MAX_WAIT("maxWait", "Max wait", Kind.TEXT, "How long it waits, such as 10s"),
     BREAKER_FAILURES("breaker.failures", "Breaker", Kind.WHOLE, "Failures in a row that stop a key"),
     BREAKER_COOLDOWN("breaker.cooldown", "Cooldown", Kind.TEXT, "For how long, such as 30s"),
-    ORDER("order", "Order", Kind.TEXT, "Whether a key's jobs run one by one", "none", "key", "strict");
+    ORDER("order", "Order", Kind.TEXT, "Whether a key's jobs run one by one", "none", "key", "strict"),
+    SUSPENDED_CAPACITY(
+            "suspendedCapacity", "Suspended capacity", Kind.WHOLE, "Suspended jobs that make the queue full");
 
     private enum Kind {
         WHOLE,

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A queue in a list.
  *
  * @param activity the state that says best what it is doing, or idle
+ * @param active its jobs that count towards its capacity
  * @param oldest how long its longest-waiting queued job has waited
  */
 @TemplateData
@@ -22,9 +23,12 @@ public record QueueRow(
         boolean paused,
         List<Trouble> troubles,
         String activity,
-        String unfinished,
+        String active,
         String capacity,
         Bar fill,
+        Figure suspended,
+        String suspendedCapacity,
+        Bar suspendedFill,
         String running,
         String concurrency,
         Bar busy,
@@ -41,14 +45,17 @@ public record QueueRow(
                 queue.name(),
                 queue.paused(),
                 checkup.troubles(now),
-                Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED, State.BLOCKED)
+                Stream.of(State.RUNNING, State.QUEUED, State.SCHEDULED, State.SUSPENDED, State.BLOCKED)
                         .filter(state -> counts.of(state) > 0)
                         .map(State::label)
                         .findFirst()
                         .orElse("idle"),
-                Words.count(counts.unfinished()),
+                Words.count(counts.active()),
                 Words.count(queue.capacity()),
                 Bar.stacked(counts, queue.capacity(), State.RUNNING, State.QUEUED, State.SCHEDULED, State.BLOCKED),
+                Figure.of(counts, State.SUSPENDED, itsJobs),
+                Words.count(queue.suspendedCapacity()),
+                Bar.stacked(counts, queue.suspendedCapacity(), State.SUSPENDED),
                 Words.count(counts.running()),
                 Words.count(queue.concurrency()),
                 Bar.stacked(counts, queue.concurrency(), State.RUNNING),

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +34,18 @@ public record Timeline(Moment submitted, @Nullable String leftOut, List<Step> st
         List<Attempt> attempts = job.attempts();
         int leftOut = Math.max(0, attempts.size() - ATTEMPTS_SHOWN);
         List<Step> steps = new ArrayList<>();
-        attempts.stream().skip(leftOut).forEach(attempt -> steps.add(step(attempt, now)));
-        String next = attempts.isEmpty() ? "First attempt" : "Next attempt";
+        for (int i = leftOut; i < attempts.size(); i++) {
+            String title = goesOn(attempts, i)
+                    ? "Resumed"
+                    : "Attempt " + Words.count(counted(attempts.subList(0, i + 1), attempts));
+            steps.add(step(attempts.get(i), title, now));
+        }
+        String again = goesOn(attempts, attempts.size()) ? "To resume" : "Next attempt";
+        String next = attempts.isEmpty() ? "First attempt" : again;
         Moment due = Moment.of(job.runAt(), now);
         if (job.state() == State.SCHEDULED) {
             steps.add(new Step("next", "scheduled", next, "due " + due.relative(), due, null));
-        } else if (!job.state().isFinal() && job.state() != State.RUNNING) {
+        } else if (job.state() == State.QUEUED || job.state() == State.BLOCKED) {
             steps.add(new Step("next", job.state().label(), next, "not started", due, null));
         } else if (job.state() == State.CANCELLED && job.finishedAt() != null) {
             steps.add(new Step("end", "cancelled", "Cancelled", "", Moment.of(job.finishedAt(), now), null));
@@ -46,19 +53,39 @@ public record Timeline(Moment submitted, @Nullable String leftOut, List<Step> st
         return new Timeline(Moment.of(job.createdAt(), now), leftOut == 0 ? null : Words.count(leftOut), steps);
     }
 
-    private static Step step(Attempt attempt, Instant now) {
+    /** How many attempts a person would count. One that goes on after a pause is the same attempt to them. */
+    static long counted(List<Attempt> attempts) {
+        return counted(attempts, attempts);
+    }
+
+    /** Those too old to be kept count too, unless the job is one that pauses. */
+    private static long counted(List<Attempt> first, List<Attempt> all) {
+        boolean pauses = all.stream().anyMatch(attempt -> attempt.paused() != null);
+        long forgotten = all.isEmpty() || pauses ? 0 : all.get(0).number() - 1;
+        return forgotten
+                + IntStream.range(0, first.size()).filter(i -> !goesOn(all, i)).count();
+    }
+
+    private static boolean goesOn(List<Attempt> attempts, int index) {
+        return index > 0 && attempts.get(index - 1).paused() != null;
+    }
+
+    private static Step step(Attempt attempt, String title, Instant now) {
         Instant end = attempt.endedAt();
         String took = Words.span(Duration.between(attempt.startedAt(), end == null ? now : end));
         String kind = "running";
         String note = "running for " + took;
-        if (end != null) {
+        if (attempt.paused() != null) {
+            kind = attempt.paused() == Attempt.Pause.SUSPENDED ? "suspended" : "scheduled";
+            note = attempt.paused().label() + " after " + took;
+        } else if (end != null) {
             kind = attempt.error() == null ? "succeeded" : "failed";
             note = (attempt.error() == null ? "succeeded in " : "ended after ") + took;
         }
         return new Step(
                 "attempt-" + attempt.number(),
                 kind,
-                "Attempt " + Words.count(attempt.number()),
+                title,
                 attempt.worker() == null ? note : note + ", on " + attempt.worker(),
                 Moment.of(attempt.startedAt(), now),
                 attempt.error());

@@ -18,8 +18,8 @@ public enum Trouble {
     BEHIND("full", "behind"),
     PAUSED("paused", "paused");
 
-    /** The share of its capacity from which a queue is nearly full. */
-    private static final double NEARLY = 0.8;
+    /** The percentage from which a queue is nearly full. */
+    private static final int NEARLY = 80;
     /** How long a job waits before its queue is behind. */
     private static final Duration LONG_WAIT = Duration.ofMinutes(15);
 
@@ -50,11 +50,10 @@ public enum Trouble {
 
     boolean affects(Checkup checkup, Instant now) {
         QueueView queue = checkup.queue();
-        long unfinished = queue.counts().unfinished();
         Instant oldest = queue.oldestQueuedAt();
         return switch (this) {
-            case FULL -> unfinished >= queue.capacity();
-            case NEARLY_FULL -> unfinished < queue.capacity() && unfinished >= NEARLY * queue.capacity();
+            case FULL -> queue.isFull();
+            case NEARLY_FULL -> !queue.isFull() && checkup.percentFull() >= NEARLY;
             case RETRYING -> checkup.retrying() > 0;
             case BEHIND ->
                 !queue.paused() && oldest != null && oldest.plus(LONG_WAIT).isBefore(now);

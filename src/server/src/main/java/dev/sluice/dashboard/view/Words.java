@@ -2,10 +2,13 @@ package dev.sluice.dashboard.view;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 
 /** Numbers, sizes and spans of time as a person reads them. */
 public final class Words {
+    private static final int SIGNALS_NAMED = 3;
+
     private Words() {}
 
     public static String count(long number) {
@@ -73,6 +76,13 @@ public final class Words {
 
     private static String units(long large, String largeUnit, long small, String smallUnit) {
         return count(large) + " " + largeUnit + (small == 0 ? "" : " " + small + " " + smallUnit);
+    }
+
+    /** The signals of which a wait takes any, and so many that are not known by name. */
+    static String signals(List<String> names, int unnamed) {
+        List<String> named = names.stream().limit(SIGNALS_NAMED).toList();
+        int more = unnamed + names.size() - named.size();
+        return "the signal “" + String.join("” or “", named) + "”" + (more == 0 ? "" : " or " + count(more) + " more");
     }
 
     static String sentence(String text) {

@@ -44,6 +44,19 @@ class GraphTest {
     }
 
     @Test
+    void longChainOpensAtItsSuspendedStep() {
+        List<Step> chain = IntStream.range(0, 100)
+                .mapToObj(i -> step(
+                        "s" + i, i < 70 ? State.SUCCEEDED : i == 70 ? State.SUSPENDED : State.BLOCKED, "s" + (i - 1)))
+                .toList();
+
+        assertThat(Graph.of(chain, Filters.NONE).nodes())
+                .filteredOn(node -> node.state().equals("suspended"))
+                .map(Graph.Node::label)
+                .containsExactly("s70");
+    }
+
+    @Test
     void failedStepOfAWideFanKeepsANodeOfItsOwn() {
         List<Step> steps = new ArrayList<>();
         IntStream.range(0, 9_999).forEach(i -> steps.add(step("s" + i, i == 5000 ? State.FAILED : State.SUCCEEDED)));

@@ -37,8 +37,8 @@ public final class Suspensions {
         List<Awaited> waits = new ArrayList<>();
         for (String name : names) {
             StepEntry entry = commit.rows.steps.get(new StepEntry.Id(job.seq(), name));
-            if (entry == null || entry.status() != StepEntry.Status.WAITING) {
-                throw Refusal.invalid("on must name steps that wait, and \"" + name + "\" does not");
+            if (entry == null) {
+                throw Refusal.invalid("on must name steps of the job, and it has none called \"" + name + "\"");
             }
             awaited(job, entry).ifPresent(waits::add);
         }
@@ -64,7 +64,8 @@ public final class Suspensions {
     }
 
     private Optional<Awaited> awaited(Job job, StepEntry entry) {
-        if (entry.isDue(commit.now())) {
+        // A copy of a call that was sent again can arrive late, and move the entry on without the handler's knowing.
+        if (entry.status() != StepEntry.Status.WAITING || entry.isDue(commit.now())) {
             return Optional.empty();
         }
         return switch (entry.kind()) {

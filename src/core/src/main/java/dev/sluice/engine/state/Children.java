@@ -145,6 +145,19 @@ final class Children {
         }
     }
 
+    /** A parent, and the nearest of the unfinished jobs above it, which may all come to wait for its child. */
+    List<Job> lineage(Job parent) {
+        List<Job> above = new ArrayList<>(List.of(parent));
+        for (int i = 0; i < above.size(); i++) {
+            above.get(i).parents().joiners().stream()
+                    .flatMap(seq -> commit.job(seq).stream())
+                    .filter(joiner -> !joiner.state().isFinal())
+                    .limit(MOST_ANCESTORS - above.size())
+                    .forEach(above::add);
+        }
+        return above;
+    }
+
     private void carryDown(Job parent) {
         if (parent.state() == State.SUCCEEDED) {
             releaseAll(parent);
@@ -193,10 +206,8 @@ final class Children {
         boolean ordered =
                 commit.queue(child.queue()).key(child.keyOrNone()).rules().isOrdered();
         Optional<Backlog.Unique> name = Backlog.Unique.of(child);
-        List<Job> above = new ArrayList<>(ordered || name.isPresent() ? List.of(parent) : List.of());
-        for (int i = 0; i < Math.min(above.size(), MOST_ANCESTORS); i++) {
-            Job job = above.get(i);
-            String who = i == 0 ? "its own parent" : "the job " + job.id() + " above its parent";
+        for (Job job : ordered || name.isPresent() ? lineage(parent) : List.<Job>of()) {
+            String who = job.seq() == parent.seq() ? "its own parent" : "the job " + job.id() + " above its parent";
             if (name.isPresent() && name.equals(Backlog.Unique.of(job.spec()))) {
                 throw Refusal.invalid("it could only run after " + who + ", which has the same unique name, \""
                         + name.get().name() + "\"; give it another");
@@ -205,11 +216,6 @@ final class Children {
                         "it could only run after " + who + ", which is before it in the order of the key \""
                                 + child.key() + "\"; give it another key or queue");
             }
-            job.parents().joiners().stream()
-                    .limit(MOST_ANCESTORS)
-                    .flatMap(seq -> commit.job(seq).stream())
-                    .filter(joiner -> !joiner.state().isFinal())
-                    .forEach(above::add);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.sluice.engine.state;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.engine.state.NoRoom.Place;
+import dev.sluice.job.Counts;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.Limits;
@@ -67,17 +68,17 @@ public final class Room {
     }
 
     /**
-     * Whether a parent can store a child. Its own place counts as free, and suspended jobs do not count, since they may all be
-     * parents that wait for this.
+     * Whether a parent can store a child. Jobs that may be waiting for that very child do not count, or it would never fit: the
+     * parent, suspended and blocked jobs, and those that an order keeps behind the parent or a job above it.
      */
     boolean fitsChild(Job parent, String name, @Nullable String key) {
         QueueState queue = commit.queue(name);
         KeyState state = queue.key(requireNonNullElse(key, JobSpec.KEYLESS));
-        int ownPlace = parent.state() == State.RUNNING && parent.spec().queue().equals(name) ? 1 : 0;
-        int ownOfKey = state.id().equals(StoredKey.Id.of(parent.spec())) ? ownPlace : 0;
-        return queue.counts().active() - ownPlace < queue.settings().limits().capacity()
-                && state.counts().active() - ownOfKey
-                        < requireNonNullElse(state.rules().capacity(), Integer.MAX_VALUE);
+        long over = inTheWay(queue.counts(), parent, parent.spec().queue().equals(name))
+                - queue.settings().limits().capacity();
+        return inTheWay(state.counts(), parent, state.id().equals(StoredKey.Id.of(parent.spec())))
+                        < requireNonNullElse(state.rules().capacity(), Integer.MAX_VALUE)
+                && (over < 0 || over < behind(parent, queue));
     }
 
     /**
@@ -89,6 +90,21 @@ public final class Room {
             throw Refusal.full("the memory store is full of unfinished jobs and their steps. Cancel some, or raise"
                     + " sluice.memory.max-bytes");
         }
+    }
+
+    private static long inTheWay(Counts jobs, Job parent, boolean hasParent) {
+        return jobs.active() - jobs.blocked() - (hasParent && parent.state() == State.RUNNING ? 1 : 0);
+    }
+
+    /** How many of a queue's jobs wait in the order of a key that the parent has, or a job above it. */
+    private long behind(Job parent, QueueState queue) {
+        return commit.moves.children.lineage(parent).stream()
+                .filter(job -> job.spec().queue().equals(queue.name()))
+                .map(job -> queue.key(job.spec().keyOrNone()))
+                .filter(key -> key.rules().isOrdered())
+                .distinct()
+                .mapToLong(key -> key.counts().queued() + key.counts().scheduled())
+                .sum();
     }
 
     private void requireOfKey(StoredKey.Id id, int jobs) {

@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The jobs that durable functions start: it stores and joins them, and carries each end up to a parent or down to a child. */
 final class Children {
@@ -41,6 +42,9 @@ final class Children {
 
     /** The parents whose end is being carried down. A chain may be too long for the stack. */
     private final Deque<Job> ended = new ArrayDeque<>();
+
+    /** The job whose spawn is being stored. */
+    private @Nullable Job spared;
 
     Children(Commit commit) {
         this.commit = commit;
@@ -128,6 +132,16 @@ final class Children {
         }
     }
 
+    /** A spawn can replace a job above the one that spawns. That cancel must not reach a job which is about to succeed. */
+    void sparing(Job spawning, Runnable spawn) {
+        spared = spawning;
+        try {
+            spawn.run();
+        } finally {
+            spared = null;
+        }
+    }
+
     /** Leaves a job's children to their retention, since it will never join them. */
     void releaseAll(Job parent) {
         if (parent.steps().children() > 0) {
@@ -168,7 +182,8 @@ final class Children {
         for (String id : ids) {
             commit.job(id)
                     .filter(child -> parent.id().equals(child.parents().first())
-                            && !child.state().isFinal())
+                            && !child.state().isFinal()
+                            && (spared == null || spared.seq() != child.seq()))
                     .ifPresent(commit.moves::cancel);
         }
     }

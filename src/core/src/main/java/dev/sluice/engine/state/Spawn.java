@@ -36,7 +36,7 @@ public final class Spawn {
     public static Outcome store(Commit commit, Job parent, Outcome success, List<NewJob> children) {
         Optional<Outcome> obstacle = new Spawn(commit, parent, success).obstacle(children);
         if (obstacle.isEmpty()) {
-            commit.intake.spawn(parent, children);
+            commit.moves.children.sparing(parent, () -> commit.intake.spawn(parent, children));
         }
         return obstacle.orElse(success);
     }

@@ -76,12 +76,16 @@ final class UniqueNames {
                 .filter(holder -> !job.replaces() || holder.attempts().isEmpty());
     }
 
-    /** The job that a newer input would cancel at once, and so take the place of. A callback would take that place first. */
+    /**
+     * The job that a newer input would cancel at once, and so take the place of. A suspended one has none, and a callback would
+     * take that place first.
+     */
     Optional<Job> displaced(NewJob job) {
         return unfinished(job.spec())
                 .findFirst()
                 .filter(old -> job.replaces()
                         && old.state() != State.RUNNING
+                        && old.state() != State.SUSPENDED
                         && old.spec().callback() == null);
     }
 

@@ -149,6 +149,8 @@ public final class Dispatch {
         List<Taken> taken = new ArrayList<>(picks.size());
         // Where a job was not accepted, the later picks would overtake it. The next commit plans them again.
         Set<QueueType> halted = new HashSet<>();
+        // The highest priority at which a claimant had no room for a job. Another may take that job, but none below it.
+        Map<QueueType, Integer> refused = new HashMap<>();
         long spareBytes = MOST_BYTES;
         for (QueuePlan.Pick pick : picks) {
             Deque<Job> line = requireNonNull(heads.get(pick.line()));
@@ -163,6 +165,11 @@ public final class Dispatch {
             if (!halted.isEmpty() && halted.contains(pick.line().id().queueType())) {
                 continue;
             }
+            if (!refused.isEmpty()
+                    && pick.line().priority()
+                            < refused.getOrDefault(pick.line().id().queueType(), Integer.MIN_VALUE)) {
+                continue;
+            }
             if (pick.allocation().take(job, bytes(job))) {
                 spareBytes -= bytes(job);
                 taken.add(new Taken(line.remove(), pick.allocation(), mayWait));
@@ -174,6 +181,8 @@ public final class Dispatch {
                 if (mayHaveCheckpoint(job)) {
                     commit.rows.checkpoints.prefetch(job.seq());
                 }
+            } else {
+                refused.put(pick.line().id().queueType(), pick.line().priority());
             }
         }
         return taken;

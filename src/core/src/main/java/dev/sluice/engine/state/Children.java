@@ -62,7 +62,9 @@ final class Children {
             return refused(
                     entry, refusal.shownTo(QueueScope.of(List.of(spec.queue()))).getMessage(), commit.now());
         }
-        if (!demand.isEmpty() && !commit.room.fitsChild(parent, spec.queue(), spec.key())) {
+        // One that gives its input to a duplicate can move that to another key.
+        boolean needsRoom = !demand.isEmpty() || !demand.byKey().isEmpty();
+        if (needsRoom && !commit.room.fitsChild(parent, spec.queue(), spec.key())) {
             return entry.awaiting(spec.key() == null ? List.of(spec.queue()) : List.of(spec.queue(), spec.key()));
         }
         Job stored = commit.intake.add(child.with(spec.with(spec.options().with(Parents.of(parent)))

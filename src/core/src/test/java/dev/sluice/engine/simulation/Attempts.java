@@ -14,6 +14,7 @@ import dev.sluice.job.ClaimStatus;
 import dev.sluice.job.Job;
 import dev.sluice.job.Outcome;
 import dev.sluice.job.Progress;
+import dev.sluice.job.Refusal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -90,13 +91,22 @@ final class Attempts {
             send(replica, dice.among(settles));
         } else if (!held.isEmpty()) {
             Job job = held.remove(dice.below(held.size()));
-            Outcome outcome =
-                    job.lease() != null && job.lease().ahead() && dice.oneIn(2) ? new Outcome.Returned() : outcome(job);
-            boolean spawns = outcome instanceof Outcome.Succeeded && dice.oneIn(3);
-
-            settles.add(new Settle(job.claim(), outcome, null, spawns ? workload.spawn(job) : List.of()));
-            send(replica, settles.get(settles.size() - 1));
+            if (job.lease() != null && job.lease().ahead() && dice.oneIn(2)) {
+                report(replica, job, new Outcome.Returned());
+            } else {
+                reportAnything(replica, job);
+            }
         }
+    }
+
+    void reportAnything(Replica replica, Job job) {
+        Outcome outcome = outcome(job);
+        boolean spawns = outcome instanceof Outcome.Succeeded && dice.oneIn(3);
+        report(replica, new Settle(job.claim(), outcome, null, spawns ? workload.spawn(job) : List.of()));
+    }
+
+    void report(Replica replica, Job job, Outcome outcome) {
+        report(replica, new Settle(job.claim(), outcome, null, List.of()));
     }
 
     /** Lets every attempt succeed, and says whether there was one. */
@@ -112,7 +122,7 @@ final class Attempts {
         return any;
     }
 
-    private void given(Claimed claimed) {
+    void given(Claimed claimed) {
         require(given.add(claimed.job().claim()), "a claim is given out once", claimed);
         require(
                 claimed.payload().input().equals(json(Draft.markOf(claimed.job().spec()))),
@@ -120,11 +130,24 @@ final class Attempts {
                 claimed);
     }
 
+    private void report(Replica replica, Settle settle) {
+        settles.add(settle);
+        send(replica, settle);
+    }
+
     private void send(Replica replica, Settle settle) {
-        calls.send(replica, settle, state -> {
-            require(state.status() != ClaimStatus.HELD, "a settle ends its claim", settle);
-            told(settle.claim(), state);
-        });
+        calls.send(
+                replica,
+                settle,
+                state -> {
+                    require(state.status() != ClaimStatus.HELD, "a settle ends its claim", settle);
+                    told(settle.claim(), state);
+                },
+                refusal -> require(
+                        refusal.reason() == Refusal.Reason.UNAVAILABLE
+                                || !settle.spawn().isEmpty(),
+                        "an outcome is never refused",
+                        List.of(settle, refusal)));
     }
 
     private void told(Claim claim, ClaimState state) {
@@ -145,7 +168,7 @@ final class Attempts {
         };
     }
 
-    private static Outcome success(Job job) {
+    static Outcome success(Job job) {
         return new Outcome.Succeeded(json(job.claim().text()));
     }
 }

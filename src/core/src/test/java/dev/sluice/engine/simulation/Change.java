@@ -10,6 +10,8 @@ import dev.sluice.engine.command.DeleteQueue;
 import dev.sluice.engine.command.EditKey;
 import dev.sluice.engine.command.EditQueue;
 import dev.sluice.engine.command.JobAction;
+import dev.sluice.engine.command.RecordStep;
+import dev.sluice.engine.command.RetryFrom;
 import dev.sluice.engine.command.Settle;
 import dev.sluice.engine.command.Sweep;
 import dev.sluice.job.Attempt;
@@ -17,6 +19,8 @@ import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.Outcome;
 import dev.sluice.job.State;
+import dev.sluice.job.StepCall;
+import dev.sluice.job.StepEntry;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +35,12 @@ record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> ask
     /** Null for a job that is new. */
     Job was(Job job) {
         return before.jobs().get(job.seq());
+    }
+
+    /** Null for an entry that is new, or has taken the name of one of another kind. */
+    StepEntry was(StepEntry entry) {
+        StepEntry was = before.steps().get(entry.id());
+        return was != null && was.kind() == entry.kind() ? was : null;
     }
 
     /** Whether it has come from another queue. */
@@ -67,6 +77,42 @@ record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> ask
                         .filter(attempt -> attempt.endedAt() != null);
     }
 
+    /** At some time in this commit, and so without a place in its queue's capacity. */
+    boolean mayHaveBeenSuspended(Job job) {
+        return (was(job) != null && was(job).state() == State.SUSPENDED)
+                || ended(job)
+                        .filter(attempt -> attempt.paused() == Attempt.Pause.SUSPENDED)
+                        .isPresent();
+    }
+
+    /** The entries that are new or have changed. */
+    List<StepEntry> written() {
+        return after.steps().values().stream()
+                .filter(entry -> !entry.equals(was(entry)))
+                .toList();
+    }
+
+    /** The entries that have gone without their job. */
+    List<StepEntry> forgotten() {
+        return before.steps().values().stream()
+                .filter(was -> !after.steps().containsKey(was.id())
+                        && after.jobs().containsKey(was.id().job()))
+                .toList();
+    }
+
+    /** What has been asked under the claim that held a job as this commit began. */
+    Stream<RecordStep> callsOf(Job job) {
+        return asked(RecordStep.class)
+                .filter(call -> call.claim().job().equals(job.id()) && before.holds(call.claim()));
+    }
+
+    List<StepCall> callsFor(StepEntry.Id entry) {
+        return callsOf(after.jobs().get(entry.job()))
+                .filter(call -> call.name().equals(entry.name()))
+                .map(RecordStep::call)
+                .toList();
+    }
+
     <C> Stream<C> asked(Class<C> type) {
         return asked.stream().filter(type::isInstance).map(type::cast);
     }
@@ -77,7 +123,8 @@ record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> ask
 
     boolean mayRetryAny() {
         return asked.stream()
-                .anyMatch(command -> (command instanceof ChangeJob one && one.action() == JobAction.RETRY)
+                .anyMatch(command -> command instanceof RetryFrom
+                        || (command instanceof ChangeJob one && one.action() == JobAction.RETRY)
                         || (command instanceof ChangeMany many && many.action() == JobAction.RETRY));
     }
 
@@ -111,6 +158,18 @@ record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> ask
                                 || isAbout(command, JobAction.CANCEL, job));
     }
 
+    /** Whether its parent may have been cancelled, even if that was retried or deleted straight after. */
+    boolean mayCancelParentOf(Job child) {
+        Job was = before.job(child.parents().first());
+        if (was == null || (was.state().isFinal() && !mayRetry(was))) {
+            return false;
+        }
+        Job parent = after.job(was.id());
+        return parent == null
+                || parent.state() == State.CANCELLED
+                || (mayRetry(was) && (mayCancel(was) || mayCancelParentOf(was)));
+    }
+
     boolean mayEdit(String queue) {
         return asked.stream()
                 .anyMatch(command ->
@@ -122,6 +181,9 @@ record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> ask
         return (command instanceof ChangeJob one
                         && one.action() == action
                         && one.id().equals(job.id()))
+                || (command instanceof RetryFrom from
+                        && action == JobAction.RETRY
+                        && from.id().equals(job.id()))
                 || (command instanceof ChangeMany many
                         && many.action() == action
                         && many.jobs().contains(job.seq()));

@@ -7,7 +7,10 @@ import dev.sluice.job.Conclusion;
 import dev.sluice.job.Counts;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
+import dev.sluice.job.Signal;
 import dev.sluice.job.State;
+import dev.sluice.job.StepEntry;
+import dev.sluice.job.StepLog;
 import dev.sluice.store.IdempotencyRecord;
 import dev.sluice.store.LineId;
 import dev.sluice.store.Locks;
@@ -31,6 +34,7 @@ final class CountChecks {
         Map<LineId, Long> lines = new HashMap<>();
         Map<String, Counts> batches = new HashMap<>();
         for (Job job : store.jobs().values()) {
+            checkLog(store, job);
             Counts one = Counts.NONE.plus(job.state(), 1);
             String queue = job.spec().queue();
             queues.computeIfAbsent(queue, absent -> new HashMap<>())
@@ -80,7 +84,11 @@ final class CountChecks {
                 store.inputs().keySet().equals(store.jobs().keySet())
                         && store.jobs().keySet().containsAll(store.results().keySet())
                         && store.jobs().keySet().containsAll(store.checkpoints().keySet())
-                        && store.jobs().keySet().containsAll(store.withHistory()),
+                        && store.jobs().keySet().containsAll(store.withHistory())
+                        && store.steps().keySet().stream()
+                                .allMatch(id -> store.jobs().containsKey(id.job()))
+                        && store.signals().keySet().stream()
+                                .allMatch(id -> store.jobs().containsKey(id.job())),
                 "a job's parts come and go with it",
                 store);
         for (IdempotencyRecord used : store.idempotency().values()) {
@@ -92,12 +100,39 @@ final class CountChecks {
         }
     }
 
+    private static void checkLog(Snapshot store, Job job) {
+        StepLog log = job.steps();
+        if (log.equals(StepLog.NONE)
+                && store.steps().isEmpty()
+                && store.signals().isEmpty()) {
+            return;
+        }
+        List<StepEntry> entries = store.entriesOf(job);
+        List<Signal> signals = store.signalsOf(job.seq());
+        require(
+                log.entries() == entries.size()
+                        && log.bytes()
+                                == entries.stream().mapToLong(StepEntry::bytes).sum()
+                        && log.children()
+                                == entries.stream()
+                                        .filter(entry -> entry.child() != null)
+                                        .count()
+                        && log.unread() == signals.size()
+                        && entries.stream().allMatch(entry -> entry.number() <= log.last())
+                        && signals.stream().allMatch(signal -> signal.id().number() <= log.last()),
+                "a job's log equals its rows",
+                List.of(job, entries, signals));
+    }
+
     static void checkLocks(Change change, Locks locks) {
         if (locks.names() == null) {
             return;
         }
         Set<String> written = new HashSet<>();
         changed(change, Snapshot::jobs, (seq, job) -> written.add(job.spec().queue()));
+        change.written()
+                .forEach(entry -> written.add(
+                        change.after().jobs().get(entry.id().job()).spec().queue()));
         changed(change, Snapshot::batches, (seq, batch) -> written.addAll(batch.queues()));
         changed(change, Snapshot::queues, (name, queue) -> written.add(name));
         changed(change, Snapshot::counts, (name, counts) -> written.add(name));

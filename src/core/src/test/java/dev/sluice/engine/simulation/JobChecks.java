@@ -88,7 +88,8 @@ final class JobChecks {
         } else if (job.state() == State.CANCELLED) {
             require(
                     change.mayCancel(job)
-                            || job.hasExpired(change.now())
+                            || change.mayCancelParentOf(job)
+                            || change.after().hasExpired(job, change.now())
                             || job.isSkipped()
                             || UniqueChecks.wasReplaced(job),
                     "a job is cancelled for a reason",
@@ -129,17 +130,22 @@ final class JobChecks {
                 .filter(attempt -> attempt.endedAt() == null)
                 .count();
         require(open == (job.state() == State.RUNNING ? 1 : 0), "a job runs once at a time", job);
-        change.ended(job).filter(attempt -> !MessageJobs.isMessage(job)).ifPresent(attempt -> {
-            String error = attempt.error();
-            String claim = was.claim().text();
-            if (error == null) {
-                require(json(claim).equals(change.after().results().get(job.seq())), "no stale result is taken", job);
-            } else if (error.startsWith(Attempts.RETRYABLE) || error.startsWith(Attempts.PERMANENT)) {
-                require(error.endsWith(claim), "no stale failure is taken", job);
-            } else if (error.contains("was lost") && was.lease() != null) {
-                require(!was.lease().until().isAfter(change.now()), "a lease holds until its end", was);
-            }
-        });
+        change.ended(job)
+                .filter(attempt -> !MessageJobs.isMessage(job) && attempt.paused() == null)
+                .ifPresent(attempt -> {
+                    String error = attempt.error();
+                    String claim = was.claim().text();
+                    if (error == null) {
+                        require(
+                                json(claim).equals(change.after().results().get(job.seq())),
+                                "no stale result is taken",
+                                job);
+                    } else if (error.startsWith(Attempts.RETRYABLE) || error.startsWith(Attempts.PERMANENT)) {
+                        require(error.endsWith(claim), "no stale failure is taken", job);
+                    } else if (error.contains("was lost") && was.lease() != null) {
+                        require(!was.lease().until().isAfter(change.now()), "a lease holds until its end", was);
+                    }
+                });
     }
 
     private static void checkParts(Change change, Job was, Job job) {

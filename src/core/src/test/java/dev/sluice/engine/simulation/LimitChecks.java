@@ -4,11 +4,9 @@ import static dev.sluice.engine.simulation.Broken.require;
 
 import dev.sluice.engine.Draft;
 import dev.sluice.engine.Replica;
-import dev.sluice.engine.command.Settle;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.MessageJobs;
-import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueOptions;
 import dev.sluice.job.QueueOptions.Breaker;
 import dev.sluice.job.QueueOptions.Order;
@@ -28,7 +26,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** No job is stored or started past a limit, or out of its order. It keeps its own memory, and uses none of the engine's rules. */
+/** No job is started past a limit, or out of its order. It keeps its own memory, and uses none of the engine's rules. */
 final class LimitChecks {
     /** How far a rate may make up for a late claim. */
     private static final long CATCH_UP_MILLIS = 50;
@@ -40,11 +38,6 @@ final class LimitChecks {
 
     private final Map<StoredKey.Id, Failures> failures = new HashMap<>();
     private final Set<StoredKey.Id> stoppedByFailure = new HashSet<>();
-    private final Workload workload;
-
-    LimitChecks(Workload workload) {
-        this.workload = workload;
-    }
 
     void clockWasSet() {
         starts.clear();
@@ -58,12 +51,13 @@ final class LimitChecks {
         List<Job> started = change.started();
         for (Job job : started) {
             checkQueue(change, job);
-            checkPriority(change, job);
+            if (!comesAlong(change.after(), job, started)) {
+                checkPriority(change, job);
+            }
             if (job.spec().key() != null) {
                 checkKey(change, job, started);
             }
         }
-        change.added().forEach(job -> checkRoom(change, job));
     }
 
     /** With the engine idle, every job that someone asks for has a reason to wait. */
@@ -119,7 +113,7 @@ final class LimitChecks {
         for (Job job : change.after().where(job -> job.spec().key() != null)) {
             StoredKey.Id key = StoredKey.Id.of(job.spec());
             QueueOptions options = change.after().settings(key.queue()).options();
-            change.ended(job).ifPresent(attempt -> {
+            change.ended(job).filter(attempt -> attempt.paused() == null).ifPresent(attempt -> {
                 if (attempt.error() == null || Attempts.isPermanent(attempt.error())) {
                     answered.add(key);
                 } else if (attempt.error().startsWith(Attempts.RETRYABLE) && options.breaker() != null) {
@@ -148,14 +142,13 @@ final class LimitChecks {
     private void checkQueue(Change change, Job job) {
         String name = job.spec().queue();
         QueueSettings queue = change.after().settings(name);
-        Instant expiry = job.spec().options().expiresAt();
         require(!queue.paused(), "a paused queue starts nothing", job);
         require(
                 change.after().ofQueue(name, State.RUNNING::equals).size()
                         <= queue.limits().concurrency(),
                 "a queue keeps its concurrency",
                 job);
-        require(expiry == null || expiry.isAfter(change.now()), "no job starts after it has expired", job);
+        require(!change.after().hasExpired(job, change.now()), "no job starts after it has expired", job);
         boolean wasDue = change.was(job) != null && change.was(job).state() != State.SCHEDULED;
         require(wasDue || !job.runAt().isAfter(change.now()), "no job starts before its time", job);
         checkRate(new StoredKey.Id(name, JobSpec.KEYLESS), queue.limits().rate(), change.now());
@@ -196,6 +189,16 @@ final class LimitChecks {
         }
     }
 
+    /** A claim can take several jobs of an ordered key, by the priority of the first. */
+    private static boolean comesAlong(Snapshot store, Job job, List<Job> started) {
+        StoredKey.Id key = StoredKey.Id.of(job.spec());
+        return job.spec().key() != null
+                && store.order(key) != Order.NONE
+                && started.stream()
+                        .anyMatch(first -> first.seq() < job.seq()
+                                && StoredKey.Id.of(first.spec()).equals(key));
+    }
+
     /** Among the jobs that nothing else tells apart. */
     private static void checkPriority(Change change, Job job) {
         String queue = job.spec().queue();
@@ -230,56 +233,14 @@ final class LimitChecks {
         }
     }
 
-    private void checkRoom(Change change, Job job) {
-        String mark = Draft.markOf(job.spec());
-        StoredKey.Id key = StoredKey.Id.of(job.spec());
-        boolean displaces = workload.jobs.containsKey(mark)
-                && workload.jobs.get(mark).replaces()
-                && change.before().jobs().values().stream()
-                        .anyMatch(was -> !was.state().isFinal() && isReplacedNow(change, was));
-        if (isCallback(job) || displaces || change.mayEdit(key.queue()) || mayRetryWithoutRoom(change)) {
-            return;
-        }
-        // Callbacks need no room, and neither does a job that takes another's place.
-        Predicate<Job> tookRoom = other -> change.was(other) == null
-                ? !isCallback(other)
-                : change.was(other).spec().equals(other.spec());
-        QueueLimits limits = change.after().settings(key.queue()).limits();
-        // A spawned job can have been given a submit's input since.
-        boolean spawned = workload.parents.containsKey(mark)
-                || (job.spec().options().unique() != null
-                        && change.asked().stream()
-                                .anyMatch(command -> command instanceof Settle settle
-                                        && !settle.spawn().isEmpty()));
-        long inQueue = change.after().ofQueue(key.queue(), state -> !state.isFinal()).stream()
-                .filter(tookRoom)
-                .count();
-        require(inQueue <= (spawned ? 2L : 1L) * limits.capacity(), "a queue keeps its capacity", job);
-        Integer own = change.after().control(key).limits().capacity();
-        Integer capacity = own != null ? own : limits.keyCapacity();
-        if (capacity != null && job.spec().key() != null) {
-            long inKey = change.after().ofKey(key, state -> !state.isFinal()).stream()
-                    .filter(tookRoom)
-                    .filter(other -> other.seq() <= job.seq())
-                    .count();
-            require(inKey <= (spawned ? 2L : 1L) * capacity, "a key keeps its capacity", job);
-        }
-    }
-
-    private static boolean isReplacedNow(Change change, Job was) {
+    static boolean isReplacedNow(Change change, Job was) {
         Job job = change.after().jobs().get(was.seq());
         return was.spec().options().unique() != null
                 && was.spec().options().replacedBy() == null
                 && (job == null || job.spec().options().replacedBy() != null);
     }
 
-    private static boolean mayRetryWithoutRoom(Change change) {
-        return change.before().jobs().values().stream()
-                .anyMatch(job ->
-                        change.mayRetry(job) && change.before().order(StoredKey.Id.of(job.spec())) == Order.STRICT);
-    }
-
-    private static boolean isCallback(Job job) {
+    static boolean isCallback(Job job) {
         return Draft.markOf(job.spec()).startsWith(Replica.CALLBACK);
     }
 

@@ -87,6 +87,7 @@ final class MessageChecks {
         require(
                 change.after().ofQueue(rule.queue(), state -> !state.isFinal()).stream()
                                 .filter(other -> !Draft.markOf(other.spec()).startsWith(Replica.CALLBACK))
+                                .filter(other -> !change.mayHaveBeenSuspended(other))
                                 .count()
                         <= change.after().settings(rule.queue()).limits().capacity(),
                 "a dead-letter queue keeps its capacity",
@@ -105,14 +106,18 @@ final class MessageChecks {
         QueueLimits limits = store.settings(rule.queue()).limits();
         // Those that this commit has changed may have been there at the time.
         long there = store.where(job -> job.spec().queue().equals(rule.queue())
-                        ? !job.state().isFinal() || !job.equals(change.was(job))
+                        ? !(job.state().isFinal() || job.state() == State.SUSPENDED) || !job.equals(change.was(job))
                         : change.was(job) != null
                                 && change.was(job).spec().queue().equals(rule.queue()))
                 .size();
+        long suspended = store.ofQueue(rule.queue(), state -> true).stream()
+                .filter(change::mayHaveBeenSuspended)
+                .count();
         var group = new StoredKey.Id(rule.queue(), message.spec().keyOrNone());
         require(
                 !store.queues().containsKey(rule.queue())
                         || there >= limits.capacity()
+                        || suspended >= store.settings(rule.queue()).options().mostSuspended()
                         || limits.keyCapacity() != null
                         || store.control(group).limits().capacity() != null,
                 "a message is received too often only while its dead-letter queue is full",

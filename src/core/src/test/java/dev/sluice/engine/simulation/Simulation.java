@@ -7,8 +7,6 @@ import dev.sluice.engine.Replica;
 import dev.sluice.engine.TestClock;
 import dev.sluice.engine.command.Command;
 import dev.sluice.engine.command.DeclareTypes;
-import dev.sluice.engine.command.EditKey;
-import dev.sluice.engine.command.PauseQueue;
 import dev.sluice.engine.command.Recover;
 import dev.sluice.job.QueueScope;
 import dev.sluice.schedule.ScheduleCommands;
@@ -16,7 +14,6 @@ import dev.sluice.store.ConflictException;
 import dev.sluice.store.JobStore;
 import dev.sluice.store.News;
 import dev.sluice.store.RiggedStore;
-import dev.sluice.store.StoredQueue;
 import dev.sluice.worker.Poll;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,6 +42,11 @@ final class Simulation {
     private final Audit audit;
     private final Producers producers;
     private final Messaging messaging;
+    private final Operators operators;
+
+    /** Null in a history without durable functions. */
+    private final Durable durable;
+
     private final int slots;
 
     /** Each history has much of a few moves, since an even mix seldom goes far in any direction. */
@@ -74,13 +76,25 @@ final class Simulation {
         audit = new Audit(store, clock, workload, calls);
         producers = new Producers(dice, calls, replicas, audit.jobs);
         messaging = new Messaging(dice, workload, calls, audit, clock);
+        operators = new Operators(dice, calls, audit, clock);
+        durable = isDurable(seed)
+                ? new Durable(dice, workload, calls, attempts, producers, operators, audit, clock)
+                : null;
+    }
+
+    static boolean isDurable(long seed) {
+        return seed % 4 == 1;
+    }
+
+    Audit audit() {
+        return audit;
     }
 
     RiggedStore store() {
         return store;
     }
 
-    /** Gives the store as it is at the end. */
+    /** Gives the store as it is when all has finished. */
     Snapshot run() {
         store.afterCommit(audit::committed);
         try (var log = new EngineLog()) {
@@ -88,9 +102,17 @@ final class Simulation {
             for (int move = 0; move < MOVES; move++) {
                 move(dice.among(replicas));
                 catchUp(log);
+                if (durable != null) {
+                    durable.move(dice.among(replicas));
+                    catchUp(log);
+                }
             }
             finish(log);
-            return audit.latest();
+            Snapshot end = audit.latest();
+            if (durable != null) {
+                operators.forgetAll(replicas.get(0));
+            }
+            return end;
         } catch (AssertionError | RuntimeException failure) {
             throw new AssertionError(
                     "seed " + seed + " (replay it with -Dtest.seed=" + seed + "): " + failure.getMessage(), failure);
@@ -132,7 +154,11 @@ final class Simulation {
             case 0, 1, 2 -> producers.submit(replica, workload.submit());
             case 3 -> producers.submit(replica, workload.batch());
             case 4, 5, 6 -> attempts.finish(replica);
-            case 7, 8 -> calls.poll(replica, workload.poll("worker" + names++), attempts::received);
+            case 7, 8 ->
+                calls.poll(
+                        replica,
+                        workload.poll("worker" + names++),
+                        durable == null ? attempts::received : durable.functions::received);
             case 9, 10, 11 -> attempts.settle(replica);
             case 12 -> attempts.heartbeat(replica);
             case 13, 14, 15 -> calls.send(replica, workload.operation(audit.latest()));
@@ -226,9 +252,15 @@ final class Simulation {
                 resume(replica);
                 var everything = new Poll.Request(
                         "worker" + names++, Workload.TYPES, QueueScope.ALL, 9, Duration.ofSeconds(5), Duration.ZERO, 1);
-                calls.poll(replica, new Poll(everything), attempts::received);
+                calls.poll(
+                        replica,
+                        new Poll(everything),
+                        durable == null ? attempts::received : durable.functions::resumed);
                 if (messages) {
                     progress |= messaging.drain(replica);
+                }
+                if (durable != null) {
+                    progress |= durable.drain(replica);
                 }
                 settle(replica);
                 catchUp(log);
@@ -254,12 +286,7 @@ final class Simulation {
     /** Ends what only an operator or a replica's recovery can. */
     private void resume(Replica replica) {
         Snapshot now = audit.latest();
-        now.queues().values().stream()
-                .filter(StoredQueue::paused)
-                .forEach(queue -> calls.send(replica, new PauseQueue(queue.name(), false)));
-        now.keys().values().stream()
-                .filter(key -> key.control().paused() || key.control().failedJob() != null)
-                .forEach(key -> calls.send(replica, new EditKey(key.id(), null, false)));
+        operators.resume(replica);
         if (shared
                 && !now.where(job -> job.owner() != null
                                 && job.lease() == null

@@ -3,6 +3,7 @@ package dev.sluice.engine.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.engine.simulation.Situations.Situation;
 import dev.sluice.job.Batch;
 import dev.sluice.job.State;
 import dev.sluice.store.OpenStore;
@@ -11,6 +12,7 @@ import dev.sluice.store.Table;
 import dev.sluice.store.TakingTurns;
 import dev.sluice.testkit.Postgres;
 import dev.sluice.testkit.Store;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -20,7 +22,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code -Dtest.seeds} sets how many histories are played, and {@code -Dtest.seed} replays one. */
 class SimulationTest {
-    private static final int SEEDS = Integer.getInteger("test.seeds", 2_000);
+    private static final int USUAL_SEEDS = 2_000;
+    private static final int SEEDS = Integer.getInteger("test.seeds", USUAL_SEEDS);
     private static final Long REPLAY = Long.getLong("test.seed");
 
     @ParameterizedTest
@@ -51,6 +54,40 @@ class SimulationTest {
                     .isEqualTo(inMemory(seed).run())
                     .isNotEqualTo(inMemory(seed + 1).run());
         }
+    }
+
+    @Test
+    void historiesComeToEverySituationOfDurableFunctions() {
+        List<Situation> unseen = new ArrayList<>(Situations.ALL);
+        for (long seed = 0; seed < USUAL_SEEDS && !unseen.isEmpty(); seed++) {
+            if (Simulation.isDurable(seed)) {
+                Simulation simulation = inMemory(seed);
+                simulation
+                        .audit()
+                        .watch(change ->
+                                unseen.removeIf(situation -> situation.test().test(change)));
+                simulation.run();
+            }
+        }
+        assertThat(unseen).extracting(Situation::name).isEmpty();
+    }
+
+    @Test
+    void catchesASignalThatIsOverlooked() {
+        assertCaught("a suspended job has something to wait for", (method, arguments) -> {
+            if (method.equals("first") && arguments[1] instanceof List<?> names && names.size() > 1) {
+                arguments[1] = names.subList(0, 1);
+            }
+        });
+    }
+
+    @Test
+    void catchesAnOrderThatOverlooksSuspendedJobs() {
+        assertCaught("an ordered key's jobs start in order", (method, arguments) -> {
+            if (method.equals("oldest") && arguments[1] == State.SUSPENDED) {
+                arguments[0] = Map.of();
+            }
+        });
     }
 
     @Test

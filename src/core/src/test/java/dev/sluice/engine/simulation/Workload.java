@@ -41,7 +41,6 @@ import dev.sluice.worker.Poll;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +82,18 @@ final class Workload {
     }
 
     Submit submit() {
-        return new Submit(made(mayBeUnique(draft())), once());
+        return new Submit(made(mayBeUnique(dice, draft(dice))), once());
+    }
+
+    /** A job for a worker, whose handler can be a durable function. */
+    Submit function() {
+        return new Submit(made(mayBeUnique(dice, draft(dice).type(dice.among(TYPES)))), once());
+    }
+
+    /** With the dice of its call, it is alike at each replay but for its mark. */
+    NewJob child(Dice ofCall) {
+        Draft draft = mayBeUnique(ofCall, draft(ofCall));
+        return made(ofCall.oneIn(2) ? draft.type(ofCall.among(TYPES)) : draft);
     }
 
     SubmitBatch batch() {
@@ -95,7 +105,7 @@ final class Workload {
                     .map(earlier -> Draft.markOf(earlier.spec()))
                     .toList();
             When when = dice.oneIn(2) ? When.SUCCEEDED : dice.among(List.of(When.values()));
-            members.add(made(workflow ? draft().step(when, before) : mayBeUnique(draft())));
+            members.add(made(workflow ? draft(dice).step(when, before) : mayBeUnique(dice, draft(dice))));
         }
         if (dice.oneIn(3)) {
             Collections.reverse(members);
@@ -123,7 +133,7 @@ final class Workload {
     }
 
     List<NewJob> spawn(Job parent) {
-        List<NewJob> children = Stream.generate(() -> made(mayBeUnique(draft())))
+        List<NewJob> children = Stream.generate(() -> made(mayBeUnique(dice, draft(dice))))
                 .limit(1L + dice.below(3))
                 .toList();
         spawns.put(parent.claim(), children);
@@ -155,6 +165,8 @@ final class Workload {
                 dice.sometimes(3, new Breaker(1 + dice.below(2), dice.millis(3000))),
                 null,
                 null,
+                null,
+                dice.sometimes(4, 1 + dice.below(3)),
                 null);
         var settings = new QueueSettings(limits, options, dice.oneIn(12));
         return new EditQueue(queue, true, old -> settings.with(old.options().profile()));
@@ -163,9 +175,7 @@ final class Workload {
     /** What an operator might do to the store as it stands. Some of it is bound to be refused. */
     Command<?> operation(Snapshot store) {
         String queue = dice.among(queues);
-        List<Job> all = store.jobs().values().stream()
-                .sorted(Comparator.comparingLong(Job::seq))
-                .toList();
+        List<Job> all = store.inOrder(job -> true);
         if (all.isEmpty() || dice.oneIn(3)) {
             return switch (dice.below(8)) {
                 case 0, 1, 2 -> settings(queue);
@@ -222,7 +232,7 @@ final class Workload {
         return new Poll(request, ahead ? Poll.Leases.AHEAD : Poll.Leases.RENEWED, Allowance.ANY);
     }
 
-    private Draft draft() {
+    private Draft draft(Dice dice) {
         Draft draft = Draft.job("job" + jobs.size())
                 .queue(dice.oneIn(60) ? "nowhere" : dice.among(queues))
                 .type(dice.oneIn(2) ? "http" : dice.among(TYPES))
@@ -234,7 +244,7 @@ final class Workload {
         return dice.oneIn(8) ? draft.callback(CALLBACK) : draft;
     }
 
-    private Draft mayBeUnique(Draft draft) {
+    private Draft mayBeUnique(Dice dice, Draft draft) {
         return dice.oneIn(uniqueOneIn) ? draft.unique("name" + dice.below(2), dice.oneIn(2)) : draft;
     }
 

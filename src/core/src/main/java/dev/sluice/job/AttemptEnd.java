@@ -22,7 +22,9 @@ record AttemptEnd(Job job, ClaimStatus claim, Instant now) {
         } else if (outcome instanceof Outcome.Released back) {
             return putOff(back.delay(), closed("handed back: " + back.reason()), job.error());
         } else if (outcome instanceof Outcome.Postponed later) {
-            return putOff(later.delay(), paused(Attempt.Pause.POSTPONED), null);
+            // A worker also postpones a job that has to run alone, and Suspicion knows that by its error.
+            return putOff(
+                    later.delay(), paused(Attempt.Pause.POSTPONED), Errors.isLoss(job.error()) ? job.error() : null);
         } else if (outcome instanceof Outcome.Suspended) {
             return suspended();
         } else if (outcome instanceof Outcome.Returned) {

@@ -115,6 +115,17 @@ class JobTest {
     }
 
     @Test
+    void jobThatHasToRunAloneStillDoesOnceItIsPostponed() {
+        Job suspect = RUNNING;
+        for (int i = 0; i < 2; i++) {
+            suspect = ended(suspect, new Outcome.Lost(), START).claimed(REPLICA, SECRET, START);
+        }
+
+        assertThat(Suspicion.runsAlone(ended(suspect, new Outcome.Postponed(Duration.ZERO), START)))
+                .isTrue();
+    }
+
+    @Test
     void reopenedJobGetsAllItsAttemptsButNeverAnOldToken() {
         Job again = RUNNING.cancelled(START).retried(at(1)).claimed(REPLICA, SECRET, at(1));
 

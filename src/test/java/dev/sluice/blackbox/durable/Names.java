@@ -86,6 +86,13 @@ final class Names {
         assertThat(run.notes()).containsExactly("top", "ran outer");
     }
 
+    static void spawnInsideAStepFailsTheJob(Stage stage) {
+        Run run = stage.run(3, "[{step: 'outer', inside: [{spawn: {type: 'script'}}]}, {step: 'later'}]");
+
+        assertThat(run.fails()).contains("job.spawn", "outer");
+        assertThat(run.notes()).containsExactly("top", "ran outer");
+    }
+
     static void deployStrandsNothing(Stage stage) {
         Path code = stage.newFile();
         deploy(code, "[{step: 'kept', value: 'old'}, {step: 'dropped'}, {step: 'reused'}, {wait: 'go'}]");

@@ -17,6 +17,7 @@ final class Table {
             sharing("steps run side by side", Names::stepsRunSideBySide).alsoSupervised(),
             sharing("a name that repeats while it runs fails the job", Names::nameInUseFailsTheJob),
             sharing("a durable call inside a step fails the job", Names::callInsideAStepFailsTheJob),
+            sharing("a spawn inside a step fails the job", Names::spawnInsideAStepFailsTheJob),
             sharing("a deploy strands nothing", Names::deployStrandsNothing),
 
             // A step.

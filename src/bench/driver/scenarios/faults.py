@@ -33,7 +33,7 @@ Checks = Mapping[str, Callable[[H], Iterator[str]]]
 def faults(bench: Bench, _: Nginx) -> None:
     """1,000 kills, freezes and restarts under load, and then a check of the history"""
     name, history, functions = bench.sluice_on_postgres(), History(), durable.History()
-    heading(f"{name}: {bench.faults:,} faults with seed {bench.seed}, on {REPLICAS} replicas with a worker each")
+    heading(f"{name}: {bench.faults:,} faults with seed {bench.seed}, on {REPLICAS} replicas with two workers each")
     with ExitStack() as running:
         url = running.enter_context(workload.target(history, bench.seed))
         functions_url = running.enter_context(durable.target(functions, bench.seed))
@@ -65,10 +65,12 @@ def _start_victims(bench: Bench, name: str, running: ExitStack) -> tuple[list[Vi
     ports = []
     for _replica in range(REPLICAS):
         replica = running.enter_context(start(bench, name, {"sluice.lease": lease}, database=database))
-        its_worker = running.enter_context(worker(bench, replica, lease, ("call", *durable.TYPES)))
         ports.append(replica.api.port)
         victims.append(Victim("replica", replica.process, replica.api.is_ready, 12))
-        victims.append(Victim("worker", its_worker, lambda: True, 20))
+        # Apart, since a job that has lost two workers waits for an empty one, and holds up those behind it meanwhile.
+        for types in ("call",), durable.TYPES:
+            process = running.enter_context(worker(bench, replica, lease, types))
+            victims.append(Victim("worker", process, lambda: True, 10))
     return victims, ports
 
 

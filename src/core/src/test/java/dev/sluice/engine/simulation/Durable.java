@@ -2,9 +2,13 @@ package dev.sluice.engine.simulation;
 
 import dev.sluice.engine.Replica;
 import dev.sluice.engine.TestClock;
+import dev.sluice.engine.command.Submit;
+import dev.sluice.engine.command.SubmitBatch;
+import dev.sluice.job.NewBatch;
 import dev.sluice.job.QueueScope;
 import dev.sluice.worker.Poll;
 import java.time.Duration;
+import java.util.List;
 
 /** The moves of a history that has durable functions, which come on top of all the others. */
 final class Durable {
@@ -40,7 +44,7 @@ final class Durable {
 
     void move(Replica replica) {
         switch (dice.below(20)) {
-            case 0, 1 -> producers.submit(replica, workload.function());
+            case 0, 1 -> submit(replica);
             case 2, 3, 4, 5 -> poll(replica);
             case 6, 7, 8 -> signallers.signal(replica);
             case 9, 10 -> operators.intervene(replica);
@@ -62,6 +66,16 @@ final class Durable {
         signallers.answerAll(replica);
         operators.untangle(replica);
         return functions.proceedAll(replica);
+    }
+
+    /** In a batch, a job that becomes a child by its unique name can outlive that batch. */
+    private void submit(Replica replica) {
+        Submit one = workload.function();
+        if (dice.oneIn(2)) {
+            producers.submit(replica, one);
+        } else {
+            producers.submit(replica, new SubmitBatch(new NewBatch(List.of(one.job()), null), one.idempotency()));
+        }
     }
 
     private void poll(Replica replica) {

@@ -53,7 +53,7 @@ final class Functions {
     void received(List<Claimed> jobs) {
         for (Claimed claimed : jobs) {
             Job job = claimed.job();
-            if (scripts.containsKey(job.id()) ? dice.oneIn(15) : !dice.oneIn(4)) {
+            if (scripts.containsKey(job.id()) ? dice.oneIn(8) : !dice.oneIn(4)) {
                 int depth = depths.getOrDefault(job.parents().first(), -1) + 1;
                 depths.put(job.id(), depth);
                 scripts.put(job.id(), Script.of(dice, depth + 1 < GENERATIONS ? kinds : List.of(Kind.STEP, Kind.WAIT)));

@@ -45,9 +45,13 @@ final class Operators {
         Predicate<Job> function = job -> job.steps().entries() > 0;
         Predicate<Job> child = job -> job.parents().first() != null;
         Predicate<Job> stopped = function.and(job -> job.state().isUnsuccessful() || job.state() == State.SUSPENDED);
-        switch (dice.below(10)) {
+        switch (dice.below(13)) {
             case 0 -> one(function.or(child), job -> change(replica, JobAction.CANCEL, job));
-            case 1 -> one(job -> job.steps().children() > 0, job -> change(replica, JobAction.CANCEL, job));
+            case 1 -> one(job -> hasChild(job, any -> true), job -> change(replica, JobAction.CANCEL, job));
+            case 8, 9 ->
+                one(
+                        job -> hasChild(job, own -> hasChild(own, any -> true)),
+                        job -> change(replica, JobAction.CANCEL, job));
             case 2 -> one(function.or(child), job -> change(replica, JobAction.DELETE, job));
             case 3, 4, 5 -> one(stopped, job -> change(replica, JobAction.RETRY, job));
             case 6, 7 -> one(dice.oneIn(4) ? function : stopped, job -> retryFrom(replica, job));
@@ -92,6 +96,14 @@ final class Operators {
         replica.settle();
         audit.report();
         calls.deliverAnswers();
+    }
+
+    /** Among those that are unfinished. */
+    private boolean hasChild(Job parent, Predicate<Job> where) {
+        return parent.steps().children() > 0
+                && !audit.latest()
+                        .where(job -> job.isChildOf(parent) && !job.state().isFinal() && where.test(job))
+                        .isEmpty();
     }
 
     private void one(Predicate<Job> where, Consumer<Job> action) {

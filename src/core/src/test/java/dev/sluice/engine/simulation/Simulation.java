@@ -83,7 +83,7 @@ final class Simulation {
     }
 
     static boolean isDurable(long seed) {
-        return seed % 4 == 1;
+        return seed % 8 == 1;
     }
 
     Audit audit() {

@@ -76,10 +76,10 @@ final class Situations {
                     (change, join) -> join.error().contains("deleted")),
             entry(
                     "a deploy replaces an entry",
-                    Kind.STEP,
+                    Kind.START,
                     Status.SUCCEEDED,
-                    (change, step) ->
-                            change.was(step) == null && change.before().steps().containsKey(step.id())),
+                    (change, start) ->
+                            change.was(start) == null && change.before().steps().containsKey(start.id())),
             job(
                     "a job waits for several things",
                     (change, job) -> job.steps().waits().size() > 1),

@@ -42,6 +42,22 @@ class SuspendedParentsTest extends OnAnEngine {
     }
 
     @Test
+    void parentStopsWaitingForRoomInItsOwnKeyOnceThatHasAnOrder() {
+        start(1);
+        submit(Draft.job("parent").key("acme"));
+        submit(Draft.job("second").key("acme").delay(Duration.ofDays(1)));
+        replica.run(new EditKey(new StoredKey.Id("default", "acme"), new KeyLimits(null, null, 1), null));
+        var start = new StepCall.Start(Draft.job("child").key("acme").build());
+        suspendOn(start);
+
+        orderedQueue(10);
+        replica.runFor(Duration.ofSeconds(1));
+
+        assertThat(replica.running).hasSize(1);
+        assertThat(call("wait", start).error()).contains("could only run after its own parent");
+    }
+
+    @Test
     void jobThatReplacesASuspendedOneNeedsRoom() {
         start(1);
         orderedQueue(1);

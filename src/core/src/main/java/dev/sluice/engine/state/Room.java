@@ -10,6 +10,7 @@ import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.store.StoredKey;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -76,9 +77,18 @@ public final class Room {
         KeyState state = queue.key(requireNonNullElse(key, JobSpec.KEYLESS));
         long over = inTheWay(queue.counts(), parent, parent.spec().queue().equals(name))
                 - queue.settings().limits().capacity();
-        return inTheWay(state.counts(), parent, state.id().equals(StoredKey.Id.of(parent.spec())))
-                        < requireNonNullElse(state.rules().capacity(), Integer.MAX_VALUE)
-                && (over < 0 || over < behind(parent, queue));
+        boolean fitsKey = inTheWay(state.counts(), parent, state.id().equals(StoredKey.Id.of(parent.spec())))
+                < requireNonNullElse(state.rules().capacity(), Integer.MAX_VALUE);
+        if (fitsKey && over < 0) {
+            return true;
+        }
+        List<KeyState> held = keysHeldBy(parent, queue);
+        long behind = held.stream()
+                .mapToLong(own -> own.counts().queued() + own.counts().scheduled())
+                .sum();
+        // A child of such a key is refused. But the order may be newer than its parent's wait, which has to end for
+        // that.
+        return held.contains(state) || (fitsKey && over < behind);
     }
 
     /**
@@ -96,15 +106,14 @@ public final class Room {
         return jobs.active() - jobs.blocked() - (hasParent && parent.state() == State.RUNNING ? 1 : 0);
     }
 
-    /** How many of a queue's jobs wait in the order of a key that the parent has, or a job above it. */
-    private long behind(Job parent, QueueState queue) {
+    /** The ordered keys of a queue that the parent has, or a job above it. */
+    private List<KeyState> keysHeldBy(Job parent, QueueState queue) {
         return commit.moves.children.lineage(parent).stream()
                 .filter(job -> job.spec().queue().equals(queue.name()))
                 .map(job -> queue.key(job.spec().keyOrNone()))
                 .filter(key -> key.rules().isOrdered())
                 .distinct()
-                .mapToLong(key -> key.counts().queued() + key.counts().scheduled())
-                .sum();
+                .toList();
     }
 
     private void requireOfKey(StoredKey.Id id, int jobs) {

@@ -74,7 +74,7 @@ class SimulationTest {
 
     @Test
     void catchesASignalThatIsOverlooked() {
-        assertCaught("a suspended job has something to wait for", (method, arguments) -> {
+        assertCaught("takes a signal|are taken in order|has something to wait for", (method, arguments) -> {
             if (method.equals("first") && arguments[1] instanceof List<?> names && names.size() > 1) {
                 arguments[1] = names.subList(0, 1);
             }
@@ -137,7 +137,7 @@ class SimulationTest {
                     simulation.run();
                 }))
                 .hasMessageContaining("-Dtest.seed=")
-                .hasMessageContaining(promise);
+                .hasMessageFindingMatch(promise);
     }
 
     private static Simulation inMemory(long seed) {

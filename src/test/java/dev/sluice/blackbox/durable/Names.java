@@ -64,12 +64,16 @@ final class Names {
 
     static void nameInUseFailsTheJob(Stage stage) {
         Path gate = stage.newFile();
-        // Either branch may come second. That one notes what it has caught.
-        String branch = "[{try: [{step: 'twin', gate: '%s'}], everything: true, catch: [{throw: 'caught', times: 0}]}]"
-                .formatted(gate);
-        Run run = stage.run(3, "[{all: [%s, %s]}, {step: 'later'}]".formatted(branch, branch));
-        run.awaitNotes("ran twin", "threw caught");
+        Path beforeSecond = stage.newFile();
+        Run run = stage.run(3, """
+                [{all: [[{step: 'twin', gate: '%s'}],
+                        [{gate: '%s'},
+                         {try: [{step: 'twin'}], everything: true, catch: [{throw: 'caught', times: 0}]}]]},
+                 {step: 'later'}]""".formatted(gate, beforeSecond));
+        run.awaitNotes("ran twin");
 
+        open(beforeSecond);
+        run.awaitNotes("threw caught");
         open(gate);
 
         assertThat(run.fails()).contains("twin");

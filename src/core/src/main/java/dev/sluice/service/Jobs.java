@@ -23,6 +23,7 @@ import dev.sluice.service.request.Paging;
 import dev.sluice.service.view.JobSummary;
 import dev.sluice.service.view.JobView;
 import dev.sluice.service.view.Page;
+import dev.sluice.store.Asked;
 import dev.sluice.store.EdgeTable;
 import dev.sluice.store.JobFilter;
 import dev.sluice.store.Tables;
@@ -171,12 +172,13 @@ public final class Jobs {
     }
 
     private static JobView read(Tables tables, String id) {
-        return JobView.read(tables, tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id)));
+        Asked<Optional<Job>> row = tables.jobs().ask(id);
+        return JobView.read(tables, Ids.seq(Ids.plain(id)), () -> row.await().orElseThrow(() -> Unknown.job(id)));
     }
 
     /** The job as its command left it. */
     private CompletableFuture<JobView> view(Caller caller, Job job) {
-        return reader.answerAfterChange(caller, job.id(), tables -> JobView.read(tables, job));
+        return reader.answerAfterChange(caller, job.id(), tables -> JobView.read(tables, job.seq(), () -> job));
     }
 
     /** Not every store can look for text that no job can hold. */

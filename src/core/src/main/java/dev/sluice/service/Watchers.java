@@ -5,14 +5,13 @@ import dev.sluice.engine.Caller;
 import dev.sluice.engine.Listener;
 import dev.sluice.engine.state.Effects;
 import dev.sluice.engine.state.Transition;
-import dev.sluice.job.Batch;
 import dev.sluice.job.Claim;
 import dev.sluice.job.Ids;
-import dev.sluice.job.Job;
 import dev.sluice.store.News;
 import dev.sluice.store.Tables;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,17 +19,18 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Tells those who wait of the end of a job, a batch or a claim: at once from this replica's commits, and on news from another's. */
 public final class Watchers implements Listener {
     private final Reader reader;
     private final Watchlist<String> finishes;
+    private final SharedLook firstLook;
     private final Watchlist<Claim> claims;
 
     public Watchers(Reader reader) {
         this.reader = reader;
         finishes = new Watchlist<>(reader, Watchers::finishedAmong);
+        firstLook = new SharedLook(reader, Watchers::finishedAmong);
         claims = new Watchlist<>(reader, Watchers::notHeldAmong);
     }
 
@@ -78,9 +78,7 @@ public final class Watchers implements Listener {
         return finishes.await(
                         caller,
                         List.of(id),
-                        () -> reader.read(
-                                caller,
-                                tables -> !finishedAmong(tables, List.of(id)).isEmpty()),
+                        () -> caller.await(firstLook.hasEnded(id)),
                         over -> over ? Duration.ZERO : held(caller, wait),
                         () -> CompletableFuture.completedFuture(true))
                 .thenCompose(over -> reader.answer(caller, id, view));
@@ -101,16 +99,18 @@ public final class Watchers implements Listener {
     /** Jobs and batches draw their numbers from one sequence. One that is gone has ended too. */
     private static List<String> finishedAmong(Tables tables, List<String> ids) {
         List<Long> seqs = ids.stream().map(Ids::seq).toList();
-        Set<String> unfinished = Stream.concat(
-                        tables.jobs()
-                                .scan(seqs.stream())
-                                .filter(job -> !job.state().isFinal())
-                                .map(Job::id),
-                        tables.batches()
-                                .scan(seqs.stream())
-                                .filter(batch -> !batch.isFinished())
-                                .map(Batch::id))
-                .collect(Collectors.toSet());
+        Set<Long> notJobs = new HashSet<>(seqs);
+        Set<String> unfinished = new HashSet<>();
+        tables.jobs().scan(seqs.stream()).forEach(job -> {
+            notJobs.remove(job.seq());
+            if (!job.state().isFinal()) {
+                unfinished.add(job.id());
+            }
+        });
+        tables.batches()
+                .scan(notJobs.stream())
+                .filter(batch -> !batch.isFinished())
+                .forEach(batch -> unfinished.add(batch.id()));
         return ids.stream().filter(id -> !unfinished.contains(id)).toList();
     }
 }

@@ -46,7 +46,14 @@ public interface JobTable extends Table<Long, Job> {
     record Running(String worker, String queue, long jobs) {}
 
     default Optional<Job> byId(String idOrUuid) {
+        return ask(idOrUuid).await();
+    }
+
+    default Asked<Optional<Job>> ask(String idOrUuid) {
         String id = Ids.plain(idOrUuid);
-        return get(Ids.seq(id)).filter(job -> job.id().equals(id));
+        Asked<Map<Long, Job>> found = find(List.of(Ids.seq(id)));
+        return () -> found.await().values().stream()
+                .filter(job -> job.id().equals(id))
+                .findFirst();
     }
 }

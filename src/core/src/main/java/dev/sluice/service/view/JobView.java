@@ -38,11 +38,16 @@ public record JobView(
         return new JobView(JobSummary.of(job), Masks.input(input), null, null, null);
     }
 
-    public static JobView read(Tables tables, Job job) {
-        long seq = job.seq();
+    /**
+     * Reads a job's parts.
+     *
+     * @param row is asked for after them, so that a job which is still to be read comes in the same round trip
+     */
+    public static JobView read(Tables tables, long seq, Asked<Job> row) {
         Asked<Map<Long, RawJson>> result = tables.results().find(List.of(seq));
         Asked<Map<Long, RawJson>> stack = tables.stacks().find(List.of(seq));
         RawJson input = Masks.input(tables.input(seq).orElse(RawJson.NULL));
+        Job job = row.await();
         return new JobView(
                 JobSummary.of(tables.attempts().complete(job)),
                 input,

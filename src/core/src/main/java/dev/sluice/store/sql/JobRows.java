@@ -34,6 +34,21 @@ import org.jspecify.annotations.Nullable;
 
 /** How a job is laid out in the table {@code jobs}. A row that is damaged is read as far as it can be, and says so. */
 final class JobRows {
+    private static final Layout.Column<Job> STEPS = text(
+            "steps",
+            job -> job.steps().equals(StepLog.NONE)
+                    ? null
+                    : Json.write(job.steps()).toString());
+
+    /** Only for updates. It names no column of an index, so a step touches none. */
+    static final Statements<Long, Job> STEPS_ALONE = new Statements<>(new Layout<Long, Job>(
+            "jobs",
+            List.of(number("seq", seq -> seq)),
+            Row::number,
+            List.of(),
+            List.of(STEPS),
+            (seq, row) -> job(row)));
+
     static final Statements<Long, Job> SQL = new Statements<>(
             new Layout<Long, Job>(
                     "jobs",
@@ -92,11 +107,7 @@ final class JobRows {
                                     job -> job.upstream() == null
                                             ? null
                                             : Json.write(job.upstream()).toString()),
-                            text(
-                                    "steps",
-                                    job -> job.steps().equals(StepLog.NONE)
-                                            ? null
-                                            : Json.write(job.steps()).toString()),
+                            STEPS,
                             number("wake_at", Job::wakeAt)),
                     (seq, row) -> new JobRows().read(seq, row)),
             Statements.Changes.IN_RUNS,

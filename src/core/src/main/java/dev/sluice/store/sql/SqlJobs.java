@@ -4,6 +4,7 @@ import static dev.sluice.store.sql.Layout.number;
 import static dev.sluice.store.sql.Layout.text;
 import static dev.sluice.store.sql.Session.each;
 import static dev.sluice.store.sql.Session.values;
+import static java.util.Objects.requireNonNull;
 
 import dev.sluice.job.Job;
 import dev.sluice.job.State;
@@ -33,6 +34,14 @@ final class SqlJobs extends CachedTable<Long, Job> implements JobTable {
 
     SqlJobs(Session session) {
         super(session, "jobs", new SqlTable<>(session, JobRows.SQL, SqlTable.Use.READ_FIRST) {
+            @Override
+            public void write(List<Change<Long, Job>> changes) {
+                Map<Boolean, List<Change<Long, Job>>> narrow =
+                        changes.stream().collect(Collectors.partitioningBy(SqlJobs::isOfStepsAlone));
+                new SqlTable<>(session, JobRows.STEPS_ALONE, Use.READ_FIRST).write(requireNonNull(narrow.get(true)));
+                super.write(requireNonNull(narrow.get(false)));
+            }
+
             @Override
             boolean keepsFixedColumns(Job before, Job after) {
                 return before.spec().equals(after.spec())
@@ -122,6 +131,15 @@ final class SqlJobs extends CachedTable<Long, Job> implements JobTable {
     private void lowerFloors(Job job) {
         session.floors().lower(ScanFloors.WAKE, "", job.wakeAt());
         session.floors().lower(ScanFloors.WAIT, job.spec().queue(), job.state() == State.QUEUED ? job.runAt() : null);
+    }
+
+    private static boolean isOfStepsAlone(Change<Long, Job> change) {
+        Job before = change.before();
+        Job after = change.after();
+        return before != null
+                && after != null
+                && before.state() == after.state()
+                && before.with(after.steps()).equals(after);
     }
 
     private static List<Label> labels(Job job) {

@@ -56,7 +56,7 @@ class SqlTable<K, V> implements Table<K, V> {
     }
 
     @Override
-    public final void write(List<Change<K, V>> changes) {
+    public void write(List<Change<K, V>> changes) {
         List<@Nullable Object[]> deleted = new ArrayList<>();
         List<@Nullable Object[]> inserted = new ArrayList<>();
         List<@Nullable Object[]> replaced = new ArrayList<>();

@@ -106,7 +106,7 @@ class JobTest {
 
     @Test
     void postponedJobNoLongerWaitsToRetry() {
-        Job again = ended(RUNNING, new Outcome.Lost(), at(9)).claimed(REPLICA, SECRET, at(9));
+        Job again = ended(RUNNING, PASSING_FAILURE, at(1)).due().claimed(REPLICA, SECRET, at(9));
 
         assertThat(again.error()).isNotNull();
         assertThat(ended(again, new Outcome.Postponed(Duration.ofHours(1)), at(9)))

@@ -11,6 +11,7 @@ from concurrent.futures import Executor, Future
 from functools import partial
 from typing import Any, TypeVar
 
+from . import _awaitables
 from . import _outcomes as outcomes
 from ._awaitables import is_async, is_pending, resolve
 from ._durable import actions
@@ -226,7 +227,8 @@ def _own_sentry_scope() -> contextlib.AbstractContextManager[object]:
 
 
 def _handlers_part(stack: traceback.StackSummary) -> list[traceback.FrameSummary]:
-    ours = [depth for depth, frame in enumerate(stack) if frame.filename in (__file__, actions.__file__)]
+    files = (__file__, actions.__file__, _awaitables.__file__)
+    ours = [depth for depth, frame in enumerate(stack) if frame.filename in files]
     return stack[max(ours, default=-1) + 1 :]
 
 

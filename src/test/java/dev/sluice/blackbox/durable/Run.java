@@ -93,12 +93,13 @@ record Run(Client service, String id, Path notesFile) {
                 .orElseThrow(() -> new AssertionError("no entry " + name + " in " + timeline()));
     }
 
-    /** The errors of the job's own attempts. */
+    /** The errors that have used the job's own attempts. A job that a worker hands back unstarted uses none. */
     List<String> errors() {
         return job().required("attempts")
                 .valueStream()
                 .filter(attempt -> attempt.hasNonNull("error"))
                 .map(attempt -> attempt.get("error").asText())
+                .filter(error -> !error.equals("handed back: its worker released it"))
                 .toList();
     }
 

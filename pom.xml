@@ -12,8 +12,11 @@
   <modules>
     <module>src/testkit</module>
     <module>src/core</module>
+    <module>src/clients/java</module>
+    <module>src/embedded</module>
     <module>src/quarkus/runtime</module>
     <module>src/quarkus/deployment</module>
+    <module>src/spring</module>
     <module>src/server</module>
     <module>src/test</module>
   </modules>

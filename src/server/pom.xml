@@ -10,13 +10,21 @@
   </parent>
 
   <artifactId>sluice-server</artifactId>
-  <description>The API, the dashboard, SQS, the built-in types and the command line. It stands on the extension, as any application would.</description>
+  <description>The API, the dashboard, SQS, the built-in types and the command line. It stands on the extension's consumer and lanes.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-quarkus</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-agroal</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-jdbc-postgresql</artifactId>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>

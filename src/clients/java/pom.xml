@@ -44,13 +44,28 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
       </plugin>
+      <!-- Only so that spotless:apply, which the whole project's pom sets up, passes this module. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.5.1</version>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
-    <!-- The linter and the null checker. The service's build checks the format. -->
+    <!-- The linter and the null checker. They need the checkout's options for the JVM, and -Dquick leaves them out.
+         The whole project's build checks the format. -->
     <profile>
       <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+        <file>
+          <exists>${basedir}/../../../.mvn/jvm.config</exists>
+        </file>
+      </activation>
       <build>
         <plugins>
           <plugin>

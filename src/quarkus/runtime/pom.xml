@@ -10,12 +10,12 @@
   </parent>
 
   <artifactId>sluice-quarkus</artifactId>
-  <description>The Quarkus extension: the core as beans, WorkQueue, the consumer and its lanes. It opens no port.</description>
+  <description>The Quarkus extension: Sluice as a bean, WorkQueue, the consumer and its lanes. It opens no port.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
-      <artifactId>sluice-core</artifactId>
+      <artifactId>sluice-embedded</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -25,32 +25,25 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-smallrye-context-propagation</artifactId>
-    </dependency>
-    <dependency>
+    </dependency>    <dependency>
       <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-agroal</artifactId>
+      <artifactId>quarkus-jackson</artifactId>
     </dependency>
+    <!-- Only the interfaces. Any extension for databases would change which data sources the application gets. -->
     <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-jdbc-postgresql</artifactId>
+      <groupId>io.agroal</groupId>
+      <artifactId>agroal-api</artifactId>
     </dependency>
+
+    <!-- For an application that has health checks, metrics or traces. -->
     <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-flyway</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-flyway-postgresql</artifactId>
-    </dependency>
-    <!-- For an application that has health checks or metrics. -->
-    <dependency>
-      <groupId>org.eclipse.microprofile.health</groupId>
-      <artifactId>microprofile-health-api</artifactId>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>io.smallrye</groupId>
-      <artifactId>smallrye-health-api</artifactId>
+      <groupId>org.eclipse.microprofile.health</groupId>
+      <artifactId>microprofile-health-api</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>

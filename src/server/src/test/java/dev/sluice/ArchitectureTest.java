@@ -16,6 +16,7 @@ import dev.sluice.store.JobStore;
 import dev.sluice.store.Locks;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -27,6 +28,9 @@ class ArchitectureTest {
     private static final JavaClasses SLUICE = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(location -> !location.contains("testkit"))
+            // What only an application uses.
+            .withImportOption(
+                    location -> !location.matches(Pattern.compile(".*/dev/sluice/(client|embedded|application)/.*")))
             .importPackages("dev.sluice");
 
     @ParameterizedTest
@@ -45,7 +49,7 @@ class ArchitectureTest {
         "access, job settings",
         "budget, job engine core quarkus",
         "outbound, job address quarkus settings",
-        "handler, job quarkus settings outbound",
+        "handler, job service quarkus settings outbound",
         "sqs, job store engine service worker message core quarkus settings access"
     })
     void packageUsesOnlyThoseBelowIt(String name, String below) {

@@ -43,6 +43,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -57,7 +58,7 @@ public final class Core {
      *
      * @param queue the limits of a queue that was given none
      * @param lease how long this replica's claims outlast it
-     * @param outbox whether to take jobs from the store's outbox
+     * @param outbox whether to poll the store's outbox often, for writers that do not wake the relay
      */
     public record Options(
             QueueLimits queue,
@@ -90,6 +91,7 @@ public final class Core {
     public final WaitReasons waitReasons;
     public final FullPlaces fullPlaces;
     public final InvalidRows invalidRows;
+    public final Relay relay;
 
     private final Options options;
     private final EngineThread engineThread;
@@ -104,6 +106,17 @@ public final class Core {
             List<? extends BuiltInType> handlers,
             Tracing tracing,
             List<QueueObserver> observing) {
+        this(store, options, handlers, tracing, observing, System::nanoTime);
+    }
+
+    /** @param nanos the clock of the engine's timers, for a test that moves the store's */
+    public Core(
+            JobStore store,
+            Options options,
+            List<? extends BuiltInType> handlers,
+            Tracing tracing,
+            List<QueueObserver> observing,
+            LongSupplier nanos) {
         this.store = store;
         this.options = options;
         this.tracing = tracing;
@@ -118,7 +131,7 @@ public final class Core {
                 new SplittableRandom(secrets.nextLong()),
                 secrets,
                 new AtomicLong());
-        engine = new Engine(store, environment, options.producers(), System::nanoTime);
+        engine = new Engine(store, environment, options.producers(), nanos);
         engineThread = new EngineThread(engine);
         reader = new Reader(store, engine);
 
@@ -142,6 +155,7 @@ public final class Core {
         messages = new Messages(reader, engine);
         waitReasons = new WaitReasons(reader, environment);
         invalidRows = new InvalidRows(store);
+        relay = new Relay(store, engine, submissions, invalidRows, environment, options.outbox());
     }
 
     /** From now on its services answer. It blocks for the first commit. */
@@ -153,10 +167,10 @@ public final class Core {
 
     /** Begins what it does by itself, once the queues and types that this may need are in place. */
     public void start(List<Chore> hostsChores) {
-        store.replicas().ifPresent(replicas -> replicas.listen(engine::hear));
-        if (options.outbox()) {
-            new Relay(store, engine, submissions, invalidRows, environment).start();
-        }
+        store.replicas().ifPresent(replicas -> {
+            replicas.listen(engine::hear, relay::wake);
+            relay.start();
+        });
         Stream<Chore> own = Stream.of(
                 new Firings(reader, engine, submissions, store),
                 new Retention(reader, engine, options.keepSucceeded(), options.keepFailed()),

@@ -21,7 +21,11 @@ public final class Ids {
     private Ids() {}
 
     public static String of(long seq, RandomGenerator random) {
-        return of(seq, random.nextLong(RANDOM_RANGE));
+        return of(seq, randomPart(random));
+    }
+
+    public static long randomPart(RandomGenerator random) {
+        return random.nextLong(RANDOM_RANGE);
     }
 
     /** The same id for those who insist on a UUID: the random part round the version, and then the number. */
@@ -48,7 +52,7 @@ public final class Ids {
         }
     }
 
-    private static String of(long seq, long random) {
+    public static String of(long seq, long random) {
         // The top bit keeps the leading zeros, and is cut off again.
         return Long.toString(seq, RADIX)
                 + Long.toString(RANDOM_RANGE | random, RADIX).substring(1);

@@ -8,6 +8,8 @@ public final class Refusal extends RuntimeException {
 
     public enum Reason {
         INVALID(400),
+        /** This process cannot judge it, since only a server has its type. */
+        NEEDS_SERVER(400),
         FORBIDDEN(403),
         NOT_FOUND(404),
         WRONG_STATE(409),

@@ -20,16 +20,22 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jboss.logging.Logger;
 
 /**
- * Reads the outbox and hands its rows to the engine. It polls: a notification would not pass a pooler, and would make the
- * application's commits take turns.
+ * Reads the outbox, if there is one, and hands its rows to the engine. An application that embeds Sluice wakes it after each
+ * commit. For other writers it polls: a notification would not pass a pooler, and would make their commits take turns.
  */
 public final class Relay implements Listener {
     private static final Logger LOG = Logger.getLogger(Relay.class);
     private static final long POLL_NANOS = Duration.ofMillis(40).toNanos();
+    /** Where every writer wakes it, only a crash leaves rows to be found. */
+    private static final long SLOW_POLL_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private static final long NO_TABLE_NANOS = Duration.ofSeconds(3).toNanos();
     private static final long AFTER_FAILURE_NANOS = Duration.ofMillis(500).toNanos();
 
     private final JobStore store;
@@ -38,11 +44,25 @@ public final class Relay implements Listener {
     private final InvalidRows invalid;
     private final Places missing;
     private final Places full;
+    private final boolean polls;
+
+    /** Not the thread's own permit, which any lock that it takes may use up. */
+    private final Semaphore woken = new Semaphore(0);
 
     // Touched by the relay's thread alone.
     private boolean failing;
+    private boolean hasTable;
 
-    public Relay(JobStore store, Engine engine, Submissions submissions, InvalidRows invalid, Environment environment) {
+    /** @param polls whether there are writers that do not wake it */
+    public Relay(
+            JobStore store,
+            Engine engine,
+            Submissions submissions,
+            InvalidRows invalid,
+            Environment environment,
+            boolean polls) {
+        this.polls = polls;
+        hasTable = polls;
         this.store = store;
         this.engine = engine;
         this.submissions = submissions;
@@ -54,6 +74,10 @@ public final class Relay implements Listener {
     public void start() {
         engine.listen(this);
         new Daemons("sluice-outbox").newThread(this::run).start();
+    }
+
+    public void wake() {
+        woken.release();
     }
 
     /** A job that ends leaves room. Every replica has a relay, so each need hear only of its own commits. */
@@ -73,8 +97,11 @@ public final class Relay implements Listener {
     private void run() {
         while (!engine.isDraining()) {
             try {
-                LockSupport.parkNanos(engine.isStoreUp() && relaySome() ? 0 : POLL_NANOS);
+                woken.drainPermits();
+                boolean unused = woken.tryAcquire(engine.isStoreUp() ? round() : POLL_NANOS, TimeUnit.NANOSECONDS);
                 failing = false;
+            } catch (InterruptedException stopped) {
+                return;
             } catch (RuntimeException | Error failure) {
                 // The engine reports outages. A table that is gone, or closed to Sluice, fails only here.
                 if (!failing && !(failure.getCause() instanceof Refusal)) {
@@ -87,6 +114,16 @@ public final class Relay implements Listener {
                 LockSupport.parkNanos(AFTER_FAILURE_NANOS);
             }
         }
+    }
+
+    /** Gives the time to the next. */
+    private long round() {
+        hasTable =
+                hasTable || store.read(tables -> tables.outbox().orElseThrow().exists());
+        if (!hasTable) {
+            return NO_TABLE_NANOS;
+        }
+        return relaySome() ? 0 : polls || full.isInUse() ? POLL_NANOS : SLOW_POLL_NANOS;
     }
 
     /** Says whether there may be more to do at once. */
@@ -119,9 +156,11 @@ public final class Relay implements Listener {
             return DrainOutbox.Row.rejected(entry, "a job may have 1 MiB; this one has " + entry.bytes() + " bytes");
         }
         try {
-            return DrainOutbox.Row.of(entry, submissions.job(entry.job().getBytes(UTF_8), null));
+            return DrainOutbox.Row.of(entry, submissions.job(entry.job().getBytes(UTF_8), entry.trace()));
         } catch (Refusal refusal) {
-            return DrainOutbox.Row.rejected(entry, refusal.getMessage());
+            return refusal.reason() == Refusal.Reason.NEEDS_SERVER
+                    ? DrainOutbox.Row.leftToServers(entry, refusal.getMessage())
+                    : DrainOutbox.Row.rejected(entry, refusal.getMessage());
         } catch (RuntimeException fault) {
             LOG.errorf(fault, "Row %d of the outbox could not be checked", entry.id());
             return DrainOutbox.Row.rejected(entry, "this job could not be checked; see Sluice's log");

@@ -108,7 +108,7 @@ public final class Firings implements Chore {
                 .thenApply(result -> result.skipped() ? "its last run has not finished" : "")
                 .exceptionallyCompose(failure -> Futures.cause(failure) instanceof Refusal broken
                                 && !broken.reason().isPassing()
-                        ? passOver(whole, broken.getMessage())
+                        ? passOver(whole, broken)
                         : CompletableFuture.failedFuture(failure))
                 .whenComplete((whySkipped, failure) -> {
                     underWay.remove(seen.name());
@@ -131,11 +131,12 @@ public final class Firings implements Chore {
     }
 
     /** Gives the error, or nothing if the firing is another replica's. */
-    private CompletableFuture<String> passOver(WholeSchedule whole, String error) {
+    private CompletableFuture<String> passOver(WholeSchedule whole, Refusal refusal) {
+        String error = refusal.getMessage();
         StoredSchedule seen = whole.schedule();
         return engine.submit(new EditSchedules<>(List.of(seen.name()), commit -> {
             StoredSchedule due = stillDue(commit, seen);
-            if (due == null || isLeftToOthers(commit, whole)) {
+            if (due == null || isLeftToOthers(commit, whole, refusal)) {
                 return "";
             }
             Instant now = commit.now();
@@ -145,14 +146,15 @@ public final class Firings implements Chore {
         }));
     }
 
-    private boolean isLeftToOthers(Commit commit, WholeSchedule whole) {
+    private boolean isLeftToOthers(Commit commit, WholeSchedule whole, Refusal refusal) {
         return shared
                 && requireNonNull(whole.schedule().nextRunAt())
                         .plus(LEFT_TO_OTHERS)
                         .isAfter(commit.now())
-                && whole.types().stream()
-                        .anyMatch(type -> Names.isName(type)
-                                && !commit.environment.isBuiltIn(type)
-                                && commit.rows.types.get(type) == null);
+                && (refusal.reason() == Refusal.Reason.NEEDS_SERVER
+                        || whole.types().stream()
+                                .anyMatch(type -> Names.isName(type)
+                                        && !commit.environment.isBuiltIn(type)
+                                        && commit.rows.types.get(type) == null));
     }
 }

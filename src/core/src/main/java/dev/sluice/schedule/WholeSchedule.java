@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /** A schedule with the JSON of its work, as it leaves the store. */
 record WholeSchedule(StoredSchedule schedule, RawJson work) {
@@ -68,7 +69,7 @@ record WholeSchedule(StoredSchedule schedule, RawJson work) {
         } catch (Refusal damaged) {
             return List.of("(unknown)");
         }
-        return (schedule.batch() ? json.path("jobs").valueStream() : Stream.of(json))
+        return (schedule.batch() ? StreamSupport.stream(json.path("jobs").spliterator(), false) : Stream.of(json))
                 .map(job -> job.path(field).asText(otherwise))
                 .distinct()
                 .toList();

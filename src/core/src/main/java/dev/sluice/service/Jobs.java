@@ -5,6 +5,7 @@ import dev.sluice.engine.Engine;
 import dev.sluice.engine.command.ChangeJob;
 import dev.sluice.engine.command.IdempotencyKey;
 import dev.sluice.engine.command.JobAction;
+import dev.sluice.engine.command.Reserve;
 import dev.sluice.engine.command.RetryFrom;
 import dev.sluice.engine.command.Submit;
 import dev.sluice.engine.state.Unknown;
@@ -17,6 +18,7 @@ import dev.sluice.job.NewJob;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.StepResult;
+import dev.sluice.job.json.JsonShape;
 import dev.sluice.job.json.RawJson;
 import dev.sluice.service.request.BuiltInTypes;
 import dev.sluice.service.request.Paging;
@@ -39,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What can be done with one job, from its submit on. */
 public final class Jobs {
+    @JsonShape
+    public record Reservation(String id) {}
+
     /** A page of results ends early once it is this large. */
     private static final long RESULTS_BYTES = 8L * Limits.MIB;
 
@@ -68,6 +73,13 @@ public final class Jobs {
                                         accepted.stored(), job.payload().input()))
                                 : reader.answerAfterChange(
                                         caller, accepted.id(), tables -> read(tables, accepted.id()))));
+    }
+
+    /** Refuses a job that a submit would, room apart. Gives the id that it gets if it is submitted with this key. */
+    public CompletableFuture<Reservation> reserve(
+            Caller caller, NewJob job, @Nullable IdempotencyKey idempotency, QueueScope scope) {
+        scope.check(job.spec().queue());
+        return engine.run(caller, new Reserve(job, idempotency)).thenApply(Reservation::new);
     }
 
     /** The job as soon as it is final, or as it stands after {@code wait}. */

@@ -1,5 +1,6 @@
 package dev.sluice.store;
 
+import dev.sluice.job.Trace;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +21,16 @@ public interface OutboxTable {
      *
      * @param hash of the job, since the application may change it
      * @param job empty if it has more bytes than a job may
+     * @param jobId the id that its writer was promised
      */
-    record Entry(long id, long hash, int bytes, String job, Mark mark) {}
+    record Entry(
+            long id,
+            long hash,
+            int bytes,
+            String job,
+            Mark mark,
+            @Nullable String jobId,
+            @Nullable Trace trace) {}
 
     /**
      * Why a row is still there.
@@ -36,6 +45,12 @@ public interface OutboxTable {
     static String place(String queue, @Nullable String key) {
         return key == null ? queue : queue + "/" + key;
     }
+
+    /** False until a replica has made the table, or brought it up to date. */
+    boolean exists();
+
+    /** Whether the job that was promised this id is still here. */
+    boolean holds(String jobId);
 
     /** The oldest fresh rows, as many as suit one commit. */
     List<Entry> fresh();

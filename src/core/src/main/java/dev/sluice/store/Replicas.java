@@ -10,6 +10,10 @@ public interface Replicas {
     /** Keeps all the claims of a replica for this long from now, by the store's clock, and gives that clock's time. */
     Instant renew(String replica, Duration lease);
 
-    /** Passes on what others announce. Since news can be lost, it also says "revoked" every second. */
-    void listen(Consumer<News> listener);
+    /**
+     * Passes on what others announce. Since news can be lost, it also says "revoked" every second.
+     *
+     * @param outboxWritten for when an application says that it has committed rows there
+     */
+    void listen(Consumer<News> listener, Runnable outboxWritten);
 }

@@ -93,7 +93,7 @@ class LongTransactionTest extends OnAnEngine {
         try (Sql holder = new Sql(url);
                 OpenStore listening = OpenStore.postgres(url)) {
             holder.run("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
-            listening.store().replicas().orElseThrow().listen(news -> {});
+            listening.store().replicas().orElseThrow().listen(news -> {}, () -> {});
             for (int number = 0; number < 20; number++) {
                 replica.run(queue("queue" + number % 2, 100));
                 submit(Draft.job("job").queue("queue" + number % 2));

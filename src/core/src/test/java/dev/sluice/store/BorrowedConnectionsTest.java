@@ -36,10 +36,11 @@ class BorrowedConnectionsTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void eachGoesBackAsItCame(boolean autoCommit) {
-        SqlStore store = SqlStore.postgres(pool(autoCommit), new PostgresOptions("sluice", true, () -> {}));
+        SqlStore store =
+                SqlStore.postgres(pool(autoCommit), new PostgresOptions("the database", "sluice", true, () -> {}));
         Replicas replicas = store.replicas().orElseThrow();
         CountDownLatch listening = new CountDownLatch(1);
-        replicas.listen(news -> listening.countDown());
+        replicas.listen(news -> listening.countDown(), () -> {});
 
         store.write(Locks.ALL, Transaction::nextSeq);
         store.read(tables -> tables.jobs().size());

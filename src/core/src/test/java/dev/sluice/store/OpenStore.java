@@ -52,7 +52,8 @@ public record OpenStore(JobStore store, Runnable release) implements AutoCloseab
 
     public static OpenStore postgres(String url) {
         AgroalDataSource pool = pool(url);
-        return new OpenStore(SqlStore.postgres(pool, new PostgresOptions(null, false, () -> {})), pool::close);
+        return new OpenStore(
+                SqlStore.postgres(pool, new PostgresOptions("the database", null, false, () -> {})), pool::close);
     }
 
     @Override

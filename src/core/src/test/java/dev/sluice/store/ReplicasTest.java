@@ -121,7 +121,7 @@ class ReplicasTest {
                 Set.of("host:7/é +"),
                 false);
         List<News> heard = new CopyOnWriteArrayList<>();
-        there.store().replicas().orElseThrow().listen(heard::add);
+        there.store().replicas().orElseThrow().listen(heard::add, () -> {});
         // Only the poll says anything so far, and it begins once the replica listens.
         eventually().until(() -> !heard.isEmpty());
 

@@ -121,7 +121,7 @@ public final class RiggedStore implements JobStore, Replicas {
     }
 
     @Override
-    public void listen(Consumer<News> listener) {
+    public void listen(Consumer<News> listener, Runnable outboxWritten) {
         throw new UnsupportedOperationException("the test delivers the news");
     }
 

@@ -7,11 +7,14 @@ import dev.sluice.access.AccessToken;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.core.Core;
+import dev.sluice.engine.command.IdempotencyKey;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.QueueScope;
+import dev.sluice.job.Refusal;
 import dev.sluice.job.StepResult;
 import dev.sluice.job.json.Json;
 import dev.sluice.queue.WorkQueue;
+import dev.sluice.service.Jobs;
 import dev.sluice.service.request.JobRequest;
 import dev.sluice.service.view.JobSummary;
 import dev.sluice.service.view.JobView;
@@ -71,6 +74,21 @@ public class JobsResource {
                     return queue.submit(job, call.idempotency(body), call.scope());
                 })
                 .chain(stored -> call.answer(stored, core));
+    }
+
+    @POST
+    @Path("reservations")
+    @Needs(Scope.SUBMIT)
+    @Operation(operationId = "reserveJob", summary = "Check a job, and learn the id that its submit will give it")
+    @Parameter(ref = SubmitCall.IDEMPOTENCY_KEY, in = ParameterIn.HEADER)
+    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = JobRequest.class)))
+    public Uni<Jobs.Reservation> reserve(RoutingContext route) {
+        SubmitCall call = SubmitCall.of(route);
+        return bodies.json(route.request(), body -> {
+            NewJob job = core.submissions.job(body, null);
+            IdempotencyKey key = Refusal.required("the header " + SubmitCall.IDEMPOTENCY_KEY, call.idempotency(body));
+            return ask(caller -> core.jobs.reserve(caller, job, key, call.scope()));
+        });
     }
 
     @GET

@@ -60,9 +60,9 @@ record SubmitCall(HttpServerRequest request, Query query, Duration waitTime, Que
     @Nullable
     IdempotencyKey idempotency(byte[] body) {
         String header = request.getHeader(IDEMPOTENCY_KEY);
-        return header == null
-                ? null
-                : IdempotencyKey.of(key(header), request.path() + query.withoutWait(), body, scope);
+        // A reservation stands for the submit that is to follow.
+        String path = request.path().replace("/jobs/reservations", "/jobs");
+        return header == null ? null : IdempotencyKey.of(key(header), path + query.withoutWait(), body, scope);
     }
 
     /**

@@ -1,6 +1,6 @@
 package dev.sluice.launch;
 
-import dev.sluice.quarkus.StoreChoice;
+import dev.sluice.storage.StoreChoice;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.Dependent;

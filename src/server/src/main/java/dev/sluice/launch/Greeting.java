@@ -1,8 +1,8 @@
 package dev.sluice.launch;
 
-import dev.sluice.quarkus.PostgresUrl;
-import dev.sluice.quarkus.SluiceSettings;
-import dev.sluice.quarkus.StoreChoice;
+import dev.sluice.settings.SluiceSettings;
+import dev.sluice.storage.PostgresUrl;
+import dev.sluice.storage.StoreChoice;
 import io.quarkus.vertx.http.HttpServer;
 import io.quarkus.vertx.http.HttpServerStart;
 import io.quarkus.vertx.http.HttpsServerStart;

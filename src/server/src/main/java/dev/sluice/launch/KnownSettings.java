@@ -4,8 +4,8 @@ import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sluice.quarkus.SluiceSettings;
 import dev.sluice.settings.ServerSettings;
+import dev.sluice.settings.SluiceSettings;
 import io.quarkus.runtime.configuration.MemorySize;
 import io.smallrye.config.ConfigMappingInterface.Property;
 import io.smallrye.config.ConfigMappings;

@@ -1,8 +1,8 @@
 package dev.sluice.launch;
 
 import dev.sluice.access.AccessTokens;
-import dev.sluice.quarkus.SettingRanges;
 import dev.sluice.settings.ServerSettings;
+import dev.sluice.settings.SettingRanges;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.smallrye.config.ConfigValue;

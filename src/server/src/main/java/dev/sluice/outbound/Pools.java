@@ -1,7 +1,7 @@
 package dev.sluice.outbound;
 
-import dev.sluice.quarkus.SluiceSettings;
 import dev.sluice.settings.ServerSettings;
+import dev.sluice.settings.SluiceSettings;
 import io.quarkus.rest.client.reactive.QuarkusRestClientBuilder;
 import io.quarkus.runtime.Startup;
 import io.vertx.core.Future;

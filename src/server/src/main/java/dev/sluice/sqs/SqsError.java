@@ -49,7 +49,7 @@ final class SqsError extends RuntimeException {
         }
         Code code =
                 switch (refusal.reason()) {
-                    case INVALID, TOO_LARGE, KEY_REUSED -> Code.INVALID_PARAMETER_VALUE;
+                    case INVALID, NEEDS_SERVER, TOO_LARGE, KEY_REUSED -> Code.INVALID_PARAMETER_VALUE;
                     case FORBIDDEN -> Code.ACCESS_DENIED;
                     case NOT_FOUND -> Code.RESOURCE_NOT_FOUND;
                     case WRONG_STATE -> Code.UNSUPPORTED_OPERATION;

@@ -2,9 +2,9 @@ package dev.sluice.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.quarkus.SettingRanges;
-import dev.sluice.quarkus.SluiceSettings;
 import dev.sluice.settings.ServerSettings;
+import dev.sluice.settings.SettingRanges;
+import dev.sluice.settings.SluiceSettings;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfig;

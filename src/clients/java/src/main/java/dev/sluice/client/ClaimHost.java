@@ -4,7 +4,7 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.net.http.HttpRequest;
+import dev.sluice.client.spi.Transport.Request;
 import java.util.List;
 import java.util.Map;
 
@@ -15,7 +15,7 @@ record ClaimHost(Claim claim, Client client, StepCalls stepCalls, Shutdown shutd
     public void save(Object checkpoint) throws InterruptedException {
         var body = Map.of("items", List.of(Map.of("claim", claim.token, "checkpoint", checkpoint)));
         Connection connection = client.connection();
-        HttpRequest.Builder request = connection.request("POST", Heartbeats.PATH, Json.write(client.mapper(), body));
+        Request request = connection.request("POST", Heartbeats.PATH, Json.write(client.mapper(), body));
         boolean interrupted = Thread.interrupted();
         try {
             JsonNode answer = connection.resend(

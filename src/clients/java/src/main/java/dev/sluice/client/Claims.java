@@ -1,10 +1,8 @@
 package dev.sluice.client;
 
-import static java.lang.System.Logger.Level.ERROR;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.net.http.HttpRequest;
+import dev.sluice.client.spi.Transport.Request;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashSet;
@@ -115,7 +113,7 @@ final class Claims {
     /** Has Sluice answer the claim that waits, again and again as that may still be on its way. */
     void endPoll() throws InterruptedException {
         byte[] body = Json.write(Json.MAPPER, Json.object().set("worker", claimFields.path("worker")));
-        HttpRequest.Builder request = connection.request("POST", "/v1/claims/stop", body);
+        Request request = connection.request("POST", "/v1/claims/stop", body);
         long deadline = System.nanoTime() + HANG_UP.toNanos();
         Duration pause = Duration.ZERO;
         while (!Monitors.await(this, callers::isEmpty, pause)) {
@@ -169,7 +167,7 @@ final class Claims {
 
     private JsonNode send(Call call) throws InterruptedException {
         ObjectNode fields = claimFields.deepCopy().put("max", call.max).put("wait", call.poll.toString());
-        HttpRequest.Builder request = connection
+        Request request = connection
                 .request("POST", "/v1/claims", Outbox.body(fields, "settle", call.outcomes))
                 .timeout(call.poll.plus(Connection.TIMEOUT));
         Predicate<JsonNode> jobs = answer -> answer.path("items").isArray()
@@ -223,10 +221,9 @@ final class Claims {
 
     private void settled(Outcome outcome, JsonNode answer) {
         if (answer.path("status").asText().equals("invalid")) {
-            String error = "Sluice refused the outcome: " + answer.path("error").asText();
-            Worker.LOG.log(ERROR, "An attempt of " + outcome.claim + " failed. " + error);
+            Outcome substitute = outcome.refused(answer);
             if (outcome.kind != Outcome.Kind.SUBSTITUTE) {
-                settlements.add(List.of(outcome.substitute(error)));
+                settlements.add(List.of(substitute));
                 return;
             }
         }

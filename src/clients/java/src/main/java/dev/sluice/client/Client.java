@@ -5,7 +5,8 @@ import static dev.sluice.client.Connection.escape;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.net.http.HttpRequest;
+import dev.sluice.client.spi.Transport;
+import dev.sluice.client.spi.Transport.Request;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,11 @@ public final class Client {
 
     /** The token is that in {@code SLUICE_TOKEN}, if any. */
     public Client(String url) {
-        this(Connection.to(url), Json.MAPPER, Duration.ofMinutes(1));
+        this(new HttpTransport(url));
+    }
+
+    public Client(Transport transport) {
+        this(new Connection(transport, System.getenv("SLUICE_TOKEN")), Json.MAPPER, Duration.ofMinutes(1));
     }
 
     private Client(Connection connection, ObjectMapper mapper, Duration retryFor) {
@@ -49,7 +54,7 @@ public final class Client {
     }
 
     public Client withToken(String token) {
-        return new Client(new Connection(connection.transport(), connection.url(), token), mapper, retryFor);
+        return new Client(new Connection(connection.transport(), token), mapper, retryFor);
     }
 
     /** The mapper of inputs, results, checkpoints, signals and the values of steps. */
@@ -141,11 +146,11 @@ public final class Client {
 
     /** Lets jobs of this type be submitted before any worker has asked for one, and resets its defaults. */
     public void declare(String type) {
-        declare(type, Map.of());
+        put("/v1/types/" + escape(type), Map.of());
     }
 
     public void declare(String type, Duration timeout, Retry retry) {
-        declare(type, Map.of("timeout", timeout.toString(), "retry", retry));
+        put("/v1/types/" + escape(type), Map.of("timeout", timeout.toString(), "retry", retry));
     }
 
     static String stepsPath(String id) {
@@ -160,10 +165,26 @@ public final class Client {
         return mapper;
     }
 
-    private void declare(String type, Map<String, Object> defaults) {
-        call(
-                connection.request("PUT", "/v1/types/" + escape(type), Json.write(mapper, defaults)),
-                answer -> answer.has("name"));
+    JsonNode put(String path, Object body) {
+        return call(connection.request("PUT", path, Json.write(mapper, body)), answer -> answer.has("name"));
+    }
+
+    JsonNode call(Request request, Predicate<JsonNode> expected) {
+        return call(request, expected, failure -> true);
+    }
+
+    /** @param worthWaiting narrows the failures after which it is sent again */
+    JsonNode call(Request request, Predicate<JsonNode> expected, Predicate<SluiceException> worthWaiting) {
+        long start = System.nanoTime();
+        try {
+            return connection.resend(
+                    request,
+                    expected,
+                    worthWaiting.and(
+                            failure -> failure.passing() && since(start).compareTo(retryFor) < 0));
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        }
     }
 
     private String signal(ObjectNode address, String name, @Nullable Object value, String idempotencyKey) {
@@ -178,20 +199,8 @@ public final class Client {
     }
 
     private JsonNode store(String path, Object body, String idempotencyKey, Predicate<JsonNode> expected) {
-        HttpRequest.Builder request = connection.request("POST", path, Json.write(mapper, body));
+        Request request = connection.request("POST", path, Json.write(mapper, body));
         return call(request.header("Idempotency-Key", idempotencyKey), expected);
-    }
-
-    private JsonNode call(HttpRequest.Builder request, Predicate<JsonNode> expected) {
-        long start = System.nanoTime();
-        try {
-            return connection.resend(
-                    request,
-                    expected,
-                    failure -> failure.passing() && since(start).compareTo(retryFor) < 0);
-        } catch (InterruptedException e) {
-            throw interrupted(e);
-        }
     }
 
     /** Each try asks for what is left of the wait, and the last for none, so no proxy's time-out can end the call. */
@@ -200,7 +209,7 @@ public final class Client {
         int failures = 0;
         for (Duration left = wait; left.compareTo(Duration.ZERO) > 0; left = wait.minus(since(start))) {
             Duration slice = left.compareTo(SLICE) < 0 ? left : SLICE;
-            HttpRequest.Builder request = connection.get(path + "?wait=" + slice.toMillis() + "ms");
+            Request request = connection.get(path + "?wait=" + slice.toMillis() + "ms");
             try {
                 JsonNode answer = connection.send(request.timeout(slice.plus(Connection.TIMEOUT)), expected);
                 if (ended.test(answer) || since(start).compareTo(wait) >= 0) {

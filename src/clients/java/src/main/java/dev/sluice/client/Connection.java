@@ -3,31 +3,24 @@ package dev.sluice.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.client.spi.Transport;
+import dev.sluice.client.spi.Transport.Request;
+import dev.sluice.client.spi.Transport.Response;
 import java.io.IOException;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Calls to Sluice. */
-record Connection(Transport transport, String url, @Nullable String token) {
+record Connection(Transport transport, @Nullable String token) {
 
     static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private static final int MOST_BYTES = 16 * 1024 * 1024;
-
-    static Connection to(String url) {
-        if (!url.matches("https?://.+")) {
-            throw new IllegalArgumentException("Sluice's URL must be like http://localhost:8080, not " + url);
-        }
-        return new Connection(new Transport(), url.replaceFirst("/+$", ""), System.getenv("SLUICE_TOKEN"));
-    }
 
     /** The shape of an answer that lists a status for each claim of the call. */
     static Predicate<JsonNode> statuses(String list, int claims) {
@@ -57,35 +50,30 @@ record Connection(Transport transport, String url, @Nullable String token) {
         return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
     }
 
-    HttpRequest.Builder get(String path) {
+    Request get(String path) {
         return request("GET", path, new byte[0]);
     }
 
-    HttpRequest.Builder request(String method, String path, byte[] body) {
+    Request request(String method, String path, byte[] body) {
         // Sluice would cut such a call short, which looks like a lost answer.
         if (body.length > MOST_BYTES) {
-            throw SluiceException.answered(413, "a call may take 16 MiB, not " + body.length + " bytes", Duration.ZERO);
+            throw SluiceException.of(413, "a call may take 16 MiB, not " + body.length + " bytes");
         }
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + path))
-                .method(method, BodyPublishers.ofByteArray(body))
-                .timeout(TIMEOUT);
-        if (body.length > 0) {
-            request.header("Content-Type", "application/json");
-        }
+        Request request = new Request(method, path, body, Map.of(), TIMEOUT);
         return token == null || token.isBlank() ? request : request.header("Authorization", "Bearer " + token.strip());
     }
 
     /** Makes one try. An answer that has not the expected shape is somebody else's, such as a maintenance page. */
-    JsonNode send(HttpRequest.Builder request, Predicate<JsonNode> expected) throws InterruptedException {
+    JsonNode send(Request request, Predicate<JsonNode> expected) throws InterruptedException {
         try {
-            return read(transport.exchange(request.build()), expected);
+            return read(transport.exchange(request), expected);
         } catch (IOException e) {
-            throw SluiceException.unanswered("no answer from " + url + ": " + e, e);
+            throw SluiceException.unanswered("no answer from " + transport + ": " + e, e);
         }
     }
 
     /** Sends it again for as long as there is hope. */
-    JsonNode resend(HttpRequest.Builder request, Predicate<JsonNode> expected, Predicate<SluiceException> hopeful)
+    JsonNode resend(Request request, Predicate<JsonNode> expected, Predicate<SluiceException> hopeful)
             throws InterruptedException {
         for (int failures = 0; ; failures++) {
             try {
@@ -99,20 +87,15 @@ record Connection(Transport transport, String url, @Nullable String token) {
         }
     }
 
-    private JsonNode read(HttpResponse<byte[]> response, Predicate<JsonNode> expected) {
-        int status = response.statusCode();
+    private JsonNode read(Response response, Predicate<JsonNode> expected) {
+        int status = response.status();
         JsonNode answer = Json.parse(response.body());
         if (status < 300 && expected.test(answer)) {
             return answer;
         }
         if (status < 400 || !answer.path("server").asText().equals("sluice")) {
-            throw SluiceException.foreign(status, url);
+            throw SluiceException.foreign(status, transport.toString());
         }
-        long retryAfter = response.headers()
-                .firstValue("Retry-After")
-                .filter(seconds -> seconds.matches("\\d{1,9}"))
-                .map(Long::parseLong)
-                .orElse(0L);
-        throw SluiceException.answered(status, answer.path("detail").asText(), Duration.ofSeconds(retryAfter));
+        throw SluiceException.answered(status, answer.path("detail").asText(), response.retryAfter());
     }
 }

@@ -36,6 +36,20 @@ public final class NewJob {
         this.fields = fields;
     }
 
+    /** The input's class has a {@link JobType}. A {@code NewJob} stands for itself. */
+    public static NewJob of(Object input) {
+        if (input instanceof NewJob job) {
+            return job;
+        }
+        JobType type = input.getClass().getAnnotation(JobType.class);
+        if (type == null) {
+            throw new IllegalArgumentException(
+                    input.getClass().getName() + " lacks @JobType, which names its type of job");
+        }
+        NewJob job = of(type.value(), input);
+        return type.queue().equals("default") ? job : job.queue(type.queue());
+    }
+
     /** The input is anything that Jackson can write. */
     public static NewJob of(String type, @Nullable Object input) {
         return new NewJob(new LinkedHashMap<>()).with("type", type).with("input", input);

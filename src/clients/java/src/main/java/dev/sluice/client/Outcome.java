@@ -1,7 +1,9 @@
 package dev.sluice.client;
 
+import static java.lang.System.Logger.Level.ERROR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
@@ -89,7 +91,10 @@ final class Outcome extends Outbox.Item {
         return new Outcome(claim, Kind.AGAIN, failure(cause).put("crashed", true));
     }
 
-    Outcome substitute(String error) {
+    /** The failure to send in its place, since Sluice has answered that it is invalid. */
+    Outcome refused(JsonNode answer) {
+        String error = "Sluice refused the outcome: " + answer.path("error").asText();
+        Worker.LOG.log(ERROR, "An attempt of " + claim + " failed. " + error);
         ObjectNode fields = fields("failed").put("error", abridge(error, 2000)).put("permanent", kind == Kind.FINAL);
         return new Outcome(claim, Kind.SUBSTITUTE, fields);
     }

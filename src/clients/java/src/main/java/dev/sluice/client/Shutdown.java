@@ -15,16 +15,26 @@ final class Shutdown {
     static final Duration TICK = Duration.ofMillis(100);
 
     /** The application's own, since they are older than any of this worker's jobs. */
-    private final List<ProcessHandle> olderChildren =
-            ProcessHandle.current().children().toList();
+    private final List<ProcessHandle> olderChildren;
+
+    private final boolean guest;
 
     private volatile @Nullable Thread hook;
     private volatile boolean begun;
     private volatile @Nullable Throwable exitInPool;
 
+    /** @param guest whether the JVM is an application's, whose processes are its own business */
+    Shutdown(boolean guest) {
+        this.guest = guest;
+        olderChildren = guest ? List.of() : ProcessHandle.current().children().toList();
+    }
+
     /** The failure for {@link Worker#run} to throw. Without the exit, any pool of the application's would keep the JVM up. */
-    static IllegalStateException unlessCaught(Throwable cause) {
+    static IllegalStateException failure(Throwable cause, boolean exitUnlessCaught) {
         var failure = new IllegalStateException("the worker cannot go on: " + cause, cause);
+        if (!exitUnlessCaught) {
+            return failure;
+        }
         Thread.UncaughtExceptionHandler usual = Thread.currentThread().getUncaughtExceptionHandler();
         Thread.currentThread().setUncaughtExceptionHandler((thread, uncaught) -> {
             try {
@@ -88,6 +98,9 @@ final class Shutdown {
 
     /** Those that handlers may have started, each before its own children. */
     List<ProcessHandle> processes() {
+        if (guest) {
+            return List.of();
+        }
         return ProcessHandle.current()
                 .children()
                 .filter(child -> !olderChildren.contains(child))

@@ -23,6 +23,11 @@ public final class SluiceException extends RuntimeException {
         this.retryAfter = retryAfter;
     }
 
+    /** A refusal, with the HTTP status that stands for its reason. */
+    public static SluiceException of(int status, String detail) {
+        return answered(status, detail, Duration.ZERO);
+    }
+
     /** Sluice's own error. */
     static SluiceException answered(int status, String detail, Duration retryAfter) {
         return new SluiceException(status, detail, PASSING.contains(status), retryAfter, null);
@@ -37,6 +42,11 @@ public final class SluiceException extends RuntimeException {
 
     static SluiceException unanswered(String detail, Throwable cause) {
         return new SluiceException(0, detail, true, Duration.ZERO, cause);
+    }
+
+    /** The same refusal, with what the client knows of its cause. */
+    SluiceException because(String hint) {
+        return new SluiceException(status, getMessage() + ". " + hint, passing, retryAfter, getCause());
     }
 
     /** The HTTP status, or 0 if there was no answer. */

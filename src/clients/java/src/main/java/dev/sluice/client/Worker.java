@@ -38,6 +38,7 @@ public final class Worker implements AutoCloseable {
     private final CountDownLatch stop = new CountDownLatch(1);
     private volatile @Nullable Throwable failure;
 
+    private boolean guest;
     private int concurrency = 1;
     private Duration lease = Duration.ofSeconds(30);
     private Duration grace = Duration.ofSeconds(8);
@@ -116,11 +117,14 @@ public final class Worker implements AutoCloseable {
             work();
             Throwable cause = failure;
             if (cause != null) {
-                throw cause instanceof SluiceException refusal ? refusal : Shutdown.unlessCaught(cause);
+                throw cause instanceof SluiceException refusal ? refusal : Shutdown.failure(cause, !guest);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (OutOfMemoryError evenToStop) {
+            if (guest) {
+                throw evenToStop;
+            }
             // The JVM could not end in order either, and would stay up without working.
             Runtime.getRuntime().halt(1);
         } finally {
@@ -134,11 +138,21 @@ public final class Worker implements AutoCloseable {
      */
     @Override
     public void close() {
-        stop.countDown();
+        beginStop();
         // A handler would wait for itself.
         if (started.get() && Claim.current() == null) {
             ended.join();
         }
+    }
+
+    /** In an application that stops it in its own order, and that it must not end. */
+    Worker asGuest() {
+        guest = true;
+        return this;
+    }
+
+    void beginStop() {
+        stop.countDown();
     }
 
     Handlers handlers() {
@@ -156,12 +170,12 @@ public final class Worker implements AutoCloseable {
 
     private void work() throws InterruptedException {
         if (!claimFields.has("worker")) {
-            name(hostName() + ":" + ProcessHandle.current().pid());
+            name(usualName());
         }
         claimFields.put("lease", lease.toString()).putPOJO("types", handlers.types());
         var claims = new Claims(client.connection(), claimFields, concurrency);
         var heartbeats = new Heartbeats(client.connection(), lease, claims::held);
-        var shutdown = new Shutdown();
+        var shutdown = new Shutdown(guest);
         var stepCalls = new StepCalls(client.connection());
         var attempts = new Attempts(
                 claim -> handlers.run(claim, new ClaimHost(claim, client, stepCalls, shutdown)),
@@ -170,6 +184,9 @@ public final class Worker implements AutoCloseable {
                 concurrency,
                 this::fail);
         shutdown.hook(() -> {
+            if (guest) {
+                return;
+            }
             stop.countDown();
             ended.join();
             if (attempts.release()) {
@@ -248,6 +265,10 @@ public final class Worker implements AutoCloseable {
             failure = cause;
         }
         stop.countDown();
+    }
+
+    static String usualName() {
+        return hostName() + ":" + ProcessHandle.current().pid();
     }
 
     private static String hostName() {

@@ -37,13 +37,18 @@ public record DrainOutbox(List<Row> rows) implements Command<DrainOutbox.Drained
     public record Drained(int stored, Map<Long, Mark> marked) {}
 
     /** A row with the job that it holds, or else the reason why it holds none. */
-    public record Row(OutboxTable.Entry entry, @Nullable NewJob job, String error) {
+    public record Row(OutboxTable.Entry entry, @Nullable NewJob job, String error, String place) {
         public static Row of(OutboxTable.Entry entry, NewJob job) {
-            return new Row(entry, job, "");
+            return new Row(entry, job, "", "");
         }
 
         public static Row rejected(OutboxTable.Entry entry, String error) {
-            return new Row(entry, null, error);
+            return new Row(entry, null, error, "");
+        }
+
+        /** It waits as for a type that is missing, and that every server has. */
+        public static Row leftToServers(OutboxTable.Entry entry, String error) {
+            return new Row(entry, null, error, OutboxTable.TYPE + "http");
         }
     }
 
@@ -75,7 +80,7 @@ public record DrainOutbox(List<Row> rows) implements Command<DrainOutbox.Drained
             }
             Mark mark = obstacle(commit, row, firsts).orElse(null);
             if (mark == null) {
-                commit.intake.add(Objects.requireNonNull(row.job()));
+                commit.intake.add(Objects.requireNonNull(row.job()), row.entry().jobId());
                 stored.add(id);
                 continue;
             }
@@ -111,7 +116,7 @@ public record DrainOutbox(List<Row> rows) implements Command<DrainOutbox.Drained
     private static Optional<Mark> obstacle(Commit commit, Row row, Map<String, Long> firsts) {
         NewJob job = row.job();
         if (job == null) {
-            return invalid(row.error());
+            return Optional.of(new Mark(row.place(), Errors.storable(row.error())));
         }
         JobSpec spec = job.spec();
         if (Names.isName(spec.queue()) && !commit.queue(spec.queue()).exists()) {

@@ -36,12 +36,12 @@ public record Submit(NewJob job, @Nullable IdempotencyKey idempotency) implement
     @Override
     public Accepted apply(Commit commit) {
         Optional<IdempotencyRecord> earlier = idempotency == null ? Optional.empty() : idempotency.made(commit);
-        if (earlier.isPresent()) {
+        if (earlier.isPresent() && !earlier.get().isReservation()) {
             return new Accepted(earlier.get().target(), null);
         }
         Demand demand = commit.intake.check(List.of(job), null);
         commit.room.require(demand);
-        Job stored = commit.intake.add(job);
+        Job stored = commit.intake.add(job, earlier.map(IdempotencyRecord::id).orElse(null));
         if (idempotency != null) {
             idempotency.remember(commit, stored.id(), List.of());
         }

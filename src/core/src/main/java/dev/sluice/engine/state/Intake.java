@@ -110,7 +110,13 @@ public final class Intake {
 
     /** Stores a job that has been checked and has its room. For a duplicate it gives the job that has the name. */
     public Job add(NewJob job) {
-        return add(List.of(job), newIds(1), null, null).get(0);
+        return add(job, null);
+    }
+
+    /** The same, with an id that was drawn for it earlier. */
+    public Job add(NewJob job, @Nullable String reserved) {
+        return add(List.of(job), reserved == null ? newIds(1) : List.of(reserved), null, null)
+                .get(0);
     }
 
     /** Stores a batch, and gives a job for each that was sent. */

@@ -15,7 +15,7 @@ public interface BuiltInType {
      * @param resultBytes how large the result may grow in memory
      */
     record Traits(@Nullable String key, int resultBytes, QueueCheck queueCheck) {
-        static final Traits NONE = new Traits(null, 0, QueueCheck.NONE);
+        public static final Traits NONE = new Traits(null, 0, QueueCheck.NONE);
     }
 
     String name();

@@ -20,11 +20,15 @@ import dev.sluice.job.json.Json;
 import dev.sluice.job.json.RawJson;
 import dev.sluice.service.view.BatchView;
 import dev.sluice.service.view.JobSummary;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A callback is an {@code http} job whose body is the job or batch that has ended. */
 public final class CallbackJobs implements Environment.Callbacks {
+    /** That of every {@code http} job, which a replica without the type's handler must know too. */
+    public static final Policy POLICY = new Policy(Duration.ofSeconds(30), 12, null, null);
+
     private static final String TYPE = "http";
 
     record Checked(@Nullable Callback callback, QueueCheck queueCheck) {

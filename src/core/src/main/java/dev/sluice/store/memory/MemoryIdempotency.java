@@ -2,6 +2,7 @@ package dev.sluice.store.memory;
 
 import dev.sluice.store.IdempotencyRecord;
 import dev.sluice.store.IdempotencyTable;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 
@@ -18,5 +19,14 @@ final class MemoryIdempotency extends MemoryTable<String, IdempotencyRecord> imp
     @Override
     public void deleteFor(Collection<String> targets) {
         targets.forEach(target -> byTarget.stream(target).toList().forEach(used -> set(used.key(), null)));
+    }
+
+    @Override
+    public void deleteReservationsBefore(Instant time) {
+        List<Object> end = List.of(IdempotencyRecord.reserving(time, ""));
+        List.copyOf(byTarget.range()
+                        .subMap(List.of(IdempotencyRecord.RESERVED), end)
+                        .values())
+                .forEach(used -> set(used.key(), null));
     }
 }

@@ -14,11 +14,16 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The folder of a SQLite store: private to its owner, and locked against a second process for as long as it is open. */
 final class DataFolder implements AutoCloseable {
     private static final String DATABASE = "sluice.db";
+
+    /** The folders that this process has locked. It would lose such a lock by merely opening and closing its file. */
+    private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
 
     private final Path path;
     private final FileChannel lock;
@@ -28,11 +33,16 @@ final class DataFolder implements AutoCloseable {
         this.lock = lock;
     }
 
-    static DataFolder lock(Path path) {
+    static synchronized DataFolder lock(Path path) {
         try {
             Files.createDirectories(path);
             if (isEmpty(path)) {
                 restrict(path, "rwx------");
+            }
+            if (OPEN.contains(path.toRealPath())) {
+                throw new SetupException(
+                        "the data folder " + path + " is open already in this process; close that Sluice, or set"
+                                + " another sluice.data-dir. Tests can use sluice.store=test");
             }
             FileChannel lock = FileChannel.open(path.resolve("sluice.lock"), CREATE, WRITE);
             if (lock.tryLock() == null) {
@@ -44,7 +54,8 @@ final class DataFolder implements AutoCloseable {
             FileChannel.open(path.resolve(DATABASE), CREATE, WRITE).close();
             restrict(path.resolve(DATABASE), "rw-------");
             restrict(path.resolve("sluice.lock"), "rw-------");
-            return new DataFolder(path, lock);
+            OPEN.add(path.toRealPath());
+            return new DataFolder(path.toRealPath(), lock);
         } catch (IOException failure) {
             throw unusable(path, failure);
         }
@@ -54,8 +65,12 @@ final class DataFolder implements AutoCloseable {
         return path.resolve(DATABASE).toFile().length() > 0;
     }
 
-    Path database() {
+    static Path databaseIn(Path path) {
         return path.resolve(DATABASE);
+    }
+
+    Path database() {
+        return databaseIn(path);
     }
 
     Path log() {
@@ -81,6 +96,7 @@ final class DataFolder implements AutoCloseable {
     public void close() {
         try {
             lock.close();
+            OPEN.remove(path);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

@@ -1,28 +1,29 @@
 package dev.sluice.store.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.sluice.job.SetupException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.sql.SQLException;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
-import javax.sql.DataSource;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.CoreErrorCode;
-import org.flywaydb.core.api.FlywayException;
-import org.flywaydb.core.api.MigrationState;
-import org.flywaydb.core.api.ResourceProvider;
-import org.flywaydb.core.api.configuration.FluentConfiguration;
-import org.flywaydb.core.api.exception.FlywayValidateException;
-import org.flywaydb.core.api.resource.LoadableResource;
-import org.flywaydb.core.internal.resource.classpath.ClassPathResource;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32;
 
-/** Brings a database to today's format, or says in one line why it cannot. */
-final class Migrations {
+/**
+ * Brings a database to today's format in its session's open transaction, or says in one line why it cannot. The history is
+ * in Flyway's table and form, which released databases have. Flyway itself is not used: on an application's class path,
+ * Spring Boot would run it against the application's own schema.
+ *
+ * @param folder that of the database's scripts
+ * @param database what a message calls it
+ */
+record Migrations(Session session, String folder, String database) {
     /** Both databases have these. They are listed, since a native image cannot look through its class path. */
-    private static final List<String> SCRIPTS = List.of(
+    static final List<String> SCRIPTS = List.of(
             "V1__create_tables.sql",
             "V2__workers_order_and_workflows.sql",
             "V3__histories_and_unique_names.sql",
@@ -30,52 +31,27 @@ final class Migrations {
             "V5__versions_and_floors.sql",
             "V6__durable_functions.sql");
 
-    private record Scripts(List<LoadableResource> all) implements ResourceProvider {
-        @Override
-        public @Nullable LoadableResource getResource(String name) {
-            return null;
-        }
+    static final String HISTORY = "flyway_schema_history";
 
-        @Override
-        public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
-            return all.stream()
-                    .filter(script -> script.getFilename().startsWith(prefix))
-                    .toList();
-        }
-    }
+    private static final String CREATE_HISTORY = """
+            CREATE TABLE flyway_schema_history (
+                installed_rank INT NOT NULL PRIMARY KEY,
+                version        VARCHAR(50),
+                description    VARCHAR(200) NOT NULL,
+                type           VARCHAR(20) NOT NULL,
+                script         VARCHAR(1000) NOT NULL,
+                checksum       INT,
+                installed_by   VARCHAR(100) NOT NULL,
+                installed_on   TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP,
+                execution_time INT NOT NULL,
+                success        BOOLEAN NOT NULL)""";
 
-    private Migrations() {}
+    private static final String RECORD = """
+            INSERT INTO flyway_schema_history
+                (installed_rank, version, description, type, script, checksum, installed_by, execution_time, success)
+            SELECT coalesce(max(installed_rank), 0) + 1, ?, ?, 'SQL', ?, ?, 'sluice', 0, TRUE FROM flyway_schema_history""";
 
-    /** @param database the folder of its scripts */
-    static FluentConfiguration of(String database, DataSource source) {
-        ClassLoader loader = Migrations.class.getClassLoader();
-        List<LoadableResource> scripts = SCRIPTS.stream()
-                .<LoadableResource>map(
-                        name -> new ClassPathResource(null, "db/" + database + "/" + name, loader, UTF_8))
-                .toList();
-        return Flyway.configure(loader)
-                .dataSource(source)
-                .outputQueryResults(false)
-                .javaMigrationClassProvider(List::of)
-                .resourceProvider(new Scripts(scripts));
-    }
-
-    /** @param occupied what to say of a database that holds tables of someone else's */
-    static void run(Flyway migrations, String database, String occupied) {
-        try {
-            migrations.migrate();
-        } catch (FlywayException failure) {
-            if (failure instanceof FlywayValidateException && isNewer(migrations)) {
-                throw new SetupException(
-                        database + " was written by a newer version of Sluice; run that version, or restore a backup");
-            }
-            throw CoreErrorCode.NON_EMPTY_SCHEMA_WITHOUT_SCHEMA_HISTORY_TABLE.equals(failure.getErrorCode())
-                    ? new SetupException(occupied)
-                    : cannotOpen(database, failure);
-        }
-    }
-
-    static SetupException cannotOpen(String database, RuntimeException failure) {
+    static SetupException cannotOpen(String database, Exception failure) {
         Throwable cause = failure;
         while (!(cause instanceof SQLException) && cause.getCause() != null) {
             cause = cause.getCause();
@@ -85,8 +61,57 @@ final class Migrations {
         return new SetupException("cannot open " + database + ": " + reason);
     }
 
-    private static boolean isNewer(Flyway migrations) {
-        return Arrays.stream(migrations.info().applied())
-                .anyMatch(applied -> applied.getState() == MigrationState.FUTURE_SUCCESS);
+    void createHistory() {
+        session.update(CREATE_HISTORY);
+    }
+
+    /** The number of scripts that have run. */
+    int format() {
+        Map<String, Integer> checksums = session
+                .query(
+                        "SELECT version, checksum FROM flyway_schema_history WHERE version IS NOT NULL",
+                        row -> Map.entry(row.text(), row.integer()))
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        for (int version = 1; version <= checksums.size(); version++) {
+            Integer stored = checksums.get(Integer.toString(version));
+            if (stored == null || version > SCRIPTS.size()) {
+                throw new SetupException(
+                        database + " was written by a newer version of Sluice; run that version, or restore a backup");
+            }
+            if (stored != checksum(text(version))) {
+                throw new SetupException(database + " was written by a build of Sluice that has another "
+                        + SCRIPTS.get(version - 1) + "; run that build, or restore a backup");
+            }
+        }
+        return checksums.size();
+    }
+
+    void upgrade() {
+        for (int version = format() + 1; version <= SCRIPTS.size(); version++) {
+            String text = text(version);
+            session.runScript(text);
+            String description = SCRIPTS.get(version - 1).replaceAll("^V\\d+__|\\.sql$", "");
+            session.update(
+                    RECORD, Integer.toString(version), description.replace('_', ' '), path(version), checksum(text));
+        }
+    }
+
+    private String path(int version) {
+        return "db/" + folder + "/" + SCRIPTS.get(version - 1);
+    }
+
+    private String text(int version) {
+        try (InputStream script = requireNonNull(Migrations.class.getResourceAsStream("/" + path(version)))) {
+            return new String(script.readAllBytes(), UTF_8);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static int checksum(String script) {
+        CRC32 sum = new CRC32();
+        script.lines().forEach(line -> sum.update(line.getBytes(UTF_8)));
+        return (int) sum.getValue();
     }
 }

@@ -6,15 +6,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * How Sluice sits in a PostgreSQL database.
  *
+ * @param name what a message calls the database
  * @param schema null for the first on the user's search path
  * @param onOutage lets whoever owns the pool close its idle connections, since the server may still have those that were given up
  */
-public record PostgresOptions(@Nullable String schema, boolean outbox, Runnable onOutage) {
+public record PostgresOptions(String name, @Nullable String schema, boolean outbox, Runnable onOutage) {
 
     public PostgresOptions {
         if (schema != null && !schema.matches("[\\w-]{1,63}")) {
             throw new SetupException(
                     "sluice.postgres.schema must be 1 to 63 letters, digits, _ or -, not \"" + schema + "\"");
         }
+    }
+
+    /** Its name on a connection with any search path. */
+    String table(String table) {
+        return schema == null ? table : '"' + schema + "\"." + table;
     }
 }

@@ -1,7 +1,9 @@
 package dev.sluice.store.sql;
 
+import dev.sluice.job.Ids;
 import dev.sluice.job.Limits;
 import dev.sluice.job.SetupException;
+import dev.sluice.job.Trace;
 import dev.sluice.store.Asked;
 import dev.sluice.store.OutboxTable;
 import java.util.Collection;
@@ -10,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The table {@code outbox}. It belongs to a setting, so no migration makes it. */
 record PostgresOutbox(Session session) implements OutboxTable {
@@ -35,26 +38,29 @@ record PostgresOutbox(Session session) implements OutboxTable {
     /** Takes candidates in their turns, until they fill a commit. */
     private static final String PAGE = """
             SELECT id, hashtextextended(job, 0), octet_length(job),
-                CASE WHEN octet_length(job) > %d THEN '' ELSE job END, waits_for, error
+                CASE WHEN octet_length(job) > %d THEN '' ELSE job END, waits_for, error,
+                job_seq, job_random, traceparent, tracestate
             FROM (SELECT *, sum(octet_length(job)) OVER (ORDER BY turn) - octet_length(job) AS before
                 FROM (%%s ORDER BY turn LIMIT %d) AS candidates) AS page
             WHERE before < %d ORDER BY id""".formatted(Limits.JOB_BYTES, MOST_ROWS, MOST_BYTES);
 
-    private static final String FRESH = PAGE.formatted(
-            "SELECT id, job, waits_for, error, id AS turn FROM outbox WHERE error IS NULL AND waits_for = ''");
+    private static final String FRESH =
+            PAGE.formatted("SELECT *, id AS turn FROM outbox WHERE error IS NULL AND waits_for = ''");
 
     private static final String AT = PAGE.formatted("""
             SELECT oldest.*, %%s AS turn FROM unnest(?::text[], ?::int[]) AS wanted (place, most), LATERAL (
-                SELECT id, job, waits_for, error FROM outbox WHERE %%s AND waits_for = place
+                SELECT * FROM outbox WHERE %%s AND waits_for = place
                 ORDER BY waits_for, id LIMIT least(most, %d)) AS oldest""".formatted(MOST_ROWS));
 
     /** With more rows than a page holds, each place gets its share, and chance decides the rest. */
     private static final String IN_TURNS = "row_number() OVER (PARTITION BY place ORDER BY id) + random()";
 
+    /** What {@link OutboxWriter} adds to a job. */
+    private static final String PROMISES = """
+            ALTER TABLE outbox ADD job_seq BIGINT, ADD job_random BIGINT, ADD traceparent TEXT, ADD tracestate TEXT""";
+
     void create() {
-        List<String> columns = session.query("""
-                SELECT attname::text FROM pg_attribute
-                WHERE attrelid = to_regclass(quote_ident(current_schema()) || '.outbox')""", Row::text);
+        List<String> columns = columns();
         if (columns.isEmpty()) {
             session.update(TABLE);
             session.update("CREATE INDEX outbox_by_place ON outbox (waits_for, id) WHERE error IS NULL");
@@ -62,12 +68,27 @@ record PostgresOutbox(Session session) implements OutboxTable {
             throw new SetupException(
                     "sluice.postgres.outbox needs the name outbox, which a table that is not Sluice's has; rename that one");
         }
+        if (!columns.contains("job_seq")) {
+            session.update(PROMISES);
+            session.update("CREATE INDEX outbox_by_job ON outbox (job_seq) WHERE job_seq IS NOT NULL");
+        }
         // Asked first, since even IF NOT EXISTS would wait for the application's open transactions.
         if (session.query("SELECT to_regclass(quote_ident(current_schema()) || '.outbox_rejected') IS NULL", Row::flag)
                 .get(0)) {
             session.update("CREATE INDEX outbox_rejected ON outbox (waits_for, id) WHERE error IS NOT NULL");
             session.update(PLACE_REJECTED);
         }
+    }
+
+    @Override
+    public boolean exists() {
+        return columns().containsAll(List.of("waits_for", "job_seq"));
+    }
+
+    @Override
+    public boolean holds(String jobId) {
+        return session.first("SELECT true FROM outbox WHERE job_seq = ?", Row::flag, Ids.seq(jobId))
+                .isPresent();
     }
 
     @Override
@@ -153,8 +174,28 @@ record PostgresOutbox(Session session) implements OutboxTable {
         return session.query(
                 query,
                 row -> new Entry(
-                        row.number(), row.number(), row.integer(), row.text(), new Mark(row.text(), row.textOrNull())),
+                        row.number(),
+                        row.number(),
+                        row.integer(),
+                        row.text(),
+                        new Mark(row.text(), row.textOrNull()),
+                        jobId(row.numberOrNull(), row.number()),
+                        trace(row.textOrNull(), row.textOrNull())),
                 parameters);
+    }
+
+    private List<String> columns() {
+        return session.query("""
+                SELECT attname::text FROM pg_attribute
+                WHERE attrelid = to_regclass(quote_ident(current_schema()) || '.outbox')""", Row::text);
+    }
+
+    private static @Nullable String jobId(@Nullable Long seq, long random) {
+        return seq == null ? null : Ids.of(seq, random);
+    }
+
+    private static @Nullable Trace trace(@Nullable String parent, @Nullable String state) {
+        return parent == null ? null : Trace.ofHeaders(parent, state == null ? "" : state);
     }
 
     /** Each has an index of its own. */

@@ -20,6 +20,9 @@ import org.postgresql.PGNotification;
 
 /** Leases as rows, and news by LISTEN and NOTIFY with a poll behind it. Behind a pooler there is only the poll. */
 final class PostgresReplicas implements Replicas {
+    /** The one notification that no replica sends. */
+    static final String OUTBOX = "outbox";
+
     private static final Logger LOG = Logger.getLogger(PostgresReplicas.class);
     private static final int POLL_MILLIS = 1000;
     private static final int SENDER_CHARS = 36;
@@ -83,8 +86,8 @@ final class PostgresReplicas implements Replicas {
     }
 
     @Override
-    public void listen(Consumer<News> listener) {
-        Thread thread = new Thread(() -> keepListening(listener), "sluice-listener");
+    public void listen(Consumer<News> listener, Runnable outboxWritten) {
+        Thread thread = new Thread(() -> keepListening(listener, outboxWritten), "sluice-listener");
         thread.setDaemon(true);
         thread.start();
     }
@@ -112,10 +115,10 @@ final class PostgresReplicas implements Replicas {
         session.giveBack();
     }
 
-    private void keepListening(Consumer<News> listener) {
+    private void keepListening(Consumer<News> listener, Runnable outboxWritten) {
         while (!closed) {
             try {
-                listenUntilBroken(listener);
+                listenUntilBroken(listener, outboxWritten);
             } catch (SQLException | RuntimeException outage) {
                 // The engine reports outages. Meanwhile the poll goes on.
                 alone = false;
@@ -126,7 +129,7 @@ final class PostgresReplicas implements Replicas {
         }
     }
 
-    private void listenUntilBroken(Consumer<News> listener) throws SQLException {
+    private void listenUntilBroken(Consumer<News> listener, Runnable outboxWritten) throws SQLException {
         PostgresSession session = sessions.get();
         try {
             PGConnection connection = session.connection().unwrap(PGConnection.class);
@@ -146,7 +149,9 @@ final class PostgresReplicas implements Replicas {
             while (!closed) {
                 for (PGNotification heard : connection.getNotifications(millisToPoll(polledAt))) {
                     String text = heard.getParameter();
-                    if (!text.startsWith(sender) && text.length() >= SENDER_CHARS) {
+                    if (text.equals(OUTBOX)) {
+                        outboxWritten.run();
+                    } else if (!text.startsWith(sender) && text.length() >= SENDER_CHARS) {
                         heardAt = System.nanoTime();
                         alone = false;
                         if (text.length() > SENDER_CHARS) {

@@ -32,13 +32,17 @@ final class PostgresSession extends Session {
                 set_config('lock_timeout', '4s', true), set_config('statement_timeout', '4500ms', true),
                 set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
                 set_config('enable_sort', 'off', true), set_config('enable_incremental_sort', 'off', true),
-                set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)""";
+                set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true),
+                set_config('application_name', 'sluice', true)""";
 
     private static final String NO_ANSWER =
             "a commit got no answer; the server is out of reach, or waits for its disk or for a synchronous standby";
 
     /** With more on its way out while more comes back, each side could wait for the other to read. */
     private static final int MOST_ROWS_BOTH_WAYS = 1_000;
+
+    /** For an application's connections, which mostly would wait for ever for a server that is gone. */
+    private static final int SILENCE_MILLIS = 5_000;
 
     private final PostgresReplicas replicas;
     private final @Nullable String schema;
@@ -48,7 +52,7 @@ final class PostgresSession extends Session {
     private RoundTrip next = new RoundTrip();
 
     PostgresSession(DataSource pool, PostgresReplicas replicas, @Nullable String schema, long writerLock) {
-        super(pool);
+        super(pool, PGConnection.class);
         this.writerLock = writerLock;
         this.replicas = replicas;
         this.schema = schema;
@@ -57,6 +61,10 @@ final class PostgresSession extends Session {
             if (!connection().getAutoCommit()) {
                 connection().setAutoCommit(true);
                 atGiveBack(() -> connection().setAutoCommit(false));
+            }
+            if (connection().getNetworkTimeout() == 0) {
+                connection().setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
+                atGiveBack(() -> connection().setNetworkTimeout(Runnable::run, 0));
             }
         } catch (SQLException broken) {
             discard();

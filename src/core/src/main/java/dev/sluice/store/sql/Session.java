@@ -9,6 +9,7 @@ import dev.sluice.store.Transaction;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -46,10 +47,11 @@ abstract class Session {
 
     private long readBound = TooMuch.BYTES;
 
-    Session(DataSource pool) {
+    /** @param driver the type of the driver's own connections, which no wrapper has */
+    Session(DataSource pool, Class<?> driver) {
         try {
             pooled = pool.getConnection();
-            connection = pooled.unwrap(Connection.class);
+            connection = (Connection) pooled.unwrap(driver);
         } catch (SQLException failure) {
             throw new StoreUnavailableException(failure);
         }
@@ -142,8 +144,13 @@ abstract class Session {
         return connection;
     }
 
-    final Connection pooled() {
-        return pooled;
+    /** Runs several statements at once. None may be held back. */
+    final void runScript(String sql) {
+        try (Statement statement = connection.createStatement()) {
+            statement.executeUpdate(sql);
+        } catch (SQLException failure) {
+            throw translate(failure);
+        }
     }
 
     final void atGiveBack(SqlStep step) {
@@ -166,6 +173,8 @@ abstract class Session {
     final void discard() {
         try (pooled) {
             connection.close();
+            // This fails, and so tells a pool that does not test what it lends.
+            pooled.createStatement().close();
         } catch (SQLException alreadyBroken) {
             // It is being thrown away because something is wrong with it.
         }

@@ -5,6 +5,7 @@ import static dev.sluice.store.sql.Layout.text;
 
 import dev.sluice.store.IdempotencyRecord;
 import dev.sluice.store.IdempotencyTable;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 
@@ -29,5 +30,13 @@ final class SqlIdempotency extends SqlTable<String, IdempotencyRecord> implement
     @Override
     public void deleteFor(Collection<String> targets) {
         session.deleteEach("receipts", "target = ?", Session.each(targets, target -> Session.values(target)));
+    }
+
+    @Override
+    public void deleteReservationsBefore(Instant time) {
+        session.update(
+                "DELETE FROM receipts WHERE target > ? AND target < ?",
+                IdempotencyRecord.RESERVED,
+                IdempotencyRecord.reserving(time, ""));
     }
 }

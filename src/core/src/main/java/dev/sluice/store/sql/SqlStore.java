@@ -26,7 +26,12 @@ public final class SqlStore implements JobStore {
         this.database = database;
     }
 
-    /** Opens the database in a data folder. The pool must not have connected yet. */
+    /** Opens the database in a data folder. */
+    public static SqlStore sqlite(Path folder, InstantSource clock) {
+        return sqlite(folder, SqliteDriver.of(folder), clock);
+    }
+
+    /** With connections that are set up otherwise. None may have been made yet. */
     public static SqlStore sqlite(Path folder, DataSource pool, InstantSource clock) {
         SqlStore store = new SqlStore(Sqlite.open(folder, pool, clock));
         try {

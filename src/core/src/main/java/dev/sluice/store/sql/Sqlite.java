@@ -1,13 +1,15 @@
 package dev.sluice.store.sql;
 
+import dev.sluice.job.SetupException;
 import dev.sluice.store.Replicas;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import javax.sql.DataSource;
-import org.flywaydb.core.Flyway;
 
 /** SQLite. The lock on the data folder makes this process the only writer, so it needs no other, and no leases. */
 final class Sqlite implements Database {
@@ -24,23 +26,38 @@ final class Sqlite implements Database {
         this.folder = folder;
         log = new SqliteLog(folder.log().toFile());
         disk = new SqliteDisk(folder.database(), log);
-        // The driver unpacks its C library, and the data folder is the one place known to be writable.
-        if (System.getProperty("org.sqlite.tmpdir") == null) {
-            System.setProperty("org.sqlite.tmpdir", folder.emptied("lib").toString());
-        }
     }
 
     static Sqlite open(Path folder, DataSource pool, InstantSource clock) {
         Sqlite sqlite = new Sqlite(pool, DataFolder.lock(folder), clock);
         String name = "the database in " + folder + " (sluice.data-dir)";
         try {
-            // In one transaction, so that an upgrade that fails leaves what the older version can open.
-            Flyway migrations = Migrations.of("sqlite", pool).group(true).load();
-            Migrations.run(migrations, name, name + " holds tables that are not Sluice's");
+            SqliteDriver.loadIn(sqlite.folder);
+            sqlite.migrate(name);
             return sqlite;
-        } catch (RuntimeException failure) {
+        } catch (Exception failure) {
             sqlite.close();
-            throw failure;
+            throw failure instanceof SetupException known ? known : Migrations.cannotOpen(name, failure);
+        }
+    }
+
+    /** In one transaction, so that an upgrade that fails leaves what the older version can open. */
+    private void migrate(String name) throws SQLException {
+        Session session = connect();
+        try {
+            session.connection().setAutoCommit(false);
+            Migrations migrations = new Migrations(session, "sqlite", name);
+            List<String> tables =
+                    session.query("SELECT name FROM sqlite_schema WHERE name NOT LIKE 'sqlite%'", Row::text);
+            if (tables.isEmpty()) {
+                migrations.createHistory();
+            } else if (!tables.contains(Migrations.HISTORY)) {
+                throw new SetupException(name + " holds tables that are not Sluice's");
+            }
+            migrations.upgrade();
+            session.commit();
+        } finally {
+            session.discard();
         }
     }
 

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 
 /** A connection to SQLite, which is in this process: every statement runs at once. */
@@ -49,7 +50,7 @@ final class SqliteSession extends Session {
     private long lastDrawnSeq;
 
     SqliteSession(DataSource pool, InstantSource clock, SqliteLog log, Deque<Session> idle) {
-        super(pool);
+        super(pool, SQLiteConnection.class);
         this.clock = clock;
         this.idle = idle;
         this.log = log;
@@ -57,7 +58,7 @@ final class SqliteSession extends Session {
 
     @Override
     Asked<Instant> beginRead() {
-        run(() -> pooled().setAutoCommit(false));
+        run(() -> connection().setAutoCommit(false));
         return stoppedClock();
     }
 
@@ -65,7 +66,7 @@ final class SqliteSession extends Session {
     <T> T write(Locks locks, Function<Transaction, T> work) {
         if (writes++ == 0) {
             query(SqliteLog.CHECKPOINTS_ON, Row::integer);
-            run(() -> pooled().setAutoCommit(false));
+            run(() -> connection().setAutoCommit(false));
         }
 
         T answer = work.apply(new SoleWriter());

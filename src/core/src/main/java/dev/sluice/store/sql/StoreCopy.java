@@ -33,11 +33,9 @@ public final class StoreCopy {
     private static final int HEX_CHUNK = 8192;
 
     private final Path folder;
-    private final DataSource pool;
 
-    public StoreCopy(Path folder, DataSource pool) {
+    public StoreCopy(Path folder) {
         this.folder = folder;
-        this.pool = pool;
     }
 
     /** Says how many rows each table had. */
@@ -46,7 +44,7 @@ public final class StoreCopy {
             throw new SetupException("there is no database in " + folder + " (sluice.data-dir)");
         }
         Map<String, Long> rows = new LinkedHashMap<>();
-        try (Sqlite source = Sqlite.open(folder, pool, InstantSource.system())) {
+        try (Sqlite source = Sqlite.open(folder, SqliteDriver.of(folder), InstantSource.system())) {
             Session from = source.connect();
             try {
                 CopyMark mark = new CopyMark(folder);

@@ -4,32 +4,51 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.job.SetupException;
+import dev.sluice.testkit.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.SQLException;
+import java.sql.DriverManager;
 import java.sql.Statement;
 import java.time.Clock;
-import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sqlite.SQLiteDataSource;
 
 class MigrationsTest {
     @Test
-    void upgradeOfSqliteThatFailsInItsLastStepLeavesTheOldFormat(@TempDir Path folder) throws SQLException {
-        SQLiteDataSource database = new SQLiteDataSource();
-        database.setUrl("jdbc:sqlite:" + folder.resolve("sluice.db"));
-        Flyway older = Migrations.of("sqlite", database).target("2").load();
-        older.migrate();
-        try (Connection connection = database.getConnection();
-                Statement statement = connection.createStatement()) {
-            statement.execute("CREATE TABLE old_counts (in_the_way TEXT)");
-        }
+    void upgradeOfSqliteThatFailsInALaterStepLeavesTheOldFormat(@TempDir Path folder) throws Exception {
+        String database = released(folder);
+        Sql.once(database, "CREATE TABLE old_counts (in_the_way TEXT)");
 
-        assertThatThrownBy(() -> SqlStore.sqlite(folder, database, Clock.systemUTC()))
+        assertThatThrownBy(() -> SqlStore.sqlite(folder, Clock.systemUTC()))
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining("old_counts");
 
-        assertThat(older.info().current().getVersion()).hasToString("2");
+        try (Connection connection = DriverManager.getConnection(database);
+                Statement statement = connection.createStatement()) {
+            assertThat(statement
+                            .executeQuery("SELECT max(version) FROM flyway_schema_history")
+                            .getString(1))
+                    .isEqualTo("2");
+        }
+    }
+
+    @Test
+    void scriptThatWasEditedIsNoticed(@TempDir Path folder) throws Exception {
+        Sql.once(released(folder), "UPDATE flyway_schema_history SET checksum = 7 WHERE version = '2'");
+
+        assertThatThrownBy(() -> SqlStore.sqlite(folder, Clock.systemUTC())).hasMessageContaining("another V2__");
+    }
+
+    @Test
+    void databaseOfSomeoneElsesIsLeftAlone(@TempDir Path folder) {
+        Sql.once("jdbc:sqlite:" + folder.resolve("sluice.db"), "CREATE TABLE orders (id INT)");
+
+        assertThatThrownBy(() -> SqlStore.sqlite(folder, Clock.systemUTC())).hasMessageContaining("not Sluice's");
+    }
+
+    private static String released(Path folder) throws IOException {
+        return "jdbc:sqlite:" + Files.copy(Path.of("../test/releases/2/sqlite.db"), folder.resolve("sluice.db"));
     }
 }

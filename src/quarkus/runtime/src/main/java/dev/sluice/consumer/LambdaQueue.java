@@ -6,7 +6,6 @@ import dev.sluice.job.Lane;
 import dev.sluice.job.QueueLimits;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.Task;
-import dev.sluice.quarkus.SluiceSettings;
 import dev.sluice.service.Observers;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -45,8 +44,8 @@ public class LambdaQueue {
     private final Observers observers;
 
     @Inject
-    LambdaQueue(Core core, SluiceSettings settings, Slots slots, Lanes lanes, QueueConsumer consumer) {
-        this(core.environment.defaults(), settings.producers().maxCount(), slots, lanes, consumer::put, core.observers);
+    LambdaQueue(Core core, ConsumerLimits limits, Slots slots, Lanes lanes, QueueConsumer consumer) {
+        this(core.environment.defaults(), limits.producers(), slots, lanes, consumer::put, core.observers);
     }
 
     LambdaQueue(

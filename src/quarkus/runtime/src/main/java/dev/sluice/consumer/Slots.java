@@ -2,7 +2,6 @@ package dev.sluice.consumer;
 
 import dev.sluice.job.Lane;
 import dev.sluice.quarkus.Descriptors;
-import dev.sluice.quarkus.SluiceSettings;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.EnumMap;
@@ -53,11 +52,8 @@ public final class Slots {
 
     /** A job that cannot have a socket waits in its queue, where its time-out does not run. */
     @Inject
-    Slots(SluiceSettings settings, Descriptors descriptors) {
-        this(
-                Math.min(settings.lanes().waiting(), descriptors.forCalls()),
-                settings.lanes().compute().orElse(Runtime.getRuntime().availableProcessors()),
-                settings.lanes().dedicated());
+    Slots(ConsumerLimits limits, Descriptors descriptors) {
+        this(Math.min(limits.waiting(), descriptors.forCalls()), limits.compute(), limits.dedicated());
     }
 
     Slots(int waiting, int compute, int dedicated) {

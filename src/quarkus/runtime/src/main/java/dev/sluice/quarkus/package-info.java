@@ -1,4 +1,4 @@
-/** The core in Quarkus: its settings, its beans, its start and stop, and its answers as {@code Uni}s. */
+/** The core in Quarkus: the {@code JobHandler} beans, and the core's answers as {@code Uni}s. */
 @NullMarked
 package dev.sluice.quarkus;
 

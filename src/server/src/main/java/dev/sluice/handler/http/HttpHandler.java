@@ -11,6 +11,7 @@ import dev.sluice.outbound.KeepLimit;
 import dev.sluice.outbound.Pages;
 import dev.sluice.outbound.ResultLimit;
 import dev.sluice.outbound.Signer;
+import dev.sluice.service.request.CallbackJobs;
 import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
@@ -20,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 class HttpHandler implements JobHandler<Delivery, HttpPage> {
     private static final Integer ACCEPTED = 202;
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final DestinationGuard guard;
     private final Signer signer;
@@ -44,12 +44,12 @@ class HttpHandler implements JobHandler<Delivery, HttpPage> {
 
     @Override
     public Duration timeout() {
-        return TIMEOUT;
+        return CallbackJobs.POLICY.timeoutOrUsual();
     }
 
     @Override
     public int attempts() {
-        return 12;
+        return CallbackJobs.POLICY.retry().attempts();
     }
 
     /** The longest host names leave no room for their port, and lose their start. */

@@ -13,7 +13,7 @@ import dev.sluice.job.Refusal;
 import dev.sluice.job.json.RawJson;
 import dev.sluice.outbound.Downloads;
 import dev.sluice.quarkus.Descriptors;
-import dev.sluice.quarkus.SluiceSettings;
+import dev.sluice.settings.SluiceSettings;
 import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.List;

@@ -9,16 +9,14 @@ import io.quarkus.deployment.Capability;
 import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.builditem.CombinedIndexBuildItem;
+import io.quarkus.deployment.builditem.ExtensionSslNativeSupportBuildItem;
 import io.quarkus.deployment.builditem.FeatureBuildItem;
 import io.quarkus.deployment.builditem.IndexDependencyBuildItem;
-import io.quarkus.deployment.builditem.nativeimage.NativeImageProxyDefinitionBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.NativeImageResourcePatternsBuildItem;
-import io.quarkus.deployment.builditem.nativeimage.ReflectiveClassBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.ReflectiveHierarchyBuildItem;
 import io.quarkus.deployment.metrics.MetricsCapabilityBuildItem;
 import io.quarkus.deployment.util.JandexUtil;
 import io.quarkus.runtime.metrics.MetricsFactory;
-import java.sql.Connection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -55,11 +53,14 @@ class SluiceProcessor {
             Optional<MetricsCapabilityBuildItem> metrics,
             BuildProducer<ExcludedTypeBuildItem> excluded) {
         if (capabilities.isMissing(Capability.SMALLRYE_HEALTH)) {
-            excluded.produce(new ExcludedTypeBuildItem("dev.sluice.health.*"));
+            excluded.produce(new ExcludedTypeBuildItem("dev.sluice.application.HealthChecks"));
         }
         if (metrics.filter(found -> found.metricsSupported(MetricsFactory.MICROMETER))
                 .isEmpty()) {
-            excluded.produce(new ExcludedTypeBuildItem("dev.sluice.metrics.*"));
+            excluded.produce(new ExcludedTypeBuildItem("dev.sluice.application.Meters"));
+        }
+        if (capabilities.isMissing(Capability.OPENTELEMETRY_TRACER)) {
+            excluded.produce(new ExcludedTypeBuildItem("dev.sluice.application.Spans"));
         }
     }
 
@@ -74,9 +75,7 @@ class SluiceProcessor {
                 .flatMap(handler -> Stream.concat(
                         JandexUtil.resolveTypeParameters(handler.name(), HANDLER, index).stream(), nestedIn(handler)));
         return Stream.concat(ofCore, ofHandlers)
-                .map(type -> ReflectiveHierarchyBuildItem.builder(type)
-                        .source(SluiceProcessor.class.getSimpleName())
-                        .build())
+                .map(SluiceProcessor::forJackson)
                 .toList();
     }
 
@@ -87,19 +86,23 @@ class SluiceProcessor {
                 .build();
     }
 
-    /** Flyway is lent a proxy of the connection. */
+    /** A server that sluice.url names may have TLS. */
     @BuildStep
-    NativeImageProxyDefinitionBuildItem connectionProxy(BuildProducer<ReflectiveClassBuildItem> reflection) {
-        reflection.produce(
-                ReflectiveClassBuildItem.builder(Connection.class).methods().build());
-        return new NativeImageProxyDefinitionBuildItem(Connection.class.getName());
+    ExtensionSslNativeSupportBuildItem tls() {
+        return new ExtensionSslNativeSupportBuildItem("sluice");
     }
 
-    private static Stream<Type> nestedIn(ClassInfo outer) {
+    static ReflectiveHierarchyBuildItem forJackson(Type type) {
+        return ReflectiveHierarchyBuildItem.builder(type)
+                .source(SluiceProcessor.class.getSimpleName())
+                .build();
+    }
+
+    static Stream<Type> nestedIn(ClassInfo outer) {
         return outer.memberClasses().stream().map(SluiceProcessor::typeOf);
     }
 
-    private static Type typeOf(DotName name) {
+    static Type typeOf(DotName name) {
         return Type.create(name, Type.Kind.CLASS);
     }
 }

@@ -1,0 +1,5 @@
+/** The server's core, over the store that its settings choose. */
+@NullMarked
+package dev.sluice.storage;
+
+import org.jspecify.annotations.NullMarked;

@@ -13,6 +13,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- The oldest line that the manual names, so that no newer method is called by mistake. -->
     <jackson.version>2.18.6</jackson.version>
+    <!-- Its tests are in the black-box suite. -->
+    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
   </properties>
 
   <dependencies>

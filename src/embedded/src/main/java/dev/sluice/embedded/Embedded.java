@@ -113,10 +113,7 @@ public class Embedded extends ClientSluice {
     public final void stop() {
         long deadline = System.nanoTime() + drain.toNanos();
         try {
-            while (!core.store.isDurable()
-                    && isRunning()
-                    && count(handledTypes()::contains).queued() > 0
-                    && System.nanoTime() - deadline < 0) {
+            while (!core.store.isDurable() && isRunning() && hasWork() && System.nanoTime() - deadline < 0) {
                 Thread.sleep(LOOK_EVERY.toMillis());
             }
         } catch (InterruptedException impatient) {
@@ -149,6 +146,12 @@ public class Embedded extends ClientSluice {
     @Override
     protected boolean isShared() {
         return outbox != null;
+    }
+
+    /** A job that has been claimed may not have begun, and a stop would hand it back. */
+    private boolean hasWork() {
+        Counts handled = count(handledTypes()::contains);
+        return handled.queued() + handled.running() > 0;
     }
 
     private Counts count(Predicate<String> types) {

@@ -7,6 +7,7 @@ import dev.sluice.store.StoreUnavailableException;
 import dev.sluice.store.Transaction;
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -209,6 +210,16 @@ final class PostgresSession extends Session {
             writer.confirm();
         }
         next.add(sql, values);
+    }
+
+    @Override
+    void runScript(String sql) {
+        send();
+        try (Statement statement = connection().createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException failure) {
+            throw translate(failure);
+        }
     }
 
     @Override

@@ -9,7 +9,6 @@ import dev.sluice.store.Transaction;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -77,6 +76,9 @@ abstract class Session {
 
     abstract void update(String sql, @Nullable Object... parameters);
 
+    /** Runs the statements of a file, and drops their answers. */
+    abstract void runScript(String sql);
+
     /** @param onConflict what follows the rows in the statement */
     abstract void insertEach(Statements<?, ?> table, List<@Nullable Object[]> rows, String onConflict);
 
@@ -142,15 +144,6 @@ abstract class Session {
 
     final Connection connection() {
         return connection;
-    }
-
-    /** Runs several statements at once. None may be held back. */
-    final void runScript(String sql) {
-        try (Statement statement = connection.createStatement()) {
-            statement.executeUpdate(sql);
-        } catch (SQLException failure) {
-            throw translate(failure);
-        }
     }
 
     final void atGiveBack(SqlStep step) {

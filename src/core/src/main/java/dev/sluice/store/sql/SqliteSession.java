@@ -8,6 +8,7 @@ import dev.sluice.store.StoreUnavailableException;
 import dev.sluice.store.Transaction;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -110,6 +111,16 @@ final class SqliteSession extends Session {
     @Override
     void update(String sql, @Nullable Object... parameters) {
         run(() -> bound(prepared(sql), parameters).executeUpdate());
+    }
+
+    /** The driver's other methods would run only the first statement. */
+    @Override
+    void runScript(String sql) {
+        run(() -> {
+            try (Statement statement = connection().createStatement()) {
+                statement.executeUpdate(sql);
+            }
+        });
     }
 
     @Override

@@ -27,6 +27,13 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that it is built first. -->
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-testkit</artifactId>
@@ -108,6 +115,7 @@
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
             <service.under.test>${service.under.test}</service.under.test>
+            <user.repository>${settings.localRepository}</user.repository>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -116,6 +124,19 @@
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <excludedGroups>application</excludedGroups>
+            </configuration>
+          </execution>
+          <!-- Afterwards, since their builds would starve the tests beside them. -->
+          <execution>
+            <id>applications</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <groups>application</groups>
+            </configuration>
           </execution>
         </executions>
       </plugin>

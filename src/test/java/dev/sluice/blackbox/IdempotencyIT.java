@@ -83,6 +83,37 @@ class IdempotencyIT extends OnEveryStore {
     }
 
     @Test
+    void reservationStoresNoJobAndGivesTheIdOfItsSubmit() {
+        configure(Map.of("capacity", 1, "whenFull", "reject"));
+        String blocker = service.submit(job("/blocker").put("delay", "1h"));
+
+        String id = keyed(service)
+                .post("/v1/jobs/reservations", job("/hook"))
+                .expect(200)
+                .id();
+        assertThat(keyed(replica).post("/v1/jobs/reservations", job("/hook")).id())
+                .isEqualTo(id);
+        keyed(replica).post("/v1/jobs", job("/hook")).problem(429);
+        keyed(replica).post("/v1/jobs", job("/other")).problem(422);
+        service.get("/v1/jobs/" + id).problem(404);
+        service.post("/v1/jobs/" + blocker + "/cancel").expect(200);
+
+        assertThat(keyed(replica).submit(job("/hook"))).isEqualTo(id);
+        assertThat(keyed(service).run(job("/hook")).path("id").asText()).isEqualTo(id);
+        assertThat(target.calls()).extracting(Call::path).containsExactly("/hook");
+    }
+
+    @Test
+    void reservationIsCheckedAsASubmitIs() {
+        assertThat(service.post("/v1/jobs/reservations", job("/hook")).problem(400))
+                .contains("Idempotency-Key");
+        assertThat(keyed(service)
+                        .post("/v1/jobs/reservations", job("/hook").put("queue", "typo"))
+                        .problem(400))
+                .contains("typo");
+    }
+
+    @Test
     void batchSentManyTimesAtOnceIsStoredOnce() {
         service = keyed(service);
         replica = keyed(replica);

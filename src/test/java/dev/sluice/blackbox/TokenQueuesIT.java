@@ -126,6 +126,9 @@ class TokenQueuesIT {
         int before = admin.count("payroll", "scheduled");
 
         shop.post("/v1/jobs", later("payroll")).problem(403);
+        shop.withHeader("Idempotency-Key", "reserved")
+                .post("/v1/jobs/reservations", later("payroll"))
+                .problem(403);
         shop.post("/v1/jobs", later("shop").without("queue")).problem(403);
         shop.post("/v1/reports?queue=payroll", "n\n1\n").problem(403);
         shop.post("/v1/batches", batch(List.of(later("shop"), later("payroll"))))

@@ -1,0 +1,1 @@
+CREATE TABLE orders (number INT, job VARCHAR(40));

@@ -1,4 +1,4 @@
-"""Installs the Node programs and ElasticMQ and builds the relay, under target/bench, when their sources change."""
+"""Installs the Node programs and ElasticMQ and builds the Java programs, under target/bench."""
 
 import shutil
 from collections.abc import Sequence
@@ -36,7 +36,19 @@ def relay(native: bool) -> Path:
     return _built("relay", "relay-jar", command) / "target/quarkus-app/quarkus-run.jar"
 
 
+def embedded_race() -> list[object]:
+    """The command that runs src/bench/embedded, on the libraries of this checkout as it is now."""
+    folder = PROJECT / "target/bench/embedded"
+    # They are installed in a repository of its own, so that the user's keeps whatever it has.
+    maven = [*MAVEN, f"-Dmaven.repo.local={folder}-repository", f"-Dmaven.repo.local.tail={Path.home()}/.m2/repository"]
+    run([*maven, "-Dquick", "-Dmaven.test.skip", "install", "-pl", "src/embedded", "-am"], timeout=600, cwd=PROJECT)
+    shutil.rmtree(folder, ignore_errors=True)
+    _built("embedded", folder.name, [*maven, "package", "dependency:copy-dependencies"])
+    return ["java", "-cp", f"{folder}/target/classes:{folder}/target/dependency/*", "dev.sluice.race.Race"]
+
+
 def _built(sources: str, name: str, command: Sequence[object]) -> Path:
+    """Builds a copy of the sources, unless it has since they changed."""
     folder = PROJECT / "target/bench" / name
     stamp = folder / ".built"
     changed = max(file.stat().st_mtime for file in (SOURCES / sources).rglob("*"))

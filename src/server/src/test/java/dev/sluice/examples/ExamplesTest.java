@@ -22,7 +22,7 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The examples of docs/extending.md are these classes, and they work. */
+/** The examples of docs/lanes.md are these classes, and they work. */
 @QuarkusTest
 @TestProfile(SmallService.class)
 class ExamplesTest {
@@ -34,7 +34,7 @@ class ExamplesTest {
 
     @Test
     void pageShowsEachExampleAsItIsCompiled() throws IOException {
-        String page = Files.readString(Path.of("../../docs/extending.md"));
+        String page = Files.readString(Path.of("../../docs/lanes.md"));
         List<String> blocks = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL)
                 .matcher(page)
                 .results()

@@ -10,8 +10,10 @@ import io.agroal.api.AgroalDataSource;
 import io.opentelemetry.api.trace.Span;
 import io.quarkus.arc.InjectableInstance;
 import io.quarkus.narayana.jta.QuarkusTransaction;
+import io.quarkus.runtime.StartupEvent;
 import io.smallrye.mutiny.Uni;
 import jakarta.enterprise.context.RequestScoped;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Inject;
 import jakarta.transaction.Transactional;
 import jakarta.ws.rs.DefaultValue;
@@ -70,6 +72,19 @@ public class Notes {
             QuarkusTransaction.setRollbackOnly();
         }
         return id;
+    }
+
+    /** The first use of Sluice, in a transaction that must leave nothing. */
+    @Transactional
+    void seed(@Observes StartupEvent boot) throws SQLException {
+        for (AgroalDataSource source : database.listActive()) {
+            try (Connection connection = source.getConnection();
+                    Statement statement = connection.createStatement()) {
+                statement.execute("INSERT INTO orders VALUES (1, 'seed')");
+            }
+        }
+        sluice.enqueue(new Note(1, 0));
+        QuarkusTransaction.setRollbackOnly();
     }
 
     @POST

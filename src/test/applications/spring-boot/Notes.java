@@ -13,6 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.annotation.Transactional;
@@ -84,6 +86,16 @@ class Notes {
             inner.setRollbackOnly();
             return sluice.enqueue(new Note(2, 0));
         })));
+    }
+
+    /** In a transaction of what seems another database, in which Sluice's has been read. */
+    @PostMapping("/notes/elsewhere")
+    String elsewhere() {
+        var other = new DataSourceTransactionManager(new DelegatingDataSource(database.getDataSource()));
+        return new TransactionTemplate(other).execute(status -> {
+            database.queryForObject("SELECT 1", Integer.class);
+            return sluice.enqueue(new Note(4, 0));
+        });
     }
 
     @PostMapping("/notes/late")

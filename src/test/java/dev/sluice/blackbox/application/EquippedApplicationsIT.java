@@ -198,7 +198,9 @@ class EquippedApplicationsIT {
             undone.add(ids.get(1));
         }
         if (framework != Framework.QUARKUS) {
-            awaitState(application, application.post("/notes/late").expect(200).body(), "succeeded");
+            for (String path : List.of("/notes/late", "/notes/elsewhere")) {
+                awaitState(application, application.post(path).expect(200).body(), "succeeded");
+            }
         }
         awaitState(application, note(application, ""), "succeeded");
 

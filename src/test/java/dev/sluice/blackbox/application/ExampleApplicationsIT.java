@@ -63,6 +63,14 @@ class ExampleApplicationsIT {
             String before = resize(awaitListening(application));
             assertFields(awaitState(application, before, "succeeded"), "{result: {width: 200, height: 150}}");
 
+            // A start that fails must let go of the data folder.
+            String failing =
+                    "void fail(@jakarta.enterprise.event.Observes io.quarkus.runtime.StartupEvent boot) { throw new Error(); }";
+            project.edit("src/main/java/gallery/Images.java", "@Handles", failing + "@Handles");
+            eventually().until(() -> application.get("/none").status() == 500);
+            project.edit("src/main/java/gallery/Images.java", failing, "");
+            awaitListening(application);
+
             project.edit("src/main/java/gallery/Images.java", "new Size(input.width(),", "new Size(input.width() + 1,");
 
             // Quarkus looks for changes at a request, but not at every one.

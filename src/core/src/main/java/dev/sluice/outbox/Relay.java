@@ -1,6 +1,7 @@
 package dev.sluice.outbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.sluice.engine.Daemons;
 import dev.sluice.engine.Engine;
@@ -19,9 +20,11 @@ import dev.sluice.store.StoreUnavailableException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jboss.logging.Logger;
 
@@ -48,6 +51,10 @@ public final class Relay implements Listener {
 
     /** Not the thread's own permit, which any lock that it takes may use up. */
     private final Semaphore woken = new Semaphore(0);
+
+    /** Completed by the next round that begins. */
+    private final AtomicReference<CompletableFuture<Boolean>> nextRound =
+            new AtomicReference<>(new CompletableFuture<>());
 
     // Touched by the relay's thread alone.
     private boolean failing;
@@ -80,6 +87,13 @@ public final class Relay implements Listener {
         woken.release();
     }
 
+    /** Completes after a round that has begun since the call. */
+    public CompletableFuture<?> catchUp() {
+        CompletableFuture<?> round = requireNonNull(nextRound.get());
+        wake();
+        return round;
+    }
+
     /** A job that ends leaves room. Every replica has a relay, so each need hear only of its own commits. */
     @Override
     public void committed(Effects effects, Instant now) {
@@ -98,7 +112,7 @@ public final class Relay implements Listener {
         while (!engine.isDraining()) {
             try {
                 woken.drainPermits();
-                boolean unused = woken.tryAcquire(engine.isStoreUp() ? round() : POLL_NANOS, TimeUnit.NANOSECONDS);
+                boolean unused = woken.tryAcquire(roundForWaiters(), TimeUnit.NANOSECONDS);
                 failing = false;
             } catch (InterruptedException stopped) {
                 return;
@@ -113,6 +127,16 @@ public final class Relay implements Listener {
                 failing = true;
                 LockSupport.parkNanos(AFTER_FAILURE_NANOS);
             }
+        }
+        requireNonNull(nextRound.get()).complete(true);
+    }
+
+    private long roundForWaiters() {
+        CompletableFuture<Boolean> waiters = requireNonNull(nextRound.getAndSet(new CompletableFuture<>()));
+        try {
+            return engine.isStoreUp() ? round() : POLL_NANOS;
+        } finally {
+            waiters.complete(true);
         }
     }
 

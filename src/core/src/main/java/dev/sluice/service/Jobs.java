@@ -65,14 +65,20 @@ public final class Jobs {
     public CompletableFuture<JobView> submit(
             Caller caller, NewJob job, @Nullable IdempotencyKey idempotency, QueueScope scope) {
         scope.check(job.spec().queue());
-        return tracing.submit(
-                job,
-                traced -> engine.run(caller, new Submit(traced, idempotency))
-                        .thenCompose(accepted -> accepted.stored() != null
-                                ? CompletableFuture.completedFuture(JobView.of(
-                                        accepted.stored(), job.payload().input()))
-                                : reader.answerAfterChange(
-                                        caller, accepted.id(), tables -> read(tables, accepted.id()))));
+        return tracing.submit(job, traced -> run(caller, new Submit(traced, idempotency)));
+    }
+
+    /** For a process that is stopping: a job that was reserved is stored even if its queue is full. */
+    public CompletableFuture<JobView> submitLast(Caller caller, NewJob job, @Nullable IdempotencyKey idempotency) {
+        return run(caller, new Submit(job, idempotency, true));
+    }
+
+    private CompletableFuture<JobView> run(Caller caller, Submit submit) {
+        return engine.run(caller, submit)
+                .thenCompose(accepted -> accepted.stored() != null
+                        ? CompletableFuture.completedFuture(JobView.of(
+                                accepted.stored(), submit.job().payload().input()))
+                        : reader.answerAfterChange(caller, accepted.id(), tables -> read(tables, accepted.id())));
     }
 
     /** Refuses a job that a submit would, room apart. Gives the id that it gets if it is submitted with this key. */

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.postgresql.PGConnection;
 import org.postgresql.ds.PGSimpleDataSource;
 
@@ -34,10 +34,10 @@ class BorrowedConnectionsTest {
     private final List<String> returned = new CopyOnWriteArrayList<>();
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void eachGoesBackAsItCame(boolean autoCommit) {
-        SqlStore store =
-                SqlStore.postgres(pool(autoCommit), new PostgresOptions("the database", "sluice", true, () -> {}));
+    @CsvSource({"true, false, 5", "false, false, 5", "true, true, 4", "false, true, 4"})
+    void eachGoesBackAsItCame(boolean autoCommit, boolean guest, int borrowed) {
+        SqlStore store = SqlStore.postgres(
+                pool(autoCommit), new PostgresOptions("the database", "sluice", true, guest, () -> {}));
         Replicas replicas = store.replicas().orElseThrow();
         CountDownLatch listening = new CountDownLatch(1);
         replicas.listen(news -> listening.countDown(), () -> {});
@@ -48,7 +48,7 @@ class BorrowedConnectionsTest {
         eventually().until(() -> listening.getCount() == 0);
         store.close();
 
-        assertThat(lent).hasSize(5);
+        assertThat(lent).hasSize(borrowed);
         eventually().untilAsserted(() -> assertThat(returned).isEqualTo(lent));
     }
 

@@ -53,7 +53,8 @@ public record OpenStore(JobStore store, Runnable release) implements AutoCloseab
     public static OpenStore postgres(String url) {
         AgroalDataSource pool = pool(url);
         return new OpenStore(
-                SqlStore.postgres(pool, new PostgresOptions("the database", null, false, () -> {})), pool::close);
+                SqlStore.postgres(pool, new PostgresOptions("the database", null, false, false, () -> {})),
+                pool::close);
     }
 
     @Override

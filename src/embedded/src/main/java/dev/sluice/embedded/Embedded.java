@@ -2,6 +2,7 @@ package dev.sluice.embedded;
 
 import dev.sluice.client.ClientSluice;
 import dev.sluice.client.NewJob;
+import dev.sluice.client.Sluice;
 import dev.sluice.client.spi.HandlerMethod;
 import dev.sluice.client.spi.Transaction;
 import dev.sluice.core.Core;
@@ -20,7 +21,7 @@ import javax.sql.DataSource;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link dev.sluice.client.Sluice} over the engine in this process. {@link SluiceBuilder} makes one with any settings. */
+/** A {@link Sluice} over the engine in this process. {@link SluiceBuilder} makes one with any settings. */
 public class Embedded extends ClientSluice {
     private static final Logger LOG = Logger.getLogger(Embedded.class);
     private static final Duration LOOK_EVERY = Duration.ofMillis(20);
@@ -45,7 +46,7 @@ public class Embedded extends ClientSluice {
                 .embed();
     }
 
-    /** In the schema {@code sluice}. It keeps two of the pool's connections until it is closed, and borrows more. */
+    /** In the schema {@code sluice}. It keeps three of the pool's connections until it is closed. */
     public static Embedded onPostgres(DataSource pool) {
         return with(Map.of("sluice.store", "postgres")).dataSource(pool).embed();
     }
@@ -108,10 +109,18 @@ public class Embedded extends ClientSluice {
         return !core.engine.isDraining() && core.isServed();
     }
 
+    @Override
+    public Sluice start() {
+        transport.routes.stopping = false;
+        return super.start();
+    }
+
     /** Jobs that would be lost with the process are also started in that time. */
     @Override
     public final void stop() {
         long deadline = System.nanoTime() + drain.toNanos();
+        transport.routes.stopping = true;
+        flush(drain.plus(LAST_SUBMITS));
         try {
             while (!core.store.isDurable() && isRunning() && hasWork() && System.nanoTime() - deadline < 0) {
                 Thread.sleep(LOOK_EVERY.toMillis());

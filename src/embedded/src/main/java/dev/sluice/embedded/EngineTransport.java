@@ -21,7 +21,8 @@ import org.jboss.logging.Logger;
 final class EngineTransport implements Transport {
     private static final Logger LOG = Logger.getLogger(EngineTransport.class);
 
-    private final Routes routes;
+    final Routes routes;
+
     private volatile boolean closed;
 
     EngineTransport(Core core) {

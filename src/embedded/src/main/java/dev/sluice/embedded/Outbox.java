@@ -68,7 +68,9 @@ public final class Outbox {
     private String write(Connection connection, byte[] job, Map<String, String> headers) throws SQLException {
         Trace trace = Routes.traceIn(headers);
         try {
-            check(core.submissions.job(job, trace));
+            NewJob checked = core.submissions.job(job, trace);
+            check(checked);
+            engine.routes.joined(checked.spec());
         } catch (Refusal refusal) {
             throw SluiceException.of(refusal.reason().status, EngineTransport.detail(refusal));
         } catch (InterruptedException interrupted) {

@@ -7,6 +7,7 @@ import dev.sluice.client.spi.Transport.Request;
 import dev.sluice.core.Core;
 import dev.sluice.engine.Caller;
 import dev.sluice.engine.command.IdempotencyKey;
+import dev.sluice.job.JobSpec;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.Times;
@@ -17,6 +18,7 @@ import dev.sluice.service.Futures;
 import dev.sluice.service.request.Paging;
 import dev.sluice.service.request.QueueRequest;
 import dev.sluice.service.request.SignalRequest;
+import dev.sluice.service.view.JobView;
 import dev.sluice.worker.ClaimRequest;
 import dev.sluice.worker.HeartbeatRequest;
 import dev.sluice.worker.SettleRequest;
@@ -27,12 +29,26 @@ import java.net.URLDecoder;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The routes of the API that the Java client calls. */
-record Routes(Core core) {
+final class Routes {
+    /** While it is set, the job of a committed transaction needs no room: it could wait only in memory, and would be lost. */
+    volatile boolean stopping;
+
+    /** The queues to which this process has sent a job with a key or a unique name through the outbox. */
+    private final Set<String> ordered = ConcurrentHashMap.newKeySet();
+
+    private final Core core;
+
+    Routes(Core core) {
+        this.core = core;
+    }
+
     static @Nullable Trace traceIn(Map<String, String> headers) {
         String parent = headers.get("traceparent");
         return parent == null ? null : Trace.ofHeaders(parent, headers.getOrDefault("tracestate", ""));
@@ -41,7 +57,7 @@ record Routes(Core core) {
     CompletableFuture<?> answer(Caller caller, Request request) {
         byte[] body = request.body();
         return switch (request.path()) {
-            case "/v1/jobs" -> core.jobs.submit(caller, job(request), key(request, "/v1/jobs"), ALL);
+            case "/v1/jobs" -> submit(caller, job(request), key(request, "/v1/jobs"));
             case "/v1/jobs/reservations" -> core.jobs.reserve(caller, job(request), key(request, "/v1/jobs"), ALL);
             case "/v1/batches" ->
                 core.batches.submit(
@@ -57,6 +73,26 @@ record Routes(Core core) {
             case "/v1/claims/stop" -> core.claims.stop(caller, Json.read(body, StopRequest.class));
             default -> named(caller, request);
         };
+    }
+
+    /** Hears of a job that is written to the outbox. */
+    void joined(JobSpec job) {
+        if (hasOrder(job)) {
+            ordered.add(job.queue());
+        }
+    }
+
+    /** A job must not pass one whose transaction committed before. */
+    private CompletableFuture<?> submit(Caller caller, NewJob job, @Nullable IdempotencyKey key) {
+        Supplier<CompletableFuture<JobView>> submit =
+                () -> stopping ? core.jobs.submitLast(caller, job, key) : core.jobs.submit(caller, job, key, ALL);
+        return hasOrder(job.spec()) && ordered.contains(job.spec().queue())
+                ? core.relay.catchUp().thenCompose(relayed -> submit.get())
+                : submit.get();
+    }
+
+    private static boolean hasOrder(JobSpec job) {
+        return job.key() != null || job.options().unique() != null;
     }
 
     /** Those whose third part is a name or an id. */

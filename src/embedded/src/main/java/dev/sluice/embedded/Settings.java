@@ -18,6 +18,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** An application's {@code sluice.*} settings, wherever its framework found them. {@code docs/extending.md} explains each. */
@@ -194,9 +195,13 @@ public final class Settings {
         boolean known = Declarations.knows(name)
                 || Stream.concat(OF_THE_ENGINE.stream(), OTHERS.stream())
                         .anyMatch(each -> letters(PREFIX + each).equals(letters(name)));
-        // Kubernetes gives every pod variables for a Service named sluice.
-        if (!known && System.getenv(name.toUpperCase(Locale.ROOT).replace('.', '_')) == null) {
+        String variable = name.toUpperCase(Locale.ROOT).replace('.', '_');
+        if (!known && System.getenv(variable) == null) {
             throw new SetupException(name + " is not a setting; see docs/extending.md");
+        }
+        // The environment is not Sluice's alone: Kubernetes gives every pod variables for a Service named sluice.
+        if (!known && !variable.matches(".*_(SERVICE_HOST|PORT)(_.*)?")) {
+            Logger.getLogger(Settings.class).warnf("%s is not a setting of Sluice's, and is ignored", variable);
         }
     }
 

@@ -18,8 +18,8 @@ import org.postgresql.PGConnection;
 final class StoreSelection {
     private static final Logger LOG = Logger.getLogger(StoreSelection.class);
 
-    /** The writer's, the listener's, and one for all the rest. */
-    private static final int LEAST_CONNECTIONS = 3;
+    /** The writer's, the listener's, the readers', and one for the application. */
+    private static final int LEAST_CONNECTIONS = 4;
 
     private final Settings settings;
     private final Map<String, DataSource> candidates;
@@ -55,7 +55,7 @@ final class StoreSelection {
     }
 
     PostgresOptions postgresOptions() {
-        return new PostgresOptions("the application's database", settings.schema(), true, () -> {});
+        return new PostgresOptions("the application's database", settings.schema(), true, true, () -> {});
     }
 
     void warnOfJobsInFolder() {
@@ -106,8 +106,9 @@ final class StoreSelection {
         try {
             borrow(pool, LEAST_CONNECTIONS);
         } catch (SQLException tooFew) {
-            throw new SetupException("Sluice keeps two connections of the application's pool, which must have at least "
-                    + LEAST_CONNECTIONS + ": " + tooFew.getMessage());
+            throw new SetupException(
+                    "Sluice keeps three connections of the application's pool, which must have at least "
+                            + LEAST_CONNECTIONS + ": " + tooFew.getMessage());
         }
     }
 

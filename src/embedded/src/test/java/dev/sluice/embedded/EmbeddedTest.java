@@ -8,15 +8,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.client.ClientSluice;
+import dev.sluice.client.Handles;
+import dev.sluice.client.Job;
 import dev.sluice.client.NewJob;
 import dev.sluice.client.Sluice;
 import dev.sluice.client.SluiceException;
 import dev.sluice.client.State;
+import dev.sluice.client.StoredJob;
 import dev.sluice.client.spi.Transaction;
 import dev.sluice.embedded.Fixtures.Gate;
 import dev.sluice.embedded.Fixtures.Hold;
 import dev.sluice.embedded.Fixtures.Images;
+import dev.sluice.embedded.Fixtures.Recorder;
 import dev.sluice.embedded.Fixtures.Resize;
+import dev.sluice.testkit.Waits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +29,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +38,13 @@ import org.junit.jupiter.api.io.TempDir;
 class EmbeddedTest {
     @TempDir
     Path folder;
+
+    record Saga(List<String> ran) {
+        @Handles
+        void run(Job<Hold> job) {
+            job.step("pay", () -> ran.add("pay"));
+        }
+    }
 
     /** One of another database, which Sluice cannot join. */
     private static final class Foreign implements Transaction {
@@ -140,6 +154,60 @@ class EmbeddedTest {
 
             eventually().ignoreException(SluiceException.class).untilAsserted(() -> succeeded(sluice, id));
             assertThatThrownBy(() -> sluice.client().get(rolledBack)).hasMessageContaining("there is no job");
+        }
+    }
+
+    @Test
+    void jobsOfForeignTransactionsKeepTheirOrderAtAFullQueue() {
+        List<Long> ran = new CopyOnWriteArrayList<>();
+        Foreign committed = new Foreign();
+        try (ClientSluice sluice =
+                open(withSettings("store=memory", "queue.capacity=1", "queue.when-full=reject"), new Recorder(ran))) {
+            sluice.transactions(() -> committed);
+            LongStream.range(0, 4).forEach(id -> sluice.enqueue(new Resize(id, 20)));
+            committed.afterCommit.forEach(Runnable::run);
+
+            sluice.start();
+
+            eventually().untilAsserted(() -> assertThat(ran).containsExactly(0L, 1L, 2L, 3L));
+        }
+    }
+
+    @Test
+    void closeStoresTheCommittedJobsThatWaitForRoom() {
+        Foreign committed = new Foreign();
+        List<String> ids;
+        try (ClientSluice first = open(
+                withSettings("data-dir=" + folder, "queue.capacity=1", "queue.when-full=reject", "drain=0s"),
+                new Images())) {
+            first.transactions(() -> committed);
+            ids = Stream.generate(() -> first.enqueue(new Resize(7, 200)))
+                    .limit(5)
+                    .toList();
+            committed.afterCommit.forEach(Runnable::run);
+            first.transactions(() -> null);
+            first.stop();
+
+            assertThatThrownBy(() -> first.enqueue(new Resize(8, 200))).hasMessageContaining("full");
+        }
+
+        try (Sluice second = Embedded.inFolder(folder).handle(new Images()).start()) {
+            ids.forEach(id -> succeeded(second, id));
+        }
+    }
+
+    @Test
+    void stepInsideATransactionFailsItsJobBeforeItRuns() {
+        List<String> ran = new CopyOnWriteArrayList<>();
+        try (ClientSluice sluice = open(withSettings("store=memory"), new Saga(ran))) {
+            String id = sluice.enqueue(new Hold());
+            sluice.transactions(Foreign::new);
+
+            StoredJob job = sluice.start().client().get(id, Waits.PATIENCE);
+
+            assertThat(job.state()).isEqualTo(State.FAILED);
+            assertThat(job.json().path("error").asText()).contains("the step \"pay\" is inside a transaction");
+            assertThat(ran).isEmpty();
         }
     }
 

@@ -14,6 +14,7 @@ import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
@@ -31,6 +32,13 @@ final class Fixtures {
         @Handles
         Size resize(Resize input) {
             return new Size(input.width() / 2);
+        }
+    }
+
+    record Recorder(List<Long> ids) {
+        @Handles
+        void resize(Resize input) {
+            ids.add(input.id());
         }
     }
 

@@ -16,6 +16,7 @@ import dev.sluice.client.State;
 import dev.sluice.embedded.Fixtures.Gate;
 import dev.sluice.embedded.Fixtures.Hold;
 import dev.sluice.embedded.Fixtures.Images;
+import dev.sluice.embedded.Fixtures.Recorder;
 import dev.sluice.embedded.Fixtures.Resize;
 import dev.sluice.testkit.Postgres;
 import dev.sluice.testkit.Sql;
@@ -26,6 +27,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -97,6 +99,49 @@ class OnPostgresTest {
     }
 
     @Test
+    void itGoesOnWhileTheApplicationHoldsTheRestOfThePool() throws SQLException {
+        try (AgroalDataSource small = pool(url, 4);
+                Embedded sluice = Embedded.onPostgres(small)) {
+            sluice.handle(new Images()).start();
+            succeeded(sluice, sluice.enqueue(new Resize(1, 20)));
+
+            try (Connection last = small.getConnection()) {
+                succeeded(sluice, sluice.enqueue(last, new Resize(2, 40)));
+            }
+        }
+    }
+
+    @Test
+    void readsGoOnAfterTheirConnectionIsLost() {
+        try (Sluice sluice = Embedded.onPostgres(pool).handle(new Images()).start()) {
+            String id = succeeded(sluice, sluice.enqueue(new Resize(1, 20))).id();
+
+            sql.run("SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+                    + " WHERE datname = current_database() AND pid <> pg_backend_pid()");
+
+            succeeded(sluice, id);
+        }
+    }
+
+    @Test
+    void jobDoesNotPassOneOfItsKeyWhoseTransactionHasCommitted() throws SQLException {
+        List<Long> ran = new CopyOnWriteArrayList<>();
+        try (Embedded sluice = Embedded.onPostgres(pool);
+                Connection transaction = begin()) {
+            sluice.handle(new Recorder(ran)).start().queue("default", Map.of("order", "key"));
+
+            for (long id = 0; id < 100; id += 2) {
+                sluice.enqueue(transaction, NewJob.of(new Resize(id, 20)).key("acme"));
+                transaction.commit();
+                succeeded(
+                        sluice, sluice.enqueue(NewJob.of(new Resize(id + 1, 20)).key("acme")));
+            }
+
+            assertThat(ran).hasSize(100).isSorted();
+        }
+    }
+
+    @Test
     void replicaClaimsOnlyTheTypesThatItHandles() {
         Gate gate = new Gate();
         gate.open.release();
@@ -146,8 +191,8 @@ class OnPostgresTest {
 
     @Test
     void poolThatItWouldUseUpIsRefused() {
-        try (AgroalDataSource small = pool(url, 2)) {
-            assertThatThrownBy(() -> Embedded.onPostgres(small)).hasMessageContaining("must have at least 3");
+        try (AgroalDataSource small = pool(url, 3)) {
+            assertThatThrownBy(() -> Embedded.onPostgres(small)).hasMessageContaining("must have at least 4");
         }
     }
 

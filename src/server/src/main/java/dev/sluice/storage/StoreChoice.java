@@ -86,6 +86,7 @@ public class StoreChoice {
                 "the database at sluice.postgres.url",
                 settings.postgres().schema().orElse(null),
                 settings.postgres().outbox(),
+                false,
                 () -> postgres.get().flush(AgroalDataSource.FlushMode.IDLE));
     }
 

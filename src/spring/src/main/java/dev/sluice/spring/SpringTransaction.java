@@ -1,6 +1,5 @@
 package dev.sluice.spring;
 
-import static org.springframework.transaction.support.TransactionSynchronizationManager.hasResource;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isActualTransactionActive;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.isSynchronizationActive;
 import static org.springframework.transaction.support.TransactionSynchronizationManager.registerSynchronization;
@@ -14,9 +13,13 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** The transaction that Spring has open on the calling thread, whichever manager began it. */
 record SpringTransaction(@Nullable Outbox outbox) implements Transaction {
@@ -28,7 +31,7 @@ record SpringTransaction(@Nullable Outbox outbox) implements Transaction {
 
     @Override
     public @Nullable String join(byte[] job, Map<String, String> trace) throws SQLException {
-        if (outbox == null || !hasResource(outbox.database())) {
+        if (outbox == null || !new Binding(outbox.database()).isOfTheTransaction()) {
             return null;
         }
         Connection connection = DataSourceUtils.doGetConnection(outbox.database());
@@ -46,6 +49,21 @@ record SpringTransaction(@Nullable Outbox outbox) implements Transaction {
     @Override
     public void afterCommit(Runnable action) {
         registerSynchronization(new Deferred(action));
+    }
+
+    /** What Spring has bound to this thread for a data source. Only a manager may ask whether that has a transaction. */
+    private static final class Binding extends DataSourceTransactionManager {
+        private static final long serialVersionUID = 1;
+
+        Binding(DataSource database) {
+            super(database);
+        }
+
+        /** A query in another resource's transaction binds a connection too, which nobody commits. JPA's is not synchronized. */
+        boolean isOfTheTransaction() {
+            return TransactionSynchronizationManager.getResource(obtainDataSource()) instanceof ConnectionHolder holder
+                    && (!holder.isSynchronizedWithTransaction() || isExistingTransaction(doGetTransaction()));
+        }
     }
 
     /** Code in an {@code afterCommit} callback seems to be in the transaction still, but nothing would commit its row. */

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the durable calls of one run of a handler, on whatever threads: names them, and decides when the run ends. */
@@ -34,9 +35,15 @@ final class Branches {
     private boolean suspended;
     private boolean returned;
     private @Nullable JobException fault;
+    private BooleanSupplier inTransaction = () -> false;
 
     Branches(Claim claim) {
         this.claim = claim;
+    }
+
+    /** The test says whether the calling thread is in a transaction of the application's. */
+    synchronized void watchTransactions(BooleanSupplier test) {
+        inTransaction = test;
     }
 
     /** Gives the call's counted name. */
@@ -79,6 +86,11 @@ final class Branches {
     /** This thread is about to run the step's function. */
     synchronized void enter(String step) {
         check(step);
+        if (inTransaction.getAsBoolean()) {
+            throw fault("the step \"" + step
+                    + "\" is inside a transaction, whose rollback would undo work that is stored as"
+                    + " done. Begin the transaction inside the step");
+        }
         inside.put(Thread.currentThread(), step);
     }
 

@@ -31,6 +31,8 @@ public class ClientSluice implements Sluice {
         public static final Options DEFAULT = new Options(10, Duration.ofSeconds(10), Duration.ofSeconds(25));
     }
 
+    protected static final Duration LAST_SUBMITS = Duration.ofSeconds(3);
+
     private final Client client;
     private final Options options;
     private final HandlerWorkers workers;
@@ -43,7 +45,7 @@ public class ClientSluice implements Sluice {
     public ClientSluice(Client client, Options options) {
         this.client = client;
         this.options = options;
-        workers = new HandlerWorkers(client, options);
+        workers = new HandlerWorkers(client, options, () -> transactions.get() != null);
         committed = new CommittedJobs(client);
     }
 
@@ -120,15 +122,20 @@ public class ClientSluice implements Sluice {
 
     /** Drains the handlers. It still enqueues, and can be started again. */
     public void stop() {
-        stopWithin(options.drain());
+        long deadline = System.nanoTime() + options.drain().toNanos();
+        if (workers.areRunning()) {
+            // They may wait for room that only these workers make.
+            flush(options.drain().dividedBy(2));
+        }
+        stopWithin(Duration.ofNanos(deadline - System.nanoTime()));
     }
 
     @Override
     public void close() {
-        long deadline = System.nanoTime() + options.drain().toNanos();
         stop();
         async.close();
-        committed.close(Duration.ofNanos(deadline - System.nanoTime()));
+        flush(LAST_SUBMITS);
+        committed.close();
     }
 
     /** False for what only a restart mends. */
@@ -148,6 +155,11 @@ public class ClientSluice implements Sluice {
     /** Runs one job that is due, and waits for its end. Says whether there was one. */
     protected final boolean runNext() throws InterruptedException {
         return workers.runNext();
+    }
+
+    /** Submits the jobs of committed transactions that still wait. */
+    protected final void flush(Duration patience) {
+        committed.flush(patience);
     }
 
     protected final void stopWithin(Duration grace) {

@@ -5,9 +5,11 @@ import static java.lang.System.Logger.Level.ERROR;
 import dev.sluice.client.spi.Transaction;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Submits the jobs of transactions that Sluice cannot join, after their commits. Each is checked and gets its id before, while
@@ -16,41 +18,56 @@ import java.util.concurrent.TimeUnit;
 final class CommittedJobs {
     private static final int MOST_WAITING = 10_000;
 
-    private record Late(String id, Submission submission) {}
+    private record Late(String id, String queue, Submission submission) {}
 
     /** It makes one try at each call. */
     private final Client once;
 
     private final Client client;
     private final Outage outage = new Outage("submit the jobs of committed transactions");
-    private final ScheduledThreadPoolExecutor retries =
-            new ScheduledThreadPoolExecutor(0, Worker.daemons("sluice-after-commit"));
 
-    /** Guarded by this, which is notified of each removal. While it has any, a retry is under way or due. */
-    private final Queue<Late> waiting = new ArrayDeque<>();
+    // All guarded by this, which is notified of each removal.
+    /** Each queue's jobs in their order, and the queues in the order of their next tries. None is empty. */
+    private final Map<String, Queue<Late>> waiting = new LinkedHashMap<>();
+
+    private boolean retrying;
+    private boolean closed;
 
     CommittedJobs(Client client) {
         this.client = client;
         once = client.withRetryFor(Duration.ZERO);
-        retries.setKeepAliveTime(10, TimeUnit.SECONDS);
     }
 
     String submitAfter(Transaction open, Submission submission) {
         checkRoom();
-        Late job = new Late(submission.reserve(client), submission);
+        Late job = new Late(submission.reserve(client), submission.job.queue().orElse("default"), submission);
         open.afterCommit(() -> {
-            if (hasWaitingIn(job) || !submit(job).isZero()) {
+            if (hasWaitingIn(job.queue) || !submit(job).isZero()) {
                 keep(job);
             }
         });
         return job.id;
     }
 
-    void close(Duration patience) {
-        boolean unused = Monitors.despiteInterrupts(() -> Monitors.await(this, waiting::isEmpty, patience));
-        synchronized (this) {
-            retries.shutdownNow();
-            waiting.forEach(job -> lost(job, "the application is stopping"));
+    /** Tries them on this thread too, since the other may be in a long wait. A job's second submit stores nothing. */
+    void flush(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        retryWhile(() -> Duration.ofNanos(deadline - System.nanoTime()));
+    }
+
+    synchronized void close() {
+        closed = true;
+        waiting.values().forEach(jobs -> jobs.forEach(job -> lost(job, "the application is stopping")));
+        waiting.clear();
+        notifyAll();
+    }
+
+    private void retryWhile(Supplier<Duration> left) {
+        for (Late job = next(); job != null && !left.get().isNegative(); job = next()) {
+            Duration pause = submit(job);
+            tried(job, pause.isZero());
+            Duration rest = pause.compareTo(left.get()) < 0 ? pause : left.get();
+            boolean unused = Monitors.despiteInterrupts(() -> Monitors.await(this, waiting::isEmpty, rest));
         }
     }
 
@@ -64,53 +81,57 @@ final class CommittedJobs {
                 return outage.failed(failure);
             }
             lost(job, String.valueOf(failure.getMessage()));
-        } catch (IllegalStateException closed) {
-            lost(job, String.valueOf(closed.getMessage()));
+        } catch (IllegalStateException engineClosed) {
+            lost(job, String.valueOf(engineClosed.getMessage()));
         }
         return Duration.ZERO;
     }
 
-    private void retry() {
-        Late job = first();
-        retried(job, submit(job));
+    private synchronized @Nullable Late next() {
+        return waiting.values().stream().findFirst().map(Queue::element).orElse(null);
     }
 
-    private synchronized Late first() {
-        return waiting.element();
-    }
-
-    /** One that has failed goes to the back, so that its queue holds up no other for good. */
-    private synchronized void retried(Late job, Duration pause) {
-        waiting.remove();
-        if (!pause.isZero()) {
-            waiting.add(job);
+    /** Its queue goes to the back, so that a full one holds up no other for good. */
+    private synchronized void tried(Late job, boolean over) {
+        Queue<Late> jobs = waiting.remove(job.queue);
+        if (jobs != null && over) {
+            jobs.remove(job);
         }
-        if (!waiting.isEmpty() && !retries.isShutdown()) {
-            retryAfter(pause);
+        if (jobs != null && !jobs.isEmpty()) {
+            waiting.put(job.queue, jobs);
         }
         notifyAll();
     }
 
     private synchronized void keep(Late job) {
-        if (retries.isShutdown()) {
+        if (closed) {
             lost(job, "the application has stopped");
-        } else if (waiting.add(job) && waiting.size() == 1) {
-            retryAfter(Duration.ZERO);
+            return;
+        }
+        waiting.computeIfAbsent(job.queue, first -> new ArrayDeque<>()).add(job);
+        if (!retrying) {
+            retrying = true;
+            Worker.daemons("sluice-after-commit").newThread(this::retryAll).start();
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It throws nothing.
-    private void retryAfter(Duration pause) {
-        retries.schedule(this::retry, pause.toMillis(), TimeUnit.MILLISECONDS);
+    private void retryAll() {
+        do {
+            retryWhile(() -> Monitors.FOR_EVER);
+        } while (goesOn());
     }
 
-    /** Its caller would wait for the same room in vain. */
-    private synchronized boolean hasWaitingIn(Late job) {
-        return waiting.stream().anyMatch(other -> other.submission.job.queue().equals(job.submission.job.queue()));
+    private synchronized boolean goesOn() {
+        retrying = !waiting.isEmpty();
+        return retrying;
+    }
+
+    private synchronized boolean hasWaitingIn(String queue) {
+        return waiting.containsKey(queue);
     }
 
     private synchronized void checkRoom() {
-        if (waiting.size() >= MOST_WAITING) {
+        if (waiting.values().stream().mapToInt(Queue::size).sum() >= MOST_WAITING) {
             throw SluiceException.of(
                     429, MOST_WAITING + " jobs of committed transactions wait to be submitted already");
         }

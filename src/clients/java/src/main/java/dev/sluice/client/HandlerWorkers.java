@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -22,6 +23,7 @@ final class HandlerWorkers {
 
     private final Client client;
     private final ClientSluice.Options options;
+    private final BooleanSupplier inTransaction;
     private final Map<String, Bound> byType = new ConcurrentHashMap<>();
     private final List<Middleware> middleware = new CopyOnWriteArrayList<>();
 
@@ -32,7 +34,8 @@ final class HandlerWorkers {
 
     private volatile boolean broken;
 
-    HandlerWorkers(Client client, ClientSluice.Options options) {
+    HandlerWorkers(Client client, ClientSluice.Options options, BooleanSupplier inTransaction) {
+        this.inTransaction = inTransaction;
         this.client = client;
         this.options = options;
     }
@@ -137,8 +140,10 @@ final class HandlerWorkers {
     private Worker worker(Collection<Bound> handlers) {
         Worker worker = new Worker(client).asGuest().lease(options.lease());
         middleware.forEach(worker::middleware);
-        handlers.forEach(each ->
-                worker.job(each.method.type(), each.method.input(), job -> each.method.call(each.target.get(), job)));
+        handlers.forEach(each -> worker.job(each.method.type(), each.method.input(), job -> {
+            job.branches().watchTransactions(inTransaction);
+            return each.method.call(each.target.get(), job);
+        }));
         return worker;
     }
 

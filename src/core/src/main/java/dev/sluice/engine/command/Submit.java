@@ -10,8 +10,13 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Stores a job, once there is room for it. */
-public record Submit(NewJob job, @Nullable IdempotencyKey idempotency) implements Command<Submit.Accepted> {
+/**
+ * Stores a job, once there is room for it.
+ *
+ * @param lastChance whether a job that was reserved needs no room
+ */
+public record Submit(NewJob job, @Nullable IdempotencyKey idempotency, boolean lastChance)
+        implements Command<Submit.Accepted> {
 
     /**
      * The job that the submit stands for.
@@ -19,6 +24,10 @@ public record Submit(NewJob job, @Nullable IdempotencyKey idempotency) implement
      * @param stored null if the id is that of an earlier job: a replay's, or one that has the unique name
      */
     public record Accepted(String id, @Nullable Job stored) {}
+
+    public Submit(NewJob job, @Nullable IdempotencyKey idempotency) {
+        this(job, idempotency, false);
+    }
 
     @Override
     public Collection<String> locks() {
@@ -40,7 +49,9 @@ public record Submit(NewJob job, @Nullable IdempotencyKey idempotency) implement
             return new Accepted(earlier.get().target(), null);
         }
         Demand demand = commit.intake.check(List.of(job), null);
-        commit.room.require(demand);
+        if (!lastChance || earlier.isEmpty()) {
+            commit.room.require(demand);
+        }
         Job stored = commit.intake.add(job, earlier.map(IdempotencyRecord::id).orElse(null));
         if (idempotency != null) {
             idempotency.remember(commit, stored.id(), List.of());

@@ -7,6 +7,7 @@ import dev.sluice.job.SetupException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -40,9 +41,7 @@ final class DataFolder implements AutoCloseable {
                 restrict(path, "rwx------");
             }
             if (OPEN.contains(path.toRealPath())) {
-                throw new SetupException(
-                        "the data folder " + path + " is open already in this process; close that Sluice, or set"
-                                + " another sluice.data-dir. Tests can use sluice.store=test");
+                throw openAlready(path);
             }
             FileChannel lock = FileChannel.open(path.resolve("sluice.lock"), CREATE, WRITE);
             if (lock.tryLock() == null) {
@@ -56,6 +55,8 @@ final class DataFolder implements AutoCloseable {
             restrict(path.resolve("sluice.lock"), "rw-------");
             OPEN.add(path.toRealPath());
             return new DataFolder(path.toRealPath(), lock);
+        } catch (OverlappingFileLockException inAnotherClassLoader) {
+            throw openAlready(path);
         } catch (IOException failure) {
             throw unusable(path, failure);
         }
@@ -114,6 +115,12 @@ final class DataFolder implements AutoCloseable {
         } catch (FileSystemException | UnsupportedOperationException notOurs) {
             // A mounted volume belongs to someone else, and Windows has no such permissions.
         }
+    }
+
+    private static SetupException openAlready(Path path) {
+        return new SetupException(
+                "the data folder " + path + " is open already in this process; close that Sluice, or set"
+                        + " another sluice.data-dir. Tests can use sluice.store=test");
     }
 
     private static SetupException unusable(Path path, IOException failure) {

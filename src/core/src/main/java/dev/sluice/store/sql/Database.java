@@ -2,11 +2,17 @@ package dev.sluice.store.sql;
 
 import dev.sluice.store.Replicas;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** One of the two databases. */
 interface Database extends AutoCloseable {
 
     Session connect();
+
+    /** For work that soon gives its session back, or discards it. */
+    default <T> T briefly(Function<Session, T> work) {
+        return work.apply(connect());
+    }
 
     /** Called before each of the writer's transactions. */
     default void prepare(Session writer) {}

@@ -4,6 +4,7 @@ import dev.sluice.store.Replicas;
 import dev.sluice.store.StoreUnavailableException;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import javax.sql.DataSource;
 
 /** PostgreSQL, which any number of replicas share. */
@@ -17,13 +18,14 @@ final class Postgres implements Database {
     private final PostgresOptions options;
     private final boolean pooled;
     private final PostgresReplicas replicas;
+    private final KeptSession kept = new KeptSession(this::connect);
 
     /** @param pooled whether a pooler may give each transaction another connection, so that nothing can be kept on one */
     Postgres(DataSource pool, PostgresOptions options, boolean pooled) {
         this.pool = pool;
         this.options = options;
         this.pooled = pooled;
-        replicas = new PostgresReplicas(this::connect, pooled);
+        replicas = new PostgresReplicas(this, pooled);
     }
 
     @Override
@@ -33,6 +35,15 @@ final class Postgres implements Database {
             session.prepareNothing();
         }
         return session;
+    }
+
+    @Override
+    public <T> T briefly(Function<Session, T> work) {
+        return withSession(work);
+    }
+
+    <T> T withSession(Function<? super PostgresSession, T> work) {
+        return options.guest() ? kept.use(work) : work.apply(connect());
     }
 
     @Override
@@ -51,5 +62,6 @@ final class Postgres implements Database {
     @Override
     public void close() {
         replicas.close();
+        kept.close();
     }
 }

@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name what a message calls the database
  * @param schema null for the first on the user's search path
+ * @param guest whether the pool is an application's, which may use all of it
  * @param onOutage lets whoever owns the pool close its idle connections, since the server may still have those that were given up
  */
-public record PostgresOptions(String name, @Nullable String schema, boolean outbox, Runnable onOutage) {
+public record PostgresOptions(String name, @Nullable String schema, boolean outbox, boolean guest, Runnable onOutage) {
 
     public PostgresOptions {
         if (schema != null && !schema.matches("[\\w-]{1,63}")) {

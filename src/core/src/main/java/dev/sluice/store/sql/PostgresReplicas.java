@@ -1,18 +1,15 @@
 package dev.sluice.store.sql;
 
-import dev.sluice.store.Asked;
 import dev.sluice.store.News;
 import dev.sluice.store.Replicas;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -57,7 +54,7 @@ final class PostgresReplicas implements Replicas {
     /** Begins this process's own news, which it need not hear. */
     private final String sender = UUID.randomUUID().toString();
 
-    private final Supplier<PostgresSession> sessions;
+    private final Postgres database;
     private final boolean pooled;
     private final Announcer announcer = new Announcer(this::send);
     private volatile boolean closed;
@@ -68,21 +65,21 @@ final class PostgresReplicas implements Replicas {
     /** Only the listener touches this. */
     private @Nullable String oldestTransaction;
 
-    PostgresReplicas(Supplier<PostgresSession> sessions, boolean pooled) {
-        this.sessions = sessions;
+    PostgresReplicas(Postgres database, boolean pooled) {
+        this.database = database;
         this.pooled = pooled;
     }
 
     /** A lease that was renewed before the clock went back begins again, or a dead replica's would last that much longer. */
     @Override
     public Instant renew(String replica, Duration lease) {
-        PostgresSession session = sessions.get();
-        Asked<List<Instant>> renewedAt = SqlStore.borrowing(session, () -> {
-            // One whose commit hangs keeps its row locked, and those that follow must not gather behind it.
-            session.beginChange();
-            return session.ask(RENEW, Row::time, replica, replica, replica, lease);
-        });
-        return renewedAt.await().get(0);
+        return database.withSession(session -> SqlStore.borrowing(session, () -> {
+                    // One whose commit hangs keeps its row locked, and those that follow must not gather behind it.
+                    session.beginChange();
+                    return session.ask(RENEW, Row::time, replica, replica, replica, lease);
+                })
+                .await()
+                .get(0));
     }
 
     @Override
@@ -105,14 +102,16 @@ final class PostgresReplicas implements Replicas {
     }
 
     private void send(News news) {
-        PostgresSession session = sessions.get();
-        try {
-            session.query(NOTIFY, row -> true, sender + NewsText.write(news));
-        } catch (RuntimeException | Error broken) {
-            session.discard();
-            throw broken;
-        }
-        session.giveBack();
+        database.withSession(session -> {
+            try {
+                session.query(NOTIFY, row -> true, sender + NewsText.write(news));
+            } catch (RuntimeException | Error broken) {
+                session.discard();
+                throw broken;
+            }
+            session.giveBack();
+            return true;
+        });
     }
 
     private void keepListening(Consumer<News> listener, Runnable outboxWritten) {
@@ -130,7 +129,7 @@ final class PostgresReplicas implements Replicas {
     }
 
     private void listenUntilBroken(Consumer<News> listener, Runnable outboxWritten) throws SQLException {
-        PostgresSession session = sessions.get();
+        PostgresSession session = database.connect();
         try {
             PGConnection connection = session.connection().unwrap(PGConnection.class);
             // A pooler would pass the news to whichever client next has the server's connection.

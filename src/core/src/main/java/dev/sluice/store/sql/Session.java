@@ -45,6 +45,8 @@ abstract class Session {
     private final Deque<SqlStep> undo = new ArrayDeque<>();
 
     private long readBound = TooMuch.BYTES;
+    private boolean kept;
+    private boolean discarded;
 
     /** @param driver the type of the driver's own connections, which no wrapper has */
     Session(DataSource pool, Class<?> driver) {
@@ -150,8 +152,20 @@ abstract class Session {
         undo.push(step);
     }
 
+    /** While it is kept, it is not given back. */
+    final void keep(boolean wanted) {
+        kept = wanted;
+    }
+
+    final boolean isDiscarded() {
+        return discarded;
+    }
+
     /** It has no transaction open. The pool may be an application's, so the connection goes back as it came. */
     void giveBack() {
+        if (kept) {
+            return;
+        }
         try {
             for (SqlStep step : undo) {
                 step.run();
@@ -164,6 +178,7 @@ abstract class Session {
 
     /** Ends the connection itself, which rolls back whatever it has open. The pool makes a new one. */
     final void discard() {
+        discarded = true;
         try (pooled) {
             connection.close();
             // This fails, and so tells a pool that does not test what it lends.

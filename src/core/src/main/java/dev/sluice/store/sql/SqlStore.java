@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** The store on a SQL database. The writer keeps one connection; each read borrows another, so none waits for it. */
+/** The store on a SQL database. The writer keeps one connection; reads have others, so none waits for it. */
 public final class SqlStore implements JobStore {
     private final Database database;
     /** Guarded by this. */
@@ -44,7 +44,7 @@ public final class SqlStore implements JobStore {
         }
     }
 
-    /** Its clock is the server's. It keeps two of the pool's connections until it is closed, and borrows up to six more. */
+    /** Its clock is the server's. It keeps two of the pool's connections until it is closed, and borrows up to six more, or as a guest keeps a third. */
     public static SqlStore postgres(DataSource pool, PostgresOptions options) {
         return new SqlStore(PostgresSetup.open(pool, options, session -> {}));
     }
@@ -74,8 +74,7 @@ public final class SqlStore implements JobStore {
 
     @Override
     public <T> T read(Function<Tables, T> work) {
-        Session session = database.connect();
-        return borrowing(session, () -> {
+        return database.briefly(session -> borrowing(session, () -> {
             Asked<Instant> now = session.beginRead();
             return work.apply(new SqlTables(session) {
                 @Override
@@ -83,7 +82,7 @@ public final class SqlStore implements JobStore {
                     return now.await();
                 }
             });
-        });
+        }));
     }
 
     /** Commits the transaction that {@code work} begins, and gives the connection back whatever happens. */

@@ -37,6 +37,9 @@ class ApplicationLife {
         drain = settings.handlers().drain();
     }
 
+    /** Its bean is made for this call. In an observer's transaction, the store would be given that transaction's connection. */
+    void open(@Observes @Priority(Interceptor.Priority.PLATFORM_BEFORE) StartupEvent boot) {}
+
     void start(
             @Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) StartupEvent boot,
             @All List<Middleware> middleware) {

@@ -19,6 +19,7 @@ import io.quarkus.arc.impl.LazyValue;
 import io.smallrye.common.annotation.Identifier;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Any;
+import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.Produces;
 import jakarta.enterprise.inject.Typed;
@@ -64,6 +65,11 @@ class SluiceBeans {
             traces.forEach(sluice::traces);
             classes.all().forEach(type -> sluice.handle(type, bean(type)));
         });
+    }
+
+    /** A start that fails has no shutdown, and dev mode goes on in the same process. */
+    void close(@Disposes ClientSluice opened) {
+        opened.close();
     }
 
     /** A proxy, so that the beans which Sluice is made from can have it too. */

@@ -6,15 +6,18 @@ import io.quarkus.arc.deployment.ExcludedTypeBuildItem;
 import io.quarkus.arc.deployment.IgnoreSplitPackageBuildItem;
 import io.quarkus.deployment.Capabilities;
 import io.quarkus.deployment.Capability;
+import io.quarkus.deployment.IsTest;
 import io.quarkus.deployment.annotations.BuildProducer;
 import io.quarkus.deployment.annotations.BuildStep;
 import io.quarkus.deployment.builditem.CombinedIndexBuildItem;
 import io.quarkus.deployment.builditem.ExtensionSslNativeSupportBuildItem;
 import io.quarkus.deployment.builditem.FeatureBuildItem;
 import io.quarkus.deployment.builditem.IndexDependencyBuildItem;
+import io.quarkus.deployment.builditem.RunTimeConfigurationDefaultBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.NativeImageResourcePatternsBuildItem;
 import io.quarkus.deployment.builditem.nativeimage.ReflectiveHierarchyBuildItem;
 import io.quarkus.deployment.metrics.MetricsCapabilityBuildItem;
+import io.quarkus.deployment.pkg.builditem.OutputTargetBuildItem;
 import io.quarkus.deployment.util.JandexUtil;
 import io.quarkus.runtime.metrics.MetricsFactory;
 import java.util.List;
@@ -84,6 +87,14 @@ class SluiceProcessor {
         return NativeImageResourcePatternsBuildItem.builder()
                 .includeGlobs("db/sqlite/*", "db/postgres/*")
                 .build();
+    }
+
+    /** Tests leave the jobs of dev mode alone, and can run beside it. */
+    @BuildStep(onlyIf = IsTest.class)
+    RunTimeConfigurationDefaultBuildItem testsFolder(OutputTargetBuildItem target) {
+        return new RunTimeConfigurationDefaultBuildItem(
+                "sluice.data-dir",
+                target.getOutputDirectory().resolve("sluice-data").toString());
     }
 
     /** A server that sluice.url names may have TLS. */

@@ -33,6 +33,7 @@ class ScopesIT {
     static final Map<String, List<String>> ROUTES = routes("""
             GET    /v1/jobs                          read
             POST   /v1/jobs                          submit
+            POST   /v1/jobs/reservations             submit
             POST   /v1/jobs/retry                    operate
             POST   /v1/jobs/cancel                   operate
             POST   /v1/jobs/delete                   operate

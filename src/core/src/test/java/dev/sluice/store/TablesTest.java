@@ -319,6 +319,23 @@ class TablesTest extends StoreContract {
         assertList(tables -> tables.edges().of(6, 0, 9)).isEmpty();
     }
 
+    @Test
+    void sweepTakesOnlyTheOldReservations() {
+        write(transaction -> Map.of(
+                        "job",
+                        id(1),
+                        "old",
+                        IdempotencyRecord.reserving(START, id(2)),
+                        "new",
+                        IdempotencyRecord.reserving(START.plusSeconds(9), id(3)))
+                .forEach((key, made) -> put(
+                        transaction.idempotency(), key, new IdempotencyRecord(key, "same", made, List.of(), null))));
+
+        write(transaction -> transaction.idempotency().deleteReservationsBefore(START.plusSeconds(5)));
+
+        assertRows(tables -> tables.idempotency().all()).containsOnlyKeys("job", "new");
+    }
+
     /** Writes each value over the one before, and then deletes the row. */
     @SafeVarargs
     private <K, V> void assertKept(Function<Tables, Table<K, V>> table, K key, V... values) {

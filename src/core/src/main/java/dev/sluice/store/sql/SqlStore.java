@@ -44,7 +44,10 @@ public final class SqlStore implements JobStore {
         }
     }
 
-    /** Its clock is the server's. It keeps two of the pool's connections until it is closed, and borrows up to six more, or as a guest keeps a third. */
+    /**
+     * Its clock is the server's. It keeps two of the pool's connections until it is closed. A guest keeps a third, and any other
+     * borrows up to six more.
+     */
     public static SqlStore postgres(DataSource pool, PostgresOptions options) {
         return new SqlStore(PostgresSetup.open(pool, options, session -> {}));
     }

@@ -105,9 +105,15 @@ class OnPostgresTest {
             sluice.handle(new Images()).start();
             succeeded(sluice, sluice.enqueue(new Resize(1, 20)));
 
-            try (Connection last = small.getConnection()) {
-                succeeded(sluice, sluice.enqueue(last, new Resize(2, 40)));
-            }
+            List<Connection> held = new ArrayList<>();
+            assertThatThrownBy(() -> {
+                        while (true) {
+                            held.add(small.getConnection());
+                        }
+                    })
+                    .isInstanceOf(SQLException.class);
+
+            succeeded(sluice, sluice.enqueue(held.get(0), new Resize(2, 40)));
         }
     }
 

@@ -62,12 +62,7 @@ public class Notes {
             @RestQuery @DefaultValue("default") String queue)
             throws SQLException {
         String id = sluice.enqueue(NewJob.of(Note.of(type, number, sleep)).queue(queue));
-        for (AgroalDataSource source : database.listActive()) {
-            try (Connection connection = source.getConnection();
-                    Statement statement = connection.createStatement()) {
-                statement.execute("INSERT INTO orders VALUES (" + number + ", '" + id + "')");
-            }
-        }
+        order(number, id);
         if (rollBack) {
             QuarkusTransaction.setRollbackOnly();
         }
@@ -77,12 +72,7 @@ public class Notes {
     /** The first use of Sluice, in a transaction that must leave nothing. */
     @Transactional
     void seed(@Observes StartupEvent boot) throws SQLException {
-        for (AgroalDataSource source : database.listActive()) {
-            try (Connection connection = source.getConnection();
-                    Statement statement = connection.createStatement()) {
-                statement.execute("INSERT INTO orders VALUES (1, 'seed')");
-            }
-        }
+        order(1, "seed");
         sluice.enqueue(new Note(1, 0));
         QuarkusTransaction.setRollbackOnly();
     }
@@ -120,5 +110,14 @@ public class Notes {
                 job.step("pay", Payment.class, () -> new Payment(job.input().number()));
         job.sleep("rest", Duration.ofMillis(200));
         return Uni.createFrom().item(payment).onItem().delayIt().by(Duration.ofMillis(10));
+    }
+
+    private void order(int number, String job) throws SQLException {
+        for (AgroalDataSource source : database.listActive()) {
+            try (Connection connection = source.getConnection();
+                    Statement statement = connection.createStatement()) {
+                statement.execute("INSERT INTO orders VALUES (" + number + ", '" + job + "')");
+            }
+        }
     }
 }

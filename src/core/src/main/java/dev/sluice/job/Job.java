@@ -290,30 +290,15 @@ public record Job(
     }
 
     public Job with(StepLog log) {
-        return new Job(
-                seq,
-                id,
-                spec,
-                batch,
-                createdAt,
-                state,
-                runAt,
-                finishedAt,
-                spent,
-                attempts,
-                owner,
-                progress,
-                error,
-                upstream,
-                log);
+        return with(spec, batch, attempts, upstream, log);
     }
 
     public Job withAttempts(List<Attempt> all) {
-        return with(spec, batch, all, upstream);
+        return with(spec, batch, all, upstream, steps);
     }
 
     public Job inBatch(@Nullable String other) {
-        return with(spec, other, attempts, upstream);
+        return with(spec, other, attempts, upstream, steps);
     }
 
     /** A function that has begun to store its steps is never cut off half-way for its age. */
@@ -354,26 +339,12 @@ public record Job(
     }
 
     private Job with(JobSpec to, @Nullable Upstream earlier) {
-        return with(to, batch, attempts, earlier);
+        return with(to, batch, attempts, earlier, steps);
     }
 
-    private Job with(JobSpec to, @Nullable String in, List<Attempt> all, @Nullable Upstream earlier) {
+    private Job with(JobSpec to, @Nullable String in, List<Attempt> all, @Nullable Upstream earlier, StepLog log) {
         return new Job(
-                seq,
-                id,
-                to,
-                in,
-                createdAt,
-                state,
-                runAt,
-                finishedAt,
-                spent,
-                all,
-                owner,
-                progress,
-                error,
-                earlier,
-                steps);
+                seq, id, to, in, createdAt, state, runAt, finishedAt, spent, all, owner, progress, error, earlier, log);
     }
 
     private void expect(State expected) {

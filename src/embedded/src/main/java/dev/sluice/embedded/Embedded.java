@@ -140,10 +140,10 @@ public class Embedded extends ClientSluice {
         super.close();
         transport.close();
         core.drain();
-        if (!core.store.isDurable() && !isShared() && count(type -> true).unfinished() > 0) {
-            LOG.warnf(
-                    "%d unfinished jobs were only in memory, and are lost",
-                    count(type -> true).unfinished());
+        long lost =
+                core.store.isDurable() || isShared() ? 0 : count(type -> true).unfinished();
+        if (lost > 0) {
+            LOG.warnf("%d unfinished jobs were only in memory, and are lost", lost);
         }
         try {
             core.close();

@@ -31,7 +31,7 @@ record SpringTransaction(@Nullable Outbox outbox) implements Transaction {
 
     @Override
     public @Nullable String join(byte[] job, Map<String, String> trace) throws SQLException {
-        if (outbox == null || !new Binding(outbox.database()).isOfTheTransaction()) {
+        if (outbox == null || !hasConnectionOf(outbox.database())) {
             return null;
         }
         Connection connection = DataSourceUtils.doGetConnection(outbox.database());
@@ -51,18 +51,22 @@ record SpringTransaction(@Nullable Outbox outbox) implements Transaction {
         registerSynchronization(new Deferred(action));
     }
 
-    /** What Spring has bound to this thread for a data source. Only a manager may ask whether that has a transaction. */
-    private static final class Binding extends DataSourceTransactionManager {
+    /** A query in another resource's transaction binds a connection too, which nobody commits. JPA's is not synchronized. */
+    private static boolean hasConnectionOf(DataSource database) {
+        return TransactionSynchronizationManager.getResource(database) instanceof ConnectionHolder holder
+                && (!holder.isSynchronizedWithTransaction() || new JdbcProbe(database).hasTransaction());
+    }
+
+    /** Only a manager may ask whether a bound connection has a transaction. */
+    private static final class JdbcProbe extends DataSourceTransactionManager {
         private static final long serialVersionUID = 1;
 
-        Binding(DataSource database) {
+        JdbcProbe(DataSource database) {
             super(database);
         }
 
-        /** A query in another resource's transaction binds a connection too, which nobody commits. JPA's is not synchronized. */
-        boolean isOfTheTransaction() {
-            return TransactionSynchronizationManager.getResource(obtainDataSource()) instanceof ConnectionHolder holder
-                    && (!holder.isSynchronizedWithTransaction() || isExistingTransaction(doGetTransaction()));
+        boolean hasTransaction() {
+            return isExistingTransaction(doGetTransaction());
         }
     }
 

@@ -41,9 +41,9 @@ final class Branches {
         this.claim = claim;
     }
 
-    /** The test says whether the calling thread is in a transaction of the application's. */
-    synchronized void watchTransactions(BooleanSupplier test) {
-        inTransaction = test;
+    /** It is asked before each step whether the calling thread is in a transaction of the application's. */
+    synchronized void watchTransactions(BooleanSupplier isOpen) {
+        inTransaction = isOpen;
     }
 
     /** Gives the call's counted name. */

@@ -8,6 +8,8 @@ const main = document.getElementById("main");
 const probe = document.getElementById("probe");
 const outage = document.getElementById("outage");
 const pulse = document.getElementById("pulse");
+// It stands in for a page that could not be drawn just then.
+const isStandIn = main.hasAttribute("data-stand-in");
 let updatedAt = new Date();
 let problem = null;
 let isHeld = false;
@@ -49,7 +51,7 @@ function showStatus() {
 
 // A page that stands still asks only whether the service is there.
 function poll() {
-  if (!document.hidden) htmx.trigger(main.hasAttribute("data-live") && !isHeld ? main : probe, "refresh");
+  if (!document.hidden) htmx.trigger(isStandIn || (main.hasAttribute("data-live") && !isHeld) ? main : probe, "refresh");
 }
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -62,6 +64,11 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   const source = detail.requestConfig.elt;
   if (!isPoll(source)) return;
+  if (isStandIn) {
+    // The title, the navigation and the scripts are the stand-in's too, so a morph would not do.
+    if (detail.xhr.status > 0 && detail.xhr.status < 500 && detail.xhr.status !== 429) location.reload();
+    return;
+  }
   if (detail.successful && source === main) updatedAt = new Date();
   problem = detail.successful ? null : (reasonOf(detail.xhr) ?? "Sluice cannot be reached");
   showStatus();

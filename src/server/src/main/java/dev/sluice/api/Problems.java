@@ -1,5 +1,7 @@
 package dev.sluice.api;
 
+import dev.sluice.access.ErrorPages;
+import java.util.regex.Pattern;
 import dev.sluice.access.AccessToken;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
@@ -16,36 +18,49 @@ import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
 
-/** Turns every failure into a problem answer, whether it comes from Sluice, from JAX-RS or from the router. */
+/** Turns every failure into a problem answer, or a page for a browser, whether it comes from Sluice, from JAX-RS or from the router. */
 @Singleton
 class Problems {
     private static final Logger LOG = Logger.getLogger(Problems.class);
+    private static final Pattern FOR_PROGRAMS = Pattern.compile("/(v1|q)/");
 
     private final Routes routes;
+    private final ErrorPages pages;
 
-    Problems(Routes routes) {
+    Problems(Routes routes, ErrorPages pages) {
+        this.pages = pages;
         this.routes = routes;
     }
 
     @ServerExceptionMapper
     Response refused(Refusal refusal, RoutingContext route) {
         Bodies.discard(route.request());
-        return Problem.of(refusal.shownTo(AccessToken.queuesOf(route))).response();
+        return answer(Problem.of(refusal.shownTo(AccessToken.queuesOf(route))), true, route);
     }
 
     @ServerExceptionMapper
-    Response unmatched(WebApplicationException failure, HttpServerRequest request) {
-        return explain(failure.getResponse().getStatus(), failure, request).response();
+    Response unmatched(WebApplicationException failure, RoutingContext route) {
+        return answer(explain(failure.getResponse().getStatus(), failure, route.request()), asksForHtml(route), route);
     }
 
     @ServerExceptionMapper
-    Response crashed(Throwable failure, HttpServerRequest request) {
-        return explain(500, failure, request).response();
+    Response crashed(Throwable failure, RoutingContext route) {
+        return answer(explain(500, failure, route.request()), asksForHtml(route), route);
     }
 
     void install(@Observes Router router) {
         router.route().order(Integer.MIN_VALUE).failureHandler(this::failed);
         router.errorHandler(400, this::failed);
+    }
+
+    private Response answer(Problem problem, boolean asPage, RoutingContext route) {
+        return asPage && !FOR_PROGRAMS.matcher(route.normalizedPath()).lookingAt()
+                ? pages.explain(problem.status(), problem.detail(), route)
+                : problem.response();
+    }
+
+    private static boolean asksForHtml(RoutingContext route) {
+        return String.valueOf(route.request().getHeader(HttpHeaders.ACCEPT)).contains("text/html");
     }
 
     private void failed(RoutingContext route) {

@@ -74,18 +74,6 @@ final class Answers {
         return secured(Status.SEE_OTHER).header(HttpHeaders.LOCATION, path).build();
     }
 
-    /** A line for the open page to show, or a whole page if the browser came here by itself. */
-    static Response refused(Refusal refusal, RoutingContext request) {
-        Status status = requireNonNullElse(Status.fromStatusCode(refusal.reason().status), Status.CONFLICT);
-        String message = refusal.shownTo(AccessToken.queuesOf(request)).getMessage();
-        TemplateInstance body = request.request().getHeader("HX-Request") == null
-                ? Templates.refused(status.getReasonPhrase(), message)
-                : Templates.message("failed", message);
-        return html(status, body)
-                .header(HttpHeaders.RETRY_AFTER, refusal.reason().isPassing() ? "1" : null)
-                .build();
-    }
-
     static ResponseBuilder secured(Status status) {
         return Response.status(status)
                 .header("Content-Security-Policy", POLICY)
@@ -95,7 +83,7 @@ final class Answers {
                 .header("Cross-Origin-Resource-Policy", "same-origin");
     }
 
-    private static ResponseBuilder html(Status status, TemplateInstance body) {
+    static ResponseBuilder html(Status status, TemplateInstance body) {
         return secured(status)
                 .type(HTML)
                 .header(HttpHeaders.CACHE_CONTROL, "no-store")

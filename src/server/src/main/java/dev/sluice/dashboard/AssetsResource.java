@@ -28,9 +28,9 @@ class AssetsResource {
     private static final Map<String, String> TYPES =
             Map.of("css", "text/css;charset=UTF-8", "js", "text/javascript;charset=UTF-8", "svg", "image/svg+xml");
 
-    /** Returns no {@code Uni}, so it runs on a worker thread. */
+    /** Returns no {@code Uni}, so it runs on a worker thread. Any token may be shown a page that refuses it. */
     @GET
-    @Needs(Scope.READ)
+    @Needs({Scope.READ, Scope.SUBMIT, Scope.WORK, Scope.OPERATE})
     public Response asset(@RestPath String name, Request request) throws IOException {
         byte[] content = read(name);
         CRC32 checksum = new CRC32();
@@ -42,11 +42,6 @@ class AssetsResource {
                         .type(TYPES.get(name.substring(name.indexOf('.') + 1)))
                 : Answers.secured(Response.Status.NOT_MODIFIED);
         return answer.tag(version).header(HttpHeaders.CACHE_CONTROL, "no-cache").build();
-    }
-
-    @ServerExceptionMapper
-    Response refused(Refusal refusal, RoutingContext request) {
-        return Answers.refused(refusal, request);
     }
 
     private static byte[] read(String name) throws IOException {

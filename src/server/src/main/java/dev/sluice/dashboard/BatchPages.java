@@ -68,9 +68,4 @@ class BatchPages {
                             : Answers.notice("Nothing was cancelled: the batch had already finished.");
                 }));
     }
-
-    @ServerExceptionMapper
-    Response refused(Refusal refusal, RoutingContext request) {
-        return Answers.refused(refusal, request);
-    }
 }

@@ -61,11 +61,6 @@ class BulkPages {
                 AccessToken.queuesOf(request));
     }
 
-    @ServerExceptionMapper
-    Response refused(Refusal refusal, RoutingContext request) {
-        return Answers.refused(refusal, request);
-    }
-
     private static JobAction action(String name) {
         return Arrays.stream(JobAction.values())
                 .filter(action -> action.name().equalsIgnoreCase(name))

@@ -149,11 +149,6 @@ class JobPages {
                 .map(deleted -> Answers.goTo("/jobs"));
     }
 
-    @ServerExceptionMapper
-    Response refused(Refusal refusal, RoutingContext request) {
-        return Answers.refused(refusal, request);
-    }
-
     private Uni<Response> draw(Filters filters, @Nullable String cursor, Page<JobSummary> page, QueueScope scope) {
         List<String> ids = page.items().stream().map(JobSummary::id).toList();
         return Answers.page(

@@ -64,15 +64,10 @@ class OverviewPage {
     /** What a page that is not kept live asks, to learn whether the service and its store are still there. */
     @GET
     @Path("pulse")
-    @Needs(Scope.READ)
+    @Needs({Scope.READ, Scope.SUBMIT, Scope.WORK, Scope.OPERATE})
     public Uni<Response> pulse() {
         return ask(caller -> core.jobs.list(caller, JobFilter.ALL, Paging.of(null, 1)))
                 .map(read -> Answers.nothing());
-    }
-
-    @ServerExceptionMapper
-    Response refused(Refusal refusal, RoutingContext request) {
-        return Answers.refused(refusal, request);
     }
 
     private Uni<Response> overview(List<Checkup> queues, QueueScope scope, boolean needsToken) {

@@ -133,11 +133,6 @@ class QueuePages {
                 .map(queue -> Answers.done("Saved the limits of " + name + "."));
     }
 
-    @ServerExceptionMapper
-    Response refused(Refusal refusal, RoutingContext request) {
-        return Answers.refused(refusal, request);
-    }
-
     /** Spaces round a key are dropped, unless it has jobs or is paused with them. */
     private Uni<KeyView> findKey(String queue, String typed) {
         return ask(caller -> core.keys.get(caller, queue, typed))

@@ -87,11 +87,6 @@ class SchedulePages {
                 .map(firing -> Answers.done("Submitted the work of " + name + "."));
     }
 
-    @ServerExceptionMapper
-    Response refused(Refusal refusal, RoutingContext request) {
-        return Answers.refused(refusal, request);
-    }
-
     /** More of it than an excerpt shows, and far less than it can be. */
     private static BatchRequest start(BatchRequest batch) {
         AtomicLong bytes = new AtomicLong();

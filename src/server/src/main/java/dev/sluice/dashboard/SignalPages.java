@@ -62,11 +62,6 @@ class SignalPages {
                 .map(sent -> Answers.done("Sent the signal “" + sent.name() + "”."));
     }
 
-    @ServerExceptionMapper
-    Response refused(Refusal refusal, RoutingContext request) {
-        return Answers.refused(refusal, request);
-    }
-
     private Uni<Signalled> send(SignalRequest signal, @Nullable String once, QueueScope scope) {
         byte[] body = Json.write(signal).bytes();
         if (body.length > Limits.JOB_BYTES) {

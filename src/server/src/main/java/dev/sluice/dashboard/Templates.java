@@ -1,5 +1,6 @@
 package dev.sluice.dashboard;
 
+import dev.sluice.dashboard.view.Viewer;
 import dev.sluice.dashboard.view.BatchDetail;
 import dev.sluice.dashboard.view.BatchRow;
 import dev.sluice.dashboard.view.BulkForm;
@@ -56,7 +57,7 @@ final class Templates {
 
     static native TemplateInstance schedule(ScheduleRow schedule, Excerpt work);
 
-    static native TemplateInstance refused(String heading, String message);
+    static native TemplateInstance refused(String heading, String message, boolean passing, Viewer viewer);
 
     static native TemplateInstance message(String kind, String message);
 }

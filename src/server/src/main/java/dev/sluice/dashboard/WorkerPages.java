@@ -38,9 +38,4 @@ class WorkerPages {
                         unserved -> Templates.workers(
                                 WorkerList.of(page, FormFields.text(cursor), unserved, Instant.now()))));
     }
-
-    @ServerExceptionMapper
-    Response refused(Refusal refusal, RoutingContext request) {
-        return Answers.refused(refusal, request);
-    }
 }

@@ -28,6 +28,9 @@ public interface JobTable extends Table<Long, Job> {
         return scan(newest(filter, before, limit).stream());
     }
 
+    /** The names under which some job has a label of this value, in order. It looks at the first {@code among} names, and at no job. */
+    List<String> labelNames(String value, int among);
+
     /** Of each queue, the first jobs that ended in this state before its cut-off, and that no batch or parent keeps. */
     List<Finished> finishedBefore(State state, Map<String, Instant> cutoffs, int each);
 

@@ -4,6 +4,7 @@ import dev.sluice.job.Counts;
 import dev.sluice.job.Payload;
 import dev.sluice.job.json.RawJson;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,6 +28,9 @@ public interface Tables {
 
     /** A job's input alone, without an upload. */
     Optional<RawJson> input(long job);
+
+    /** The first so many bytes of each job's input. */
+    Map<Long, byte[]> inputStarts(Collection<Long> jobs, int bytes);
 
     Table<Long, RawJson> results();
 

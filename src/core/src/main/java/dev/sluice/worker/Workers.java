@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Who is working. Calls are noted in memory and stored once a second, so that a claim pays nothing for it. */
 public final class Workers implements Chore {
     /** How long after its last call a worker without jobs counts as serving, is listed, and is kept. */
-    private static final Duration SERVES_FOR = Duration.ofSeconds(20);
+    static final Duration SERVES_FOR = Duration.ofSeconds(20);
 
     private static final Duration LISTED_FOR = Duration.ofMinutes(5);
     private static final Duration KEPT_FOR = Duration.ofHours(1);
@@ -199,8 +199,7 @@ public final class Workers implements Chore {
         return List.copyOf(gone);
     }
 
-    private static List<Map.Entry<String, StoredWorker>> present(
-            Tables tables, Map<String, Long> running, Duration within) {
+    static List<Map.Entry<String, StoredWorker>> present(Tables tables, Map<String, Long> running, Duration within) {
         Instant since = tables.now().minus(within);
         return tables.workers().all().entrySet().stream()
                 .filter(worker -> running.containsKey(worker.getKey())
@@ -208,7 +207,7 @@ public final class Workers implements Chore {
                 .toList();
     }
 
-    private static Map<String, Long> running(Tables tables, QueueScope scope) {
+    static Map<String, Long> running(Tables tables, QueueScope scope) {
         return tables.jobs().runningByWorker().stream()
                 .filter(running -> scope.allows(running.queue()))
                 .collect(Collectors.toMap(JobTable.Running::worker, JobTable.Running::jobs, Long::sum));

@@ -1,8 +1,7 @@
 package dev.sluice.api;
 
-import dev.sluice.access.ErrorPages;
-import java.util.regex.Pattern;
 import dev.sluice.access.AccessToken;
+import dev.sluice.access.ErrorPages;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Refusal;
 import io.vertx.core.http.HttpHeaders;
@@ -14,6 +13,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
+import java.util.regex.Pattern;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,10 @@
 package dev.sluice.dashboard;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.sluice.access.AccessToken;
 import dev.sluice.job.Errors;
-import dev.sluice.job.Refusal;
 import io.quarkus.qute.TemplateInstance;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
-import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.Response.ResponseBuilder;

@@ -3,7 +3,6 @@ package dev.sluice.dashboard;
 import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.job.Refusal;
-import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.EntityTag;
@@ -16,7 +15,6 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import org.jboss.resteasy.reactive.RestPath;
-import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Serves the styles and scripts from the class path. Vert.x's own static handler would unpack them to a folder. */
 @Path("/assets/{name}")

@@ -10,7 +10,6 @@ import dev.sluice.dashboard.view.BatchDetail;
 import dev.sluice.dashboard.view.BatchRow;
 import dev.sluice.dashboard.view.Pager;
 import dev.sluice.dashboard.view.Words;
-import dev.sluice.job.Refusal;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -21,7 +20,6 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
-import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
 
 /** The list of batches, and a batch's page. */

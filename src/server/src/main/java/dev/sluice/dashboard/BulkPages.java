@@ -25,7 +25,6 @@ import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import org.jboss.resteasy.reactive.RestMulti;
 import org.jboss.resteasy.reactive.RestPath;
-import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Counts the jobs that some filters match, and once that is confirmed retries, cancels or deletes them. */
 @Path("/bulk/{action}")

@@ -14,7 +14,6 @@ import dev.sluice.dashboard.view.JobForm;
 import dev.sluice.dashboard.view.JobList;
 import dev.sluice.dashboard.view.Viewer;
 import dev.sluice.job.QueueScope;
-import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.queue.WorkQueue;
 import dev.sluice.service.request.Paging;
@@ -36,7 +35,6 @@ import java.util.List;
 import org.jboss.resteasy.reactive.RestForm;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
-import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
 
 /** The list of jobs, a job's page, and the form that submits one. */
@@ -84,7 +82,7 @@ class JobPages {
                         .all()
                         .unis(
                                 ask(caller -> core.jobs.get(caller, id, Duration.ZERO)),
-                                ask(caller -> core.waitReasons.of(caller, List.of(id))),
+                                ask(caller -> core.waitReasons.of(caller, List.of(id), viewer.queues())),
                                 ask(caller -> core.functions.window(
                                         caller, id, sought, FormFields.ROWS_A_PAGE, viewer.queues())))
                         .asTuple(),
@@ -155,7 +153,7 @@ class JobPages {
                 Uni.combine()
                         .all()
                         .unis(
-                                ask(caller -> core.waitReasons.of(caller, ids)),
+                                ask(caller -> core.waitReasons.of(caller, ids, scope)),
                                 ask(caller -> core.queues.list(caller, QUEUES_SUGGESTED, scope)),
                                 ask(caller -> core.types.list(caller, TYPES_OFFERED)))
                         .asTuple(),

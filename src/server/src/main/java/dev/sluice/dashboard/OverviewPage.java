@@ -14,7 +14,6 @@ import dev.sluice.dashboard.view.LaneLoad;
 import dev.sluice.dashboard.view.Overview;
 import dev.sluice.job.Lane;
 import dev.sluice.job.QueueScope;
-import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.service.request.Paging;
@@ -29,7 +28,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
 
 /** The front page. */

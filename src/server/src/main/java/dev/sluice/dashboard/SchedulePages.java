@@ -11,7 +11,6 @@ import dev.sluice.dashboard.view.Excerpt;
 import dev.sluice.dashboard.view.Pager;
 import dev.sluice.dashboard.view.ScheduleRow;
 import dev.sluice.job.Limits;
-import dev.sluice.job.Refusal;
 import dev.sluice.job.json.Json;
 import dev.sluice.service.request.BatchRequest;
 import io.smallrye.mutiny.Uni;
@@ -24,7 +23,6 @@ import java.time.Instant;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
-import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
 
 /** The list of schedules, and a schedule's page. */

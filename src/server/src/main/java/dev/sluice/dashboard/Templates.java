@@ -1,6 +1,5 @@
 package dev.sluice.dashboard;
 
-import dev.sluice.dashboard.view.Viewer;
 import dev.sluice.dashboard.view.BatchDetail;
 import dev.sluice.dashboard.view.BatchRow;
 import dev.sluice.dashboard.view.BulkForm;
@@ -17,6 +16,7 @@ import dev.sluice.dashboard.view.QueueDetail;
 import dev.sluice.dashboard.view.QueueList;
 import dev.sluice.dashboard.view.ScheduleRow;
 import dev.sluice.dashboard.view.SignalForm;
+import dev.sluice.dashboard.view.Viewer;
 import dev.sluice.dashboard.view.WorkerList;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;

@@ -8,7 +8,6 @@ import dev.sluice.access.Scope;
 import dev.sluice.core.Core;
 import dev.sluice.dashboard.view.WorkerList;
 import dev.sluice.job.QueueScope;
-import dev.sluice.job.Refusal;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -16,7 +15,6 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.time.Instant;
 import org.jboss.resteasy.reactive.RestQuery;
-import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 import org.jspecify.annotations.Nullable;
 
 /** The list of workers. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.job.Job;
 import dev.sluice.job.State;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param label its name, or else its type
  * @param error the start of it
  * @param next the sequence numbers of the steps that come after it
+ * @param parent the job that spawned it
  */
 public record Member(
         long seq,
@@ -22,8 +22,7 @@ public record Member(
         State state,
         @Nullable String error,
         List<Long> next,
-        Instant createdAt,
-        @Nullable Instant finishedAt) {
+        @Nullable String parent) {
     private static final int ERROR_CHARS = 300;
 
     public static Member of(Job job) {
@@ -38,7 +37,6 @@ public record Member(
                         : error.substring(0, error.offsetByCodePoints(0, error.codePointCount(0, ERROR_CHARS) - 1))
                                 + "…",
                 job.spec().options().next(),
-                job.createdAt(),
-                job.finishedAt());
+                job.parents().first());
     }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.TreeMap;
@@ -61,6 +62,15 @@ final class Index<V> {
         List<Object> end = new ArrayList<>(List.of(prefix));
         end.add(before);
         return lazily(range(prefix).headMap(end, false).descendingMap().values());
+    }
+
+    /** What the entries begin with, each once and in order. */
+    Stream<Object> firstParts() {
+        return Stream.iterate(
+                        entries.ceilingKey(List.of()),
+                        Objects::nonNull,
+                        entry -> entries.ceilingKey(List.of(entry.get(0), Bound.LAST)))
+                .map(entry -> entry.get(0));
     }
 
     /** A stream of a part of a tree would first count it. */

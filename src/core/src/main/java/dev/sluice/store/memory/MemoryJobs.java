@@ -76,6 +76,15 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
     }
 
     @Override
+    public List<String> labelNames(String value, int among) {
+        return byLabel.firstParts()
+                .limit(among)
+                .filter(name -> !byLabel.range(name, value).isEmpty())
+                .map(String.class::cast)
+                .toList();
+    }
+
+    @Override
     public List<Finished> finishedBefore(State state, Map<String, Instant> cutoffs, int each) {
         List<Finished> found = new ArrayList<>();
         cutoffs.forEach((queue, cutoff) -> byFinish.stream(queue, state)

@@ -19,8 +19,11 @@ import dev.sluice.store.StoredWorker;
 import dev.sluice.store.Table;
 import dev.sluice.store.Transaction;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The contents of the memory store. Guarded by the store's lock. */
 final class MemoryTables implements Transaction {
@@ -81,6 +84,14 @@ final class MemoryTables implements Transaction {
     @Override
     public Optional<RawJson> input(long job) {
         return payloads.get(job).map(Payload::input);
+    }
+
+    @Override
+    public Map<Long, byte[]> inputStarts(Collection<Long> jobs, int bytes) {
+        return payloads.scanRows(jobs.stream()).collect(Collectors.toMap(Map.Entry::getKey, row -> {
+            byte[] input = row.getValue().input().bytes();
+            return Arrays.copyOf(input, Math.min(input.length, bytes));
+        }));
     }
 
     @Override

@@ -62,6 +62,21 @@ final class SqlJobs extends CachedTable<Long, Job> implements JobTable {
         return new JobSearch(session, filter, before, limit).newest();
     }
 
+    /** It leaps from each name to the next, since DISTINCT would read every label. */
+    @Override
+    public List<String> labelNames(String value, int among) {
+        String sql = """
+                WITH RECURSIVE known(name, place) AS (
+                    SELECT min(name), 1 FROM labels
+                    UNION ALL
+                    SELECT (SELECT min(name) FROM labels WHERE name > known.name), place + 1
+                    FROM known WHERE name IS NOT NULL AND place < ?)
+                SELECT name FROM known
+                WHERE EXISTS (SELECT 1 FROM labels WHERE name = known.name AND value = ? LIMIT 1 OFFSET 0)
+                ORDER BY place""";
+        return session.query(sql, Row::text, among, value);
+    }
+
     @Override
     public List<Finished> finishedBefore(State state, Map<String, Instant> cutoffs, int most) {
         return finished(state).before(cutoffs, most);

@@ -22,8 +22,10 @@ import dev.sluice.store.Table;
 import dev.sluice.store.Tables;
 import dev.sluice.store.TooMuch;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The tables, through one session. */
@@ -54,6 +56,18 @@ abstract class SqlTables implements Tables {
     @Override
     public Optional<RawJson> input(long job) {
         return session.first("SELECT input FROM payloads WHERE job = ?", row -> new RawJson(row.bytes()), job);
+    }
+
+    @Override
+    public Map<Long, byte[]> inputStarts(Collection<Long> jobs, int bytes) {
+        return session
+                .askEach(
+                        "SELECT job, substr(input, 1, " + bytes + ") FROM payloads WHERE job = ?",
+                        row -> Map.entry(row.number(), row.bytes()),
+                        Session.each(jobs, job -> Session.values(job)))
+                .await()
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     @Override

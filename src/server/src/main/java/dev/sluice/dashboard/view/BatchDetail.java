@@ -1,5 +1,7 @@
 package dev.sluice.dashboard.view;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.job.State;
 import dev.sluice.service.view.BatchView;
 import dev.sluice.service.view.Member;
@@ -9,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +31,9 @@ public record BatchDetail(
     @TemplateData
     public record Failure(String id, String label, @Nullable String error) {}
 
-    /** All that a spawned job has in common with its parent, whose commit stored it. */
-    private record Birth(@Nullable Instant at, List<Long> next) {}
-
     public static BatchDetail of(BatchView batch, List<Member> members, Instant now) {
         Filters itsJobs = Filters.NONE.with("batch", batch.id());
-        List<Step> steps = steps(batch, members);
+        List<Step> steps = steps(members);
 
         return new BatchDetail(
                 BatchRow.of(batch, now),
@@ -46,18 +46,16 @@ public record BatchDetail(
                 steps.stream().allMatch(step -> step.after().isEmpty()) ? null : Graph.of(steps, itsJobs));
     }
 
-    private static List<Step> steps(BatchView batch, List<Member> members) {
+    private static List<Step> steps(List<Member> members) {
+        Set<String> ids = members.stream().map(Member::id).collect(toSet());
         Map<Long, List<String>> after = new HashMap<>();
-        Map<Birth, String> parents = new HashMap<>();
         for (Member job : members) {
-            List<Long> next = job.next();
-            next.forEach(step ->
-                    after.computeIfAbsent(step, none -> new ArrayList<>()).add(job.id()));
-            String parent = parents.get(new Birth(job.createdAt(), next));
-            if (parent != null && job.createdAt().isAfter(batch.createdAt())) {
-                after.computeIfAbsent(job.seq(), none -> new ArrayList<>()).add(parent);
+            job.next()
+                    .forEach(step -> after.computeIfAbsent(step, none -> new ArrayList<>())
+                            .add(job.id()));
+            if (job.parent() != null && ids.contains(job.parent())) {
+                after.computeIfAbsent(job.seq(), none -> new ArrayList<>()).add(job.parent());
             }
-            parents.putIfAbsent(new Birth(job.finishedAt(), next), job.id());
         }
         return members.stream()
                 .map(job -> new Step(

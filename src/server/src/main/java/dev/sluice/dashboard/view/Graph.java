@@ -19,9 +19,10 @@ import java.util.function.Function;
  *
  * @param edges SVG paths
  * @param folded whether some steps share a node
+ * @param front the id of the node that says most, at which the drawing opens
  */
 @TemplateData
-public record Graph(int width, int height, List<Node> nodes, List<String> edges, boolean folded) {
+public record Graph(int width, int height, List<Node> nodes, List<String> edges, boolean folded, String front) {
     private static final int NODE_WIDTH = 164;
     private static final int NODE_HEIGHT = 44;
     private static final int COLUMN = 204;
@@ -51,12 +52,18 @@ public record Graph(int width, int height, List<Node> nodes, List<String> edges,
                 boxes.get(row).steps().forEach(step -> byStep.put(step.id(), node));
             }
         }
+        String telling = Folding.mostTelling(steps).label();
+        Node front = nodes.stream()
+                .filter(node -> node.state().equals(telling))
+                .findFirst()
+                .orElse(nodes.get(0));
         return new Graph(
                 2 * MARGIN + (columns.size() - 1) * COLUMN + NODE_WIDTH,
                 2 * MARGIN + (rows - 1) * ROW + NODE_HEIGHT,
                 nodes,
                 edges(steps, byStep),
-                nodes.size() < steps.size());
+                nodes.size() < steps.size(),
+                front.id());
     }
 
     private static Node node(List<Step> steps, int x, int y, Filters members) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.quarkus.qute.TemplateData;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
@@ -20,9 +21,11 @@ public record Waterfall(
         String took,
         String inARow,
         String atOnce,
+        boolean failedFirst,
         List<Row> rows,
         @Nullable String leftOut) {
     private static final int PAGES_SHOWN = 200;
+    private static final int PAGES_AT_A_GLANCE = 15;
     private static final int TEXT_CHARS = 200;
     private static final int DEFAULT_PARALLELISM = 10;
 
@@ -40,22 +43,29 @@ public record Waterfall(
     static Waterfall of(JsonNode input, JsonNode result) {
         List<JsonNode> pages = result.path("pages").valueStream().toList();
         int atOnce = Math.min(pages.size(), input.path("parallelism").asInt(DEFAULT_PARALLELISM));
-        List<JsonNode> shown = pages.subList(0, Math.min(pages.size(), PAGES_SHOWN));
-        long[] starts = starts(shown, atOnce);
-        int shared = sharedStart(shown.stream().map(Waterfall::url).toList());
-        long axis = IntStream.range(0, shown.size())
-                .mapToLong(i -> starts[i] + length(shown.get(i)))
+        long[] starts = starts(pages, atOnce);
+        boolean failedFirst = pages.size() > PAGES_AT_A_GLANCE && pages.stream().anyMatch(Waterfall::hasFailed);
+        List<Integer> shown = IntStream.range(0, pages.size())
+                .boxed()
+                .sorted(Comparator.comparing(i -> failedFirst && !hasFailed(pages.get(i))))
+                .limit(PAGES_SHOWN)
+                .toList();
+        int shared = sharedStart(shown.stream().map(i -> url(pages.get(i))).toList());
+        long axis = shown.stream()
+                .mapToLong(i -> starts[i] + length(pages.get(i)))
                 .max()
                 .orElse(1);
         return new Waterfall(
                 span(millis(result)),
                 span(pages.stream().mapToLong(Waterfall::millis).sum()),
                 atOnce == 1 ? "one after another" : Words.count(atOnce) + " at once",
-                IntStream.range(0, shown.size())
-                        .mapToObj(i -> row(shown.get(i), shared, starts[i], axis))
+                failedFirst,
+                shown.stream()
+                        .map(i -> row(pages.get(i), shared, starts[i], axis))
                         .toList(),
                 pages.size() > PAGES_SHOWN
-                        ? "Showing the first " + PAGES_SHOWN + " of " + Words.count(pages.size()) + " pages."
+                        ? "Showing " + (failedFirst ? "" : "the first ") + PAGES_SHOWN + " of "
+                                + Words.count(pages.size()) + " pages."
                         : null);
     }
 
@@ -86,7 +96,7 @@ public record Waterfall(
 
     private static Row row(JsonNode page, int shared, long start, long axis) {
         String own = url(page).substring(shared);
-        boolean failed = page.hasNonNull("error");
+        boolean failed = hasFailed(page);
         return new Row(
                 Words.clip(url(page).substring(0, shared), TEXT_CHARS),
                 own.length() > TEXT_CHARS ? Words.clip(own, TEXT_CHARS / 2) + Words.end(own, TEXT_CHARS / 2) : own,
@@ -100,6 +110,10 @@ public record Waterfall(
     /** A page that took under a millisecond still has a bar. */
     private static long length(JsonNode page) {
         return Math.max(1, millis(page));
+    }
+
+    private static boolean hasFailed(JsonNode page) {
+        return page.hasNonNull("error");
     }
 
     private static String url(JsonNode page) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.job.json.RawJson;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,19 @@ class ResultTest {
         assertThat(waterfall.rows()).hasSize(200);
         assertThat(waterfall.leftOut()).isEqualTo("Showing the first 200 of 1,000 pages.");
         assertThat(waterfall.inARow()).isEqualTo("1 min");
+    }
+
+    @Test
+    void failedPageOfALongFetchComesFirstAtItsOwnTime() {
+        List<String> pages = new ArrayList<>(Collections.nCopies(999, "{\"millis\": 1}"));
+        pages.add("{\"millis\": 1, \"error\": \"gone\"}");
+
+        Waterfall waterfall = Result.of("fetch", json("{}"), json("{\"pages\": " + pages + "}"))
+                .waterfall();
+
+        assertThat(waterfall.rows().get(0).error()).isEqualTo("gone");
+        assertThat(waterfall.rows().get(0).bar().parts().get(0).x()).isEqualTo("99.0%");
+        assertThat(waterfall.leftOut()).isEqualTo("Showing 200 of 1,000 pages.");
     }
 
     @Test

@@ -1,6 +1,15 @@
 # One worker for each 20 jobs that are queued or running. By queued jobs alone, it would stop workers that are busy.
 # Suspended jobs need no worker, and do not count. Those queued behind one in a key's order do.
-# docs/deploying.md has the rule that serves the metric.
+# This rule of the Prometheus Adapter serves the metric:
+#
+#   externalRules:
+#     - seriesQuery: sluice_jobs{state="queued"}
+#       resources:
+#         overrides:
+#           namespace: {resource: namespace}
+#       name:
+#         as: sluice_jobs_due
+#       metricsQuery: sum(max by (queue, state) (sluice_jobs{state=~"queued|running",<<.LabelMatchers>>}))
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:

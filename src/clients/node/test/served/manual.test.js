@@ -6,9 +6,9 @@ import { test } from "node:test";
 import { buildSync } from "esbuild";
 import { PACKAGE, Stage } from "./stage.js";
 
-async function withSamples(t, page) {
+async function withSamples(t) {
   const stage = await Stage.open(t);
-  const text = readFileSync(join(PACKAGE, "../../../docs", page), "utf8");
+  const text = readFileSync(join(PACKAGE, "../../../docs/node.md"), "utf8");
   for (const [, file, code] of text.matchAll(/^```[jt]s\n\/\/ (\S+)\n(.*?)^```$/gms)) {
     writeFileSync(join(stage.folder, file), code);
   }
@@ -28,7 +28,7 @@ async function outputOf(stage, ...command) {
 }
 
 test("the shop compiles, passes its test, and bills an order", async (t) => {
-  const stage = await withSamples(t, "node.md");
+  const stage = await withSamples(t);
   const main = `import { checkOut, client, worker } from "./shop.js";
     await client.declare("bill");
     await client.declare("mail");
@@ -52,10 +52,4 @@ test("the shop compiles, passes its test, and bills an order", async (t) => {
 
   assert.match(await outputOf(stage, "node", "out/shop.test.js"), /an order is billed/);
   assert.match(await outputOf(stage, "node", "out/main.js"), /^bill took \d+ ms$.*^2035$/ms);
-});
-
-test("the page for BullMQ's users sends its mail", async (t) => {
-  const stage = await withSamples(t, "from-bullmq.md");
-
-  assert.equal(await outputOf(stage, "node", "mail.js"), "{ sent: 'ada@example.com' }\n");
 });

@@ -106,7 +106,8 @@ class ExamplesIT {
         var mail = service.get("/v1/queues/mail").json();
         assertThat(mail.path("rate").asDouble()).isEqualTo(0.5);
         assertThat(mail.path("capacity").asInt()).isEqualTo(50_000);
-        assertThat(target.calls("/accounts/42/settle")).hasSize(1);
+        assertThat(service.get("/v1/queues/mail/keys/acme").json().path("paused").asBoolean())
+                .isTrue();
     }
 
     @Test
@@ -115,18 +116,6 @@ class ExamplesIT {
 
         assertThat(target.calls()).extracting(Call::path).hasSize(3).endsWith("/ship");
         assertThat(output).contains("\"name\":\"charge\"", "\"name\":\"reserve\"");
-    }
-
-    /** Those of the page on workers are run, with each client installed. */
-    @Test
-    void readmeHasTheWorkerOfThePageOnWorkers() throws Exception {
-        var python = Pattern.compile("(?ms)^```python\n.*?^```$")
-                .matcher(Files.readString(Path.of("README.md")))
-                .results();
-
-        assertThat(python.map(block -> block.group()).toList())
-                .isNotEmpty()
-                .allMatch(Files.readString(Path.of("docs/workers.md"))::contains);
     }
 
     @Test

@@ -34,9 +34,9 @@ class WorkerExamplesIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"PYTHON, python", "NODE, js", "JAVA, java"})
-    void firstWorkerTakesUnderTenLines(Language language, String fence) throws IOException {
-        List<String> programs = programs("workers", fence);
+    @CsvSource({"PYTHON, python, README.md", "NODE, js, docs/node.md", "JAVA, java, docs/extending.md"})
+    void firstWorkerTakesUnderTenLines(Language language, String fence, String page) throws IOException {
+        List<String> programs = programs(page, fence);
 
         assertThat(programs.get(0).lines()).hasSizeLessThan(10);
         assertThat(run(language, programs.get(0), programs.get(1))).containsPattern("^\\W+width\\W+100\\W+$");
@@ -52,21 +52,14 @@ class WorkerExamplesIT {
                 "JAVA | java | [1,4,9]"
             })
     void durableFunctionGivesItsResult(Language language, String fence, String printed) throws IOException {
-        List<String> programs = programs("durable", fence);
+        List<String> programs = programs("docs/durable.md", fence);
 
         assertThat(run(language, programs.get(0), programs.get(1))).isEqualTo(printed);
     }
 
     @Test
-    void workflowPublishesWhatWasEncoded() throws IOException {
-        List<String> programs = programs("workers", "python");
-
-        assertThat(run(Language.PYTHON, programs.get(2), programs.get(3))).isEqualTo("{'published': ['talk.mp4']}");
-    }
-
-    @Test
     void recipeMergesItsPartsOrCleansUp(@TempDir Path parent) throws IOException {
-        List<String> programs = programs("recipes", "python");
+        List<String> programs = programs("docs/recipes.md", "python");
         Path uploads = Files.createDirectory(parent.resolve("uploads"));
         Files.writeString(uploads.resolve("a.txt"), "one two");
         Files.writeString(uploads.resolve("b.txt"), "three");
@@ -95,9 +88,10 @@ class WorkerExamplesIT {
         }
     }
 
+    /** A block that does not begin with an import is an excerpt, and no program. */
     private static List<String> programs(String page, String fence) throws IOException {
-        return Pattern.compile("(?ms)^```" + fence + "\n(.*?)^```$")
-                .matcher(Files.readString(Path.of("docs", page + ".md")))
+        return Pattern.compile("(?ms)^```" + fence + "\n((?:import|from) .*?)^```$")
+                .matcher(Files.readString(Path.of(page)))
                 .results()
                 .map(block -> block.group(1).replace("localhost:8080", "127.0.0.1:" + service.port()))
                 .toList();

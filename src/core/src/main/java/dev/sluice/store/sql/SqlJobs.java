@@ -20,6 +20,10 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
+/**
+ * A job has one row, and few index entries. Those cost more than the row's width: to split it into a fixed and a changing part
+ * would spare PostgreSQL only about a twentieth of its work.
+ */
 final class SqlJobs extends CachedTable<Long, Job> implements JobTable {
 
     /** A replica's name is a UUID. */

@@ -43,11 +43,25 @@ components:
     label:
       {name: label, in: query, schema: {type: array, items: {type: string}}, description: "Such as order:4711; a job must have all"}
     createdFrom:
-      {name: from, in: query, schema: {type: string, format: date-time}, description: "Created at or after this"}
+      {name: from, in: query, schema: {type: string}, description: "Created at or after this time, or within this duration"}
     createdTo:
-      {name: to, in: query, schema: {type: string, format: date-time}, description: "Created before this"}
+      {name: to, in: query, schema: {type: string}, description: "Created before this time, or longer ago than this duration"}
     error:
       {name: error, in: query, schema: {type: string}, description: "A text that the job's error contains"}
+    schedule:
+      {name: schedule, in: query, schema: {type: string}, description: "The schedule whose run the job is"}
+    parent:
+      {name: parent, in: query, schema: {type: string}, description: "The id of the job that started or spawned it"}
+    unique:
+      {name: unique, in: query, schema: {type: string}, description: "A job's unique name"}
+    statsFrom:
+      {name: from, in: query, schema: {type: string, default: 24h}, description: "A time, or a duration for that long ago"}
+    statsTo:
+      {name: to, in: query, schema: {type: string}, description: "A time, or a duration for that long ago; now if absent"}
+    lines:
+      {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}, description: "The size of a page"}
+    Last-Event-ID:
+      {name: Last-Event-ID, in: header, schema: {type: string}, description: "The id of the event to go on after"}
     groupBy:
       {name: groupBy, in: query, schema: {type: string}, description: "Columns between commas"}
     metrics:

@@ -37,6 +37,10 @@ class ScopesIT {
             POST   /v1/jobs/retry                    operate
             POST   /v1/jobs/cancel                   operate
             POST   /v1/jobs/delete                   operate
+            POST   /v1/jobs/replay                   operate
+            GET    /v1/stats                         read
+            GET    /v1/jobs/{id}/logs                read
+            GET    /v1/jobs/{id}/events              read
             GET    /v1/jobs/{id}                     read submit
             DELETE /v1/jobs/{id}                     operate
             GET    /v1/jobs/{id}/results             read work

@@ -16,6 +16,7 @@ import dev.sluice.service.Batches;
 import dev.sluice.service.BulkActions;
 import dev.sluice.service.Chore;
 import dev.sluice.service.DurableFunctions;
+import dev.sluice.service.Followers;
 import dev.sluice.service.FullPlaces;
 import dev.sluice.service.Jobs;
 import dev.sluice.service.Keys;
@@ -25,6 +26,7 @@ import dev.sluice.service.Queues;
 import dev.sluice.service.Reader;
 import dev.sluice.service.ReplicaLease;
 import dev.sluice.service.Retention;
+import dev.sluice.service.Stats;
 import dev.sluice.service.Tracing;
 import dev.sluice.service.Upkeep;
 import dev.sluice.service.Watchers;
@@ -79,6 +81,8 @@ public final class Core {
     public final Submissions submissions;
     public final Jobs jobs;
     public final DurableFunctions functions;
+    public final Followers followers;
+    public final Stats stats;
     public final Batches batches;
     public final BulkActions bulk;
     public final Queues queues;
@@ -144,6 +148,8 @@ public final class Core {
         submissions = new Submissions(builtIn);
         jobs = new Jobs(reader, engine, watchers, builtIn, tracing);
         functions = new DurableFunctions(reader, engine);
+        followers = new Followers(reader);
+        stats = new Stats(reader, engine);
         bulk = new BulkActions(reader, engine, jobs);
         batches = new Batches(reader, engine, watchers, bulk, tracing);
         queues = new Queues(reader, engine, bulk, environment);
@@ -175,6 +181,7 @@ public final class Core {
                 new Firings(reader, engine, submissions, store),
                 new Retention(reader, engine, options.keepSucceeded(), options.keepFailed()),
                 new ClockSetbacks(reader, engine),
+                stats,
                 types,
                 workers);
         upkeep.start(Stream.concat(own, hostsChores.stream()).toList());
@@ -184,6 +191,7 @@ public final class Core {
     public void drain() {
         engine.drain();
         watchers.close();
+        followers.close();
     }
 
     public void close() throws InterruptedException {

@@ -46,7 +46,8 @@ public record ClockSetback(Instant to, Duration by) {
                 job.progress(),
                 job.error(),
                 job.upstream(),
-                job.steps());
+                job.steps(),
+                job.logEnd());
         // Its entries have their own times, and are rewound when its handler asks for them.
         return timer != null && moves(waitBegan, timer, now) ? rewound.woken(now) : rewound;
     }

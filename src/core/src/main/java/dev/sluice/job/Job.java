@@ -32,7 +32,8 @@ public record Job(
         @Nullable Progress progress,
         @Nullable String error,
         @Nullable Upstream upstream,
-        StepLog steps) {
+        StepLog steps,
+        LogEnd logEnd) {
 
     public static Job accepted(
             String id, JobSpec spec, @Nullable String batch, Instant due, @Nullable Upstream upstream, Instant now) {
@@ -52,7 +53,8 @@ public record Job(
                 null,
                 null,
                 upstream,
-                StepLog.NONE);
+                StepLog.NONE,
+                LogEnd.NONE);
     }
 
     /** About the size of its row. */
@@ -293,6 +295,30 @@ public record Job(
         return with(spec, batch, attempts, upstream, log);
     }
 
+    public Job with(LogEnd end) {
+        return new Job(
+                seq,
+                id,
+                spec,
+                batch,
+                createdAt,
+                state,
+                runAt,
+                finishedAt,
+                spent,
+                attempts,
+                owner,
+                progress,
+                error,
+                upstream,
+                steps,
+                end);
+    }
+
+    public Job with(JobSpec other) {
+        return with(other, upstream);
+    }
+
     public Job withAttempts(List<Attempt> all) {
         return with(spec, batch, all, upstream, steps);
     }
@@ -314,7 +340,7 @@ public record Job(
     private Job ownedBy(Owner by, @Nullable Progress latest) {
         return new Job(
                 seq, id, spec, batch, createdAt, state, runAt, null, spent, attempts, by, latest, error, upstream,
-                steps);
+                steps, logEnd);
     }
 
     Job waiting(Instant due, Instant now, int counted, List<Attempt> history, @Nullable String why) {
@@ -335,7 +361,8 @@ public record Job(
             @Nullable String why) {
         StepLog log = to == State.SUSPENDED ? steps : steps.awaiting(List.of());
         return new Job(
-                seq, id, spec, batch, createdAt, to, due, end, counted, history, null, latest, why, upstream, log);
+                seq, id, spec, batch, createdAt, to, due, end, counted, history, null, latest, why, upstream, log,
+                logEnd);
     }
 
     private Job with(JobSpec to, @Nullable Upstream earlier) {
@@ -344,7 +371,22 @@ public record Job(
 
     private Job with(JobSpec to, @Nullable String in, List<Attempt> all, @Nullable Upstream earlier, StepLog log) {
         return new Job(
-                seq, id, to, in, createdAt, state, runAt, finishedAt, spent, all, owner, progress, error, earlier, log);
+                seq,
+                id,
+                to,
+                in,
+                createdAt,
+                state,
+                runAt,
+                finishedAt,
+                spent,
+                all,
+                owner,
+                progress,
+                error,
+                earlier,
+                log,
+                logEnd);
     }
 
     private void expect(State expected) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param next the sequence numbers of the steps that come after it
  * @param schedule the schedule whose run it is
  * @param replacedBy the job that brought a newer input under its unique name, so that it never runs again
+ * @param editedAt when a retry by hand last changed its input
  * @param damage why its row could not be read whole; such a job is never run
  */
 public record JobOptions(
@@ -28,6 +29,7 @@ public record JobOptions(
         @Nullable String schedule,
         @Nullable String replacedBy,
         Parents parents,
+        @Nullable Instant editedAt,
         @Nullable String damage) {
 
     public static final JobOptions NONE = new JobOptions(0, null, null, Map.of(), null);
@@ -39,12 +41,24 @@ public record JobOptions(
             @Nullable Instant expiresAt,
             Map<String, String> labels,
             @Nullable String name) {
-        this(priority, unique, expiresAt, false, labels, null, name, List.of(), null, null, Parents.NONE, null);
+        this(priority, unique, expiresAt, false, labels, null, name, List.of(), null, null, Parents.NONE, null, null);
     }
 
     public JobOptions withExpiry(@Nullable Instant time) {
         return new JobOptions(
-                priority, unique, time, timed, labels, tracestate, name, next, schedule, replacedBy, parents, damage);
+                priority,
+                unique,
+                time,
+                timed,
+                labels,
+                tracestate,
+                name,
+                next,
+                schedule,
+                replacedBy,
+                parents,
+                editedAt,
+                damage);
     }
 
     public JobOptions asTimed() {
@@ -60,6 +74,7 @@ public record JobOptions(
                 schedule,
                 replacedBy,
                 parents,
+                editedAt,
                 damage);
     }
 
@@ -67,12 +82,36 @@ public record JobOptions(
         Map<String, String> all = new LinkedHashMap<>(labels);
         all.put(label, value);
         return new JobOptions(
-                priority, unique, expiresAt, timed, all, tracestate, name, next, schedule, replacedBy, parents, damage);
+                priority,
+                unique,
+                expiresAt,
+                timed,
+                all,
+                tracestate,
+                name,
+                next,
+                schedule,
+                replacedBy,
+                parents,
+                editedAt,
+                damage);
     }
 
     public JobOptions withTracestate(@Nullable String state) {
         return new JobOptions(
-                priority, unique, expiresAt, timed, labels, state, name, next, schedule, replacedBy, parents, damage);
+                priority,
+                unique,
+                expiresAt,
+                timed,
+                labels,
+                state,
+                name,
+                next,
+                schedule,
+                replacedBy,
+                parents,
+                editedAt,
+                damage);
     }
 
     public JobOptions asStep(@Nullable String called, List<Long> before) {
@@ -88,17 +127,42 @@ public record JobOptions(
                 schedule,
                 replacedBy,
                 parents,
+                editedAt,
                 damage);
     }
 
     public JobOptions withSchedule(@Nullable String fired) {
         return new JobOptions(
-                priority, unique, expiresAt, timed, labels, tracestate, name, next, fired, replacedBy, parents, damage);
+                priority,
+                unique,
+                expiresAt,
+                timed,
+                labels,
+                tracestate,
+                name,
+                next,
+                fired,
+                replacedBy,
+                parents,
+                editedAt,
+                damage);
     }
 
     public JobOptions withReplacement(String job) {
         return new JobOptions(
-                priority, unique, expiresAt, timed, labels, tracestate, name, next, schedule, job, parents, damage);
+                priority,
+                unique,
+                expiresAt,
+                timed,
+                labels,
+                tracestate,
+                name,
+                next,
+                schedule,
+                job,
+                parents,
+                editedAt,
+                damage);
     }
 
     public JobOptions with(Parents others) {
@@ -114,6 +178,7 @@ public record JobOptions(
                 schedule,
                 replacedBy,
                 others,
+                editedAt,
                 damage);
     }
 
@@ -130,11 +195,41 @@ public record JobOptions(
                 schedule,
                 replacedBy,
                 parents,
+                editedAt,
+                damage);
+    }
+
+    public JobOptions edited(Instant at) {
+        return new JobOptions(
+                priority,
+                unique,
+                expiresAt,
+                timed,
+                labels,
+                tracestate,
+                name,
+                next,
+                schedule,
+                replacedBy,
+                parents,
+                at,
                 damage);
     }
 
     public JobOptions damaged(String why) {
         return new JobOptions(
-                priority, unique, expiresAt, timed, labels, tracestate, name, next, schedule, replacedBy, parents, why);
+                priority,
+                unique,
+                expiresAt,
+                timed,
+                labels,
+                tracestate,
+                name,
+                next,
+                schedule,
+                replacedBy,
+                parents,
+                editedAt,
+                why);
     }
 }

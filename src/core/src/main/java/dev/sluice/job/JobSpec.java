@@ -75,6 +75,22 @@ public record JobSpec(
                 options.withTracestate(trace == null ? null : trace.tracestate()));
     }
 
+    /** For another input. */
+    public JobSpec resized(@Nullable String otherKey, int size) {
+        return new JobSpec(type, queue, otherKey, timeout, retry, callback, traceparent, size, options);
+    }
+
+    /** What a copy takes over: all that its submit asked for, but for its times and its place in a workflow. */
+    public JobSpec copied() {
+        return in((Trace) null)
+                .with(new JobOptions(options.priority(), options.unique(), null, options.labels(), null));
+    }
+
+    /** Its time-out and retries, which leave nothing to its type. */
+    public Policy policy() {
+        return new Policy(timeout, retry.attempts(), retry.backoff(), retry.maxBackoff());
+    }
+
     JobSpec withoutCallback() {
         return new JobSpec(type, queue, key, timeout, retry, null, traceparent, bytes, options);
     }

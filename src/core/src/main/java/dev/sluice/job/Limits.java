@@ -48,5 +48,11 @@ public final class Limits {
     /** The parents that can share one child, through its unique name. */
     public static final int JOINERS = 1_000;
 
+    /** A job's log keeps its last lines, within both of these. */
+    public static final int LOG_LINES = 1_000;
+
+    public static final int LOG_BYTES = 256 * 1024;
+    public static final int LOG_LINE_CHARS = 16 * 1024;
+
     private Limits() {}
 }

@@ -5,9 +5,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The durable functions that have asked for a job.
+ * The jobs that have asked for a job.
  *
- * @param first the id of the one that stored it, and whose cancel reaches it
+ * @param first the id of the one that started or spawned it. A cancel reaches those that a durable function has started
  * @param joiners the sequence numbers of those that may yet join it: the first, and any whose child was a duplicate of it.
  *     Retention leaves it alone while there are any
  */
@@ -16,6 +16,11 @@ public record Parents(@Nullable String first, List<Long> joiners) {
 
     public static Parents of(Job parent) {
         return new Parents(parent.id(), List.of(parent.seq()));
+    }
+
+    /** For a spawned job, which nobody joins. */
+    public static Parents spawning(Job parent) {
+        return new Parents(parent.id(), List.of());
     }
 
     public Parents with(long joiner) {

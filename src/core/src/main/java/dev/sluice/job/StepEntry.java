@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What is stored of one durable call of a job. Once it is over it never changes, so every replay sees the same.
  *
  * @param number its place among its job's entries
+ * @param version drawn as its number is, each time that it changes
  * @param attempts the tries of a step that have ended
  * @param changedAt when it ended, or began its present wait
  * @param until when a sleep ends, a wait times out, or a step may be tried again
@@ -23,6 +24,7 @@ public record StepEntry(
         Id id,
         Kind kind,
         long number,
+        long version,
         Status status,
         int attempts,
         Instant startedAt,
@@ -67,6 +69,7 @@ public record StepEntry(
         return new StepEntry(
                 id,
                 call.kind(),
+                number,
                 number,
                 Status.WAITING,
                 0,
@@ -131,11 +134,17 @@ public record StepEntry(
     }
 
     public StepEntry awaiting(List<String> others) {
-        return new StepEntry(id, kind, number, status, attempts, startedAt, changedAt, until, others, value, error);
+        return new StepEntry(
+                id, kind, number, version, status, attempts, startedAt, changedAt, until, others, value, error);
+    }
+
+    public StepEntry asVersion(long next) {
+        return new StepEntry(
+                id, kind, number, next, status, attempts, startedAt, changedAt, until, awaits, value, error);
     }
 
     private StepEntry moved(
             Status to, int tries, Instant at, @Nullable Instant time, @Nullable RawJson result, @Nullable String why) {
-        return new StepEntry(id, kind, number, to, tries, startedAt, at, time, awaits, result, why);
+        return new StepEntry(id, kind, number, version, to, tries, startedAt, at, time, awaits, result, why);
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a job's own row knows of its entries and signals. It is stored as this record's JSON.
  *
- * @param last the number of its latest entry or signal
+ * @param last the latest number that a signal or the version of an entry has
  * @param children how many of its entries hold a child
  * @param unread how many signals it has yet to take
  * @param failedStep the entry whose failure its latest attempt ended with
@@ -83,7 +83,7 @@ public record StepLog(
                 : new StepLog(
                         entries + sign,
                         bytes + sign * entry.bytes(),
-                        Math.max(last, entry.number()),
+                        Math.max(last, entry.version()),
                         children + (entry.child() == null ? 0 : sign),
                         unread,
                         failedStep,

@@ -75,6 +75,18 @@ public final class Times {
         return time.truncatedTo(ChronoUnit.MILLIS);
     }
 
+    /** A time, or a duration for so long ago. */
+    public static Instant timeOrAgo(String field, String text, Instant now) {
+        if (SHORT_FORM.matcher(text).matches() || text.matches("(?i)P.*")) {
+            return now.minus(duration(field, text, Duration.ZERO, LONGEST)).truncatedTo(ChronoUnit.MILLIS);
+        }
+        try {
+            return instant(field, text);
+        } catch (Refusal neither) {
+            throw Refusal.invalid(neither.getMessage() + ", or a duration such as 24h for that long ago");
+        }
+    }
+
     private static Duration parse(String field, String text) {
         Matcher form = SHORT_FORM.matcher(text);
         if (form.matches()) {

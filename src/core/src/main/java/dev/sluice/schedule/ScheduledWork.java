@@ -53,7 +53,11 @@ record ScheduledWork(NewBatch batch, boolean isBatch) {
     StoredSchedule.Firing fire(Commit commit, String schedule) {
         commit.room.require(demand(commit));
         if (isBatch) {
-            Batch stored = commit.intake.add(batch).batch();
+            List<NewJob> runs = batch.jobs().stream()
+                    .map(job -> job.with(job.spec().with(job.spec().options().withSchedule(schedule))))
+                    .toList();
+            Batch stored =
+                    commit.intake.add(new NewBatch(runs, batch.callback())).batch();
             commit.moves.firedBy(schedule, stored);
             return new StoredSchedule.Firing(commit.now(), null, stored.id(), null);
         }

@@ -15,13 +15,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Retries, cancels or deletes the jobs that match a filter. It works in slices, so that other work goes on. */
+/** Retries, cancels, deletes or replays the jobs that match a filter. It works in slices, so that other work goes on. */
 public final class BulkActions {
     private static final int SLICE = 500;
 
@@ -59,11 +60,11 @@ public final class BulkActions {
     }
 
     /**
-     * It goes on to the end if its caller leaves. A retry takes the oldest first and the others the newest, so that
+     * It goes on to the end if its caller leaves. A retry or a replay takes the oldest first and the others the newest, so that
      * neither lets a job of an ordered key pass an earlier one.
      */
     public CompletableFuture<BulkResult> run(Caller caller, JobAction action, JobFilter filter) {
-        return run(caller.staying(), action, filter, action == JobAction.RETRY);
+        return run(caller.staying(), action, filter, action.takesRoom());
     }
 
     /**
@@ -76,7 +77,7 @@ public final class BulkActions {
         Caller staying = caller.staying();
         return sum(
                 confirmed.size(),
-                confirmed.slices(SLICE, action == JobAction.RETRY),
+                confirmed.slices(SLICE, action.takesRoom()),
                 slice -> change(staying, action, filter, tables -> slice.stream()),
                 progress);
     }
@@ -156,11 +157,16 @@ public final class BulkActions {
             Consumer<BulkResult> progress) {
         AtomicReference<BulkResult> sum = new AtomicReference<>(new BulkResult(matched, 0, null));
         progress.accept(sum.get());
+        AtomicBoolean stopped = new AtomicBoolean();
         return Futures.forEach(
                         slices,
-                        slice -> change.apply(slice)
-                                .thenAccept(tally -> progress.accept(
-                                        sum.updateAndGet(before -> before.plus(tally.changed(), tally.whyLeft())))))
+                        slice -> stopped.get()
+                                ? CompletableFuture.completedFuture(true)
+                                : change.apply(slice).thenAccept(tally -> {
+                                    stopped.set(tally.stopped());
+                                    progress.accept(
+                                            sum.updateAndGet(before -> before.plus(tally.changed(), tally.whyLeft())));
+                                }))
                 .thenApply(done -> sum.get());
     }
 }

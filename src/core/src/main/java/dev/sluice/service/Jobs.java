@@ -3,6 +3,7 @@ package dev.sluice.service;
 import dev.sluice.engine.Caller;
 import dev.sluice.engine.Engine;
 import dev.sluice.engine.command.ChangeJob;
+import dev.sluice.engine.command.EditAndRetry;
 import dev.sluice.engine.command.IdempotencyKey;
 import dev.sluice.engine.command.JobAction;
 import dev.sluice.engine.command.Reserve;
@@ -15,6 +16,7 @@ import dev.sluice.job.Job;
 import dev.sluice.job.Limits;
 import dev.sluice.job.Names;
 import dev.sluice.job.NewJob;
+import dev.sluice.job.Payload;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.StepResult;
@@ -22,8 +24,10 @@ import dev.sluice.job.json.JsonShape;
 import dev.sluice.job.json.RawJson;
 import dev.sluice.service.request.BuiltInTypes;
 import dev.sluice.service.request.Paging;
+import dev.sluice.service.request.Submissions;
 import dev.sluice.service.view.JobSummary;
 import dev.sluice.service.view.JobView;
+import dev.sluice.service.view.LogView;
 import dev.sluice.service.view.Page;
 import dev.sluice.store.Asked;
 import dev.sluice.store.EdgeTable;
@@ -51,6 +55,7 @@ public final class Jobs {
     private final Engine engine;
     private final Watchers watchers;
     private final BuiltInTypes types;
+    private final Submissions submissions;
     private final Tracing tracing;
 
     public Jobs(Reader reader, Engine engine, Watchers watchers, BuiltInTypes types, Tracing tracing) {
@@ -59,6 +64,7 @@ public final class Jobs {
         this.engine = engine;
         this.watchers = watchers;
         this.types = types;
+        submissions = new Submissions(types);
     }
 
     /** Answers once the job is stored. A caller that hangs up while it waits for room gives up its place. */
@@ -148,6 +154,15 @@ public final class Jobs {
         });
     }
 
+    /** What a job's handlers have logged, oldest first. */
+    public CompletableFuture<Page<LogView>> logs(Caller caller, String id, Paging paging, QueueScope scope) {
+        return reader.answer(caller, List.of(LogView.class, id, paging, scope), tables -> {
+            Job job = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
+            scope.check(job.spec().queue());
+            return paging.page(LogView.read(tables, job, paging.after()), LogView::number, line -> line);
+        });
+    }
+
     /** All pages of {@link #results}. */
     public CompletableFuture<List<StepResult>> allResults(Caller caller, String id) {
         List<StepResult> all = new ArrayList<>();
@@ -174,6 +189,30 @@ public final class Jobs {
     public CompletableFuture<JobView> retryFrom(Caller caller, String id, String step, QueueScope scope) {
         return engine.run(caller, new RetryFrom(id, Names.step("from", step), scope))
                 .thenCompose(job -> view(caller, job));
+    }
+
+    /** As {@link #retry} or {@link #retryFrom}, once a JSON merge patch has been applied to its input. */
+    public CompletableFuture<JobView> editAndRetry(
+            Caller caller, String id, RawJson patch, @Nullable String step, QueueScope scope) {
+        String from = step == null ? null : Names.step("from", step);
+        return reader.largeAnswer(
+                        caller,
+                        List.of(EditAndRetry.class, id),
+                        tables -> {
+                            Job job = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
+                            scope.check(job.spec().queue());
+                            Payload stored = tables.payloads().get(job.seq()).orElseThrow(() -> Unknown.job(id));
+                            return new EditAndRetry(
+                                    id, stored.input(), submissions.edited(job.spec(), stored, patch), from);
+                        },
+                        EditAndRetry::bytes)
+                .thenCompose(edit -> engine.run(caller, edit))
+                .thenCompose(job -> view(caller, job));
+    }
+
+    /** Submits a copy of a final job, and gives the copy. */
+    public CompletableFuture<JobView> replay(Caller caller, String id, QueueScope scope) {
+        return engine.run(caller, new ChangeJob(JobAction.REPLAY, id, scope)).thenCompose(job -> view(caller, job));
     }
 
     public CompletableFuture<Void> delete(Caller caller, String id, QueueScope scope) {
@@ -207,6 +246,9 @@ public final class Jobs {
         Optional.ofNullable(filter.type()).ifPresent(type -> Names.name("type", type));
         Optional.ofNullable(filter.queue()).ifPresent(filter.scope()::check);
         Optional.ofNullable(filter.error()).ifPresent(error -> Names.key("error", error));
+        Optional.ofNullable(filter.origin().schedule()).ifPresent(schedule -> Names.name("schedule", schedule));
+        Optional.ofNullable(filter.origin().parent()).ifPresent(parent -> Names.name("parent", parent));
+        Optional.ofNullable(filter.origin().unique()).ifPresent(unique -> Names.key("unique", unique));
         Refusal.within("the number of labels", filter.labels().size(), 0, Limits.LABELS);
         filter.labels().forEach(label -> Names.label(label.getKey(), label.getValue()));
         return filter;

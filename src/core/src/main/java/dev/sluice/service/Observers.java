@@ -43,11 +43,10 @@ public final class Observers implements Listener {
             if (transition.before() == null) {
                 tell(observer -> observer.accepted(queue));
             } else if (job.state() == State.RUNNING) {
-                Duration waited = Duration.between(job.waitingSince(), now);
+                Duration waited = transition.waited(now);
                 tell(observer -> observer.started(queue, job.spec().type(), waited));
             } else if (ran != null) {
-                Attempt attempt = ran.lastAttempt();
-                ended(job, attempt, ending(ran, job), Duration.between(attempt.startedAt(), now));
+                ended(job, ran.lastAttempt(), ending(transition), transition.ran(now));
             }
         }
     }
@@ -67,21 +66,14 @@ public final class Observers implements Listener {
         }
     }
 
-    private static Ending ending(Job ran, Job after) {
-        return switch (after.state()) {
+    private static Ending ending(Transition end) {
+        return switch (end.after().state()) {
             case SUCCEEDED -> Ending.SUCCEEDED;
             case FAILED -> Ending.FAILED;
             case CANCELLED -> Ending.ABORTED;
             case SUSPENDED -> Ending.SUSPENDED;
-            case BLOCKED, SCHEDULED, QUEUED, RUNNING -> {
-                if (after.spent() >= ran.spent()) {
-                    yield Ending.RETRIED;
-                }
-                // What it was to wait for may have happened already.
-                boolean suspends =
-                        !after.attempts().isEmpty() && after.lastAttempt().paused() == Attempt.Pause.SUSPENDED;
-                yield suspends ? Ending.SUSPENDED : Ending.ABORTED;
-            }
+            case BLOCKED, SCHEDULED, QUEUED, RUNNING ->
+                end.isRetry() ? Ending.RETRIED : end.suspends() ? Ending.SUSPENDED : Ending.ABORTED;
         };
     }
 }

@@ -1,11 +1,14 @@
 package dev.sluice.store;
 
 import dev.sluice.job.Job;
+import dev.sluice.job.JobOptions;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.State;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +29,38 @@ public record JobFilter(
         @Nullable Instant from,
         @Nullable Instant to,
         @Nullable String error,
+        Origin origin,
         QueueScope scope) {
+    /** Where a job comes from. It is indexed beside the labels, under names that no label can have. */
+    public record Origin(
+            @Nullable String schedule,
+            @Nullable String parent,
+            @Nullable String unique) {
+        public static final Origin ANY = new Origin(null, null, null);
+
+        static Origin of(Job job) {
+            JobOptions options = job.spec().options();
+            return new Origin(options.schedule(), job.parents().first(), options.unique());
+        }
+
+        /** The most telling come first, since a search goes by the first. */
+        List<Map.Entry<String, String>> before(Collection<Map.Entry<String, String>> labels) {
+            if (equals(ANY)) {
+                return List.copyOf(labels);
+            }
+            return Stream.of(
+                            entry("unique:", unique),
+                            entry("parent:", parent),
+                            entry("schedule:", schedule),
+                            labels.stream())
+                    .flatMap(entries -> entries)
+                    .toList();
+        }
+
+        private static Stream<Map.Entry<String, String>> entry(String name, @Nullable String value) {
+            return Stream.ofNullable(value).map(given -> Map.entry(name, given));
+        }
+    }
 
     public static final JobFilter ALL = new JobFilter(null, null, null, null, null);
 
@@ -36,7 +70,7 @@ public record JobFilter(
             @Nullable String type,
             @Nullable String key,
             @Nullable String batch) {
-        this(queue, state, type, key, batch, List.of(), null, null, null, QueueScope.ALL);
+        this(queue, state, type, key, batch, List.of(), null, null, null, Origin.ANY, QueueScope.ALL);
     }
 
     public static JobFilter membersOf(String batch, @Nullable State state) {
@@ -44,11 +78,28 @@ public record JobFilter(
     }
 
     public static JobFilter labelled(List<Map.Entry<String, String>> labels) {
-        return new JobFilter(null, null, null, null, null, labels, null, null, null, QueueScope.ALL);
+        return new JobFilter(null, null, null, null, null, labels, null, null, null, Origin.ANY, QueueScope.ALL);
     }
 
     public JobFilter within(QueueScope queues) {
-        return new JobFilter(queue, state, type, key, batch, labels, from, to, error, queues);
+        return new JobFilter(queue, state, type, key, batch, labels, from, to, error, origin, queues);
+    }
+
+    public JobFilter with(Origin other) {
+        return new JobFilter(queue, state, type, key, batch, labels, from, to, error, other, scope);
+    }
+
+    /** A job's entries in the index of labels. */
+    public static List<Map.Entry<String, String>> indexed(Job job) {
+        JobOptions options = job.spec().options();
+        return options.equals(JobOptions.NONE)
+                ? List.of()
+                : Origin.of(job).before(options.labels().entrySet());
+    }
+
+    /** The entries that a job must have there. */
+    public List<Map.Entry<String, String>> indexed() {
+        return origin.before(labels);
     }
 
     public List<State> states() {
@@ -68,7 +119,7 @@ public record JobFilter(
                 && (from == null || !job.createdAt().isBefore(from))
                 && (to == null || job.createdAt().isBefore(to))
                 && (error == null || (job.error() != null && job.error().contains(error)))
-                && job.spec().options().labels().entrySet().containsAll(labels)
+                && indexed(job).containsAll(indexed())
                 && matches(job.spec().queue(), job.spec().type());
     }
 }

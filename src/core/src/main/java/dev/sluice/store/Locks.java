@@ -4,7 +4,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a transaction keeps other writers from: queues by name, and the three lists.
+ * What a transaction keeps other writers from: queues by name, and a few lists.
  *
  * @param names null for everything
  */
@@ -16,4 +16,5 @@ public record Locks(@Nullable Set<String> names) {
     public static final String TYPES = "/types";
     public static final String WORKERS = "/workers";
     public static final String SCHEDULES = "/schedules";
+    public static final String OLD_STATS = "/stats";
 }

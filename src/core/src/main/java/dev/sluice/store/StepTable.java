@@ -12,6 +12,9 @@ public interface StepTable extends Table<StepEntry.Id, StepEntry> {
     /** A job's first entries whose number is above this one, oldest first. */
     List<StepEntry.Id> after(long job, long number, int limit);
 
+    /** The first of a job's entries to have changed since this version. */
+    List<StepEntry.Id> changedAfter(long job, long version, int limit);
+
     /** Those of a job's entries that are starts. */
     List<StepEntry.Id> starts(long job);
 

@@ -1,6 +1,5 @@
 package dev.sluice.store;
 
-import dev.sluice.job.Counts;
 import dev.sluice.job.Payload;
 import dev.sluice.job.json.RawJson;
 import java.time.Instant;
@@ -24,6 +23,8 @@ public interface Tables {
 
     SignalTable signals();
 
+    LogTable logs();
+
     Table<Long, Payload> payloads();
 
     /** A job's input alone, without an upload. */
@@ -43,7 +44,13 @@ public interface Tables {
     QueueTable queues();
 
     /** The counts of each queue's stored jobs. They outlive a deleted queue, as its final jobs do. */
-    Table<String, Map<String, Counts>> counts();
+    Table<String, Map<String, StoredCounts>> storedCounts();
+
+    default JobCounts counts() {
+        return new JobCounts(storedCounts());
+    }
+
+    StatsTable stats();
 
     KeyTable keys();
 

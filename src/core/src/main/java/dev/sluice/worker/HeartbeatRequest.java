@@ -3,6 +3,7 @@ package dev.sluice.worker;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sluice.engine.command.Heartbeat;
 import dev.sluice.job.Claim;
+import dev.sluice.job.LogLine;
 import dev.sluice.job.Progress;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.json.JsonShape;
@@ -23,7 +24,8 @@ public record HeartbeatRequest(
     public record Item(
             @Nullable String claim,
             @Nullable Progress progress,
-            @Schema(implementation = Object.class) @Nullable RawJson checkpoint) {
+            @Schema(implementation = Object.class) @Nullable RawJson checkpoint,
+            @Nullable List<@Nullable LogItem> log) {
 
         String text() {
             return Refusal.required("claim", claim);
@@ -33,7 +35,8 @@ public record HeartbeatRequest(
         Optional<Heartbeat> command() {
             Heartbeat.check(checkpoint);
             Claims.checkProgress(progress);
-            return Claim.parse(text()).map(parsed -> new Heartbeat(parsed, progress, checkpoint));
+            List<LogLine> lines = LogItem.lines(log);
+            return Claim.parse(text()).map(parsed -> new Heartbeat(parsed, progress, checkpoint, lines));
         }
     }
 }

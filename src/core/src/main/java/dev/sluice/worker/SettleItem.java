@@ -48,7 +48,8 @@ public record SettleItem(
         @Nullable String step,
         @Nullable List<@Nullable String> on,
         @Nullable String delay,
-        @Nullable Progress progress) {
+        @Nullable Progress progress,
+        @Nullable List<@Nullable LogItem> log) {
 
     /** All that is read of an item that is invalid. */
     @JsonIgnoreProperties(ignoreUnknown = true)
@@ -61,7 +62,7 @@ public record SettleItem(
         List<NewJob> children =
                 spawn == null || !(checked instanceof Outcome.Succeeded) ? List.of() : submissions.spawn(spawn);
         return Claim.parse(Refusal.required("claim", claim))
-                .map(parsed -> new Settle(parsed, checked, progress, children));
+                .map(parsed -> new Settle(parsed, checked, progress, children, LogItem.lines(log), null));
     }
 
     private Outcome checked() {

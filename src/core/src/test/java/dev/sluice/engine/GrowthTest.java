@@ -176,17 +176,8 @@ class GrowthTest {
                     new JobFilter(null, null, "unused", null, null),
                     new JobFilter(null, null, null, "rare", null),
                     new JobFilter("default", State.FAILED, null, "busy", null),
-                    new JobFilter(
-                            null,
-                            null,
-                            null,
-                            null,
-                            null,
-                            List.of(Map.entry("mark", "rare")),
-                            null,
-                            null,
-                            null,
-                            QueueScope.ALL),
+                    JobFilter.labelled(List.of(Map.entry("mark", "rare"))),
+                    JobFilter.ALL.with(new JobFilter.Origin("nightly", null, null)),
                     JobFilter.membersOf("none", null))) {
                 measure(
                         "list " + filter,

@@ -2,7 +2,6 @@ package dev.sluice.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.job.Counts;
 import dev.sluice.job.Job;
 import dev.sluice.testkit.Store;
 import java.util.HashMap;
@@ -87,9 +86,10 @@ abstract class StoreContract {
 
     private static void count(Transaction transaction, Job job, int delta) {
         String queue = job.spec().queue();
-        Map<String, Counts> kinds =
-                new HashMap<>(transaction.counts().get(queue).orElse(Map.of()));
-        kinds.merge(job.spec().type(), Counts.NONE.plus(job.state(), delta), Counts::plus);
-        put(transaction.counts(), queue, kinds);
+        Map<String, StoredCounts> kinds =
+                new HashMap<>(transaction.storedCounts().get(queue).orElse(Map.of()));
+        StoredCounts row = kinds.getOrDefault(job.spec().type(), StoredCounts.NONE);
+        kinds.put(job.spec().type(), row.with(row.counts().plus(job.state(), delta)));
+        put(transaction.storedCounts(), queue, kinds);
     }
 }

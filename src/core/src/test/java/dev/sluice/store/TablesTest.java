@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.job.Batch;
 import dev.sluice.job.Callback;
 import dev.sluice.job.Counts;
+import dev.sluice.job.Figures;
+import dev.sluice.job.Histogram;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobOptions;
 import dev.sluice.job.JobSpec;
@@ -46,6 +48,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class TablesTest extends StoreContract {
@@ -63,6 +66,7 @@ class TablesTest extends StoreContract {
                 "nightly",
                 id(3),
                 new Parents(id(4), List.of(4L, 5L)),
+                at(8),
                 null);
         var spec = new JobSpec(
                 "t",
@@ -136,11 +140,27 @@ class TablesTest extends StoreContract {
                 new StoredQueue(1, "q", limits, options, true, Long.MAX_VALUE)
                         .withFloors(new TurnFloors(Map.of("a", Map.of(-1, 9L)))),
                 new StoredQueue(1, "q", null, QueueOptions.NONE, false, 0));
+        var figures = new Figures(
+                1,
+                200,
+                3,
+                1L << 40,
+                Histogram.of(LongStream.of(0, 17, 17, 86_400_000)),
+                Histogram.of(LongStream.of(5)));
         assertKept(
-                Tables::counts,
-                "q",
-                Map.of("a", new Counts(1, 2, 3, 4, 5, 6, 7, 8)),
-                Map.of("b", Counts.NONE.plus(State.QUEUED, 1)));
+                Tables::storedCounts,
+                "mail",
+                Map.of(
+                        "a",
+                        new StoredCounts(Counts.NONE.plus(State.QUEUED, 2), at(60), figures),
+                        "b",
+                        StoredCounts.NONE.with(Counts.NONE.plus(State.FAILED, 1))),
+                Map.of("a", new StoredCounts(new Counts(1, 2, 3, 4, 5, 6, 7, 8), at(120), figures.plus(figures))));
+        assertKept(
+                Tables::stats,
+                new StatsTable.Id(StatsTable.Span.HOUR, at(0), "mail", "a"),
+                figures,
+                figures.plus(figures));
         assertKept(
                 Tables::keys,
                 key,
@@ -228,6 +248,7 @@ class TablesTest extends StoreContract {
                     null,
                     null,
                     null,
+                    JobFilter.Origin.ANY,
                     (mix & 64) == 0 ? QueueScope.ALL : QueueScope.of(List.of("q1", "q2")));
             assertList(tables -> tables.jobs().list(filter, 70, 3))
                     .as("%s", filter)

@@ -1,11 +1,14 @@
 package dev.sluice.access;
 
 import dev.sluice.job.QueueScope;
+import dev.sluice.job.Refusal;
 import io.vertx.ext.web.RoutingContext;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,14 @@ public record AccessToken(
 
     public boolean hasAny(Collection<Scope> wanted) {
         return scopes.contains(Scope.ADMIN) || !Collections.disjoint(scopes, wanted);
+    }
+
+    /** Refuses a caller that has none of these. */
+    public void require(List<Scope> wanted) {
+        if (!hasAny(wanted)) {
+            String names = wanted.stream().map(Scope::toString).collect(Collectors.joining(" or "));
+            throw new Refusal(Refusal.Reason.FORBIDDEN, "the token " + this + " lacks the scope " + names);
+        }
     }
 
     /** The name alone, so that no message can hold the secret. */

@@ -8,7 +8,6 @@ import dev.sluice.access.Scope;
 import dev.sluice.core.Core;
 import dev.sluice.engine.command.JobAction;
 import dev.sluice.service.view.BulkResult;
-import dev.sluice.store.JobFilter;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.POST;
@@ -59,12 +58,25 @@ public class BulkResource {
         return act(JobAction.DELETE, route);
     }
 
+    @POST
+    @Path("replay")
+    @Needs(Scope.OPERATE)
+    @Operation(
+            operationId = "replayJobs",
+            summary = "Submit a copy of each final job that matches a filter, as far as they fit")
+    @RequestBody(content = @Content(mediaType = APPLICATION_JSON, schema = @Schema(implementation = BulkRequest.class)))
+    public Uni<BulkResult> replay(RoutingContext route) {
+        return act(JobAction.REPLAY, route);
+    }
+
     private Uni<BulkResult> act(JobAction action, RoutingContext route) {
-        return bodies.json(route.request(), BulkRequest.class, (caller, request) -> {
-            JobFilter filter = request.checkedFilter().within(AccessToken.queuesOf(route));
-            return Boolean.TRUE.equals(request.dryRun())
-                    ? core.bulk.dryRun(caller, filter)
-                    : core.bulk.run(caller, action, filter);
-        });
+        return bodies.json(
+                route.request(),
+                BulkRequest.class,
+                (caller, request) -> request.checkedFilter(caller, core.reader)
+                        .thenApply(filter -> filter.within(AccessToken.queuesOf(route)))
+                        .thenCompose(filter -> Boolean.TRUE.equals(request.dryRun())
+                                ? core.bulk.dryRun(caller, filter)
+                                : core.bulk.run(caller, action, filter)));
     }
 }

@@ -3,14 +3,19 @@ package dev.sluice.api;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.sluice.engine.Caller;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.State;
 import dev.sluice.job.Times;
+import dev.sluice.service.Reader;
 import dev.sluice.store.JobFilter;
+import dev.sluice.store.Tables;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Which jobs a caller means, in a list's query or in the body of a bulk action. */
@@ -27,7 +32,10 @@ public record FilterRequest(
 
         @Nullable String from,
         @Nullable String to,
-        @Nullable String error) {
+        @Nullable String error,
+        @Nullable String schedule,
+        @Nullable String parent,
+        @Nullable String unique) {
 
     static FilterRequest of(Query query) {
         return new FilterRequest(
@@ -39,10 +47,20 @@ public record FilterRequest(
                 query.all("label"),
                 query.text("from"),
                 query.text("to"),
-                query.text("error"));
+                query.text("error"),
+                query.text("schedule"),
+                query.text("parent"),
+                query.text("unique"));
     }
 
-    JobFilter parsed() {
+    /** How long ago is counted by the store's clock. */
+    CompletableFuture<JobFilter> parsed(Caller caller, Reader reader) {
+        return from == null && to == null
+                ? CompletableFuture.completedFuture(parsed(Instant.EPOCH))
+                : reader.read(caller, Tables::now).thenApply(this::parsed);
+    }
+
+    private JobFilter parsed(Instant now) {
         return new JobFilter(
                 queue,
                 state == null ? null : State.of(state),
@@ -52,9 +70,10 @@ public record FilterRequest(
                 label == null
                         ? List.of()
                         : label.stream().map(FilterRequest::pair).toList(),
-                from == null ? null : Times.instant("from", from),
-                to == null ? null : Times.instant("to", to),
+                from == null ? null : Times.timeOrAgo("from", from, now),
+                to == null ? null : Times.timeOrAgo("to", to, now),
                 error,
+                new JobFilter.Origin(schedule, parent, unique),
                 QueueScope.ALL);
     }
 

@@ -8,16 +8,19 @@ import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.core.Core;
 import dev.sluice.engine.command.IdempotencyKey;
+import dev.sluice.job.Limits;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.StepResult;
 import dev.sluice.job.json.Json;
+import dev.sluice.job.json.RawJson;
 import dev.sluice.queue.WorkQueue;
 import dev.sluice.service.Jobs;
 import dev.sluice.service.request.JobRequest;
 import dev.sluice.service.view.JobSummary;
 import dev.sluice.service.view.JobView;
+import dev.sluice.service.view.LogView;
 import dev.sluice.service.view.Page;
 import dev.sluice.service.view.StepView;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -29,6 +32,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
@@ -44,9 +48,16 @@ import org.jspecify.annotations.Nullable;
 @Produces(APPLICATION_JSON)
 @Tag(name = "Jobs")
 public class JobsResource {
-    /** @param from the first step of a durable function that is to run again */
+    /**
+     * The body of a retry by hand.
+     *
+     * @param from the first step of a durable function that is to run again
+     * @param input a JSON merge patch of the job's input
+     */
     @RegisterForReflection
-    record RetryByHand(@Nullable String from) {}
+    record RetryByHand(
+            @Nullable String from,
+            @Schema(implementation = Object.class) @Nullable RawJson input) {}
 
     private final WorkQueue queue;
     private final Core core;
@@ -103,12 +114,17 @@ public class JobsResource {
     @Parameter(name = "from", ref = "createdFrom")
     @Parameter(name = "to", ref = "createdTo")
     @Parameter(name = "error", ref = "error")
+    @Parameter(name = "schedule", ref = "schedule")
+    @Parameter(name = "parent", ref = "parent")
+    @Parameter(name = "unique", ref = "unique")
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<JobSummary>> list(RoutingContext route) {
         Query query = Query.of(route.request());
-        return ask(caller -> core.jobs.list(
-                caller, FilterRequest.of(query).parsed().within(AccessToken.queuesOf(route)), query.paging()));
+        return ask(caller -> FilterRequest.of(query)
+                .parsed(caller, core.reader)
+                .thenCompose(
+                        filter -> core.jobs.list(caller, filter.within(AccessToken.queuesOf(route)), query.paging())));
     }
 
     @GET
@@ -142,6 +158,17 @@ public class JobsResource {
                 core.functions.steps(caller, id, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
     }
 
+    @GET
+    @Path("{id}/logs")
+    @Needs(Scope.READ)
+    @Operation(operationId = "listLogs", summary = "List what a job's handlers have logged, oldest first")
+    @Parameter(name = "limit", ref = "lines")
+    @Parameter(name = "cursor", ref = "cursor")
+    public Uni<Page<LogView>> logs(String id, RoutingContext route) {
+        return ask(caller -> core.jobs.logs(
+                caller, id, Query.of(route.request()).paging(Limits.LOG_LINES), AccessToken.queuesOf(route)));
+    }
+
     @POST
     @Path("{id}/cancel")
     @Needs(Scope.OPERATE)
@@ -160,9 +187,15 @@ public class JobsResource {
     public Uni<JobView> retry(String id, RoutingContext route) {
         QueueScope scope = AccessToken.queuesOf(route);
         return bodies.ofAnyType(route.request(), body -> {
-            String from = RouteCheck.hasNoFields(body)
-                    ? null
-                    : Json.read(body, RetryByHand.class).from();
+            RetryByHand asked =
+                    RouteCheck.hasNoFields(body) ? new RetryByHand(null, null) : Json.read(body, RetryByHand.class);
+            String from = asked.from();
+            RawJson patch = asked.input();
+            if (patch != null) {
+                // An edit could send the job's stored credentials elsewhere.
+                AccessToken.of(route).require(List.of(Scope.ADMIN));
+                return ask(caller -> core.jobs.editAndRetry(caller, id, patch, from, scope));
+            }
             return ask(caller ->
                     from == null ? core.jobs.retry(caller, id, scope) : core.jobs.retryFrom(caller, id, from, scope));
         });

@@ -84,7 +84,11 @@ final class Query {
     }
 
     Paging paging() {
-        return Paging.of(text("cursor"), Objects.requireNonNullElse(number("limit"), Paging.DEFAULT_LIMIT));
+        return paging(Paging.DEFAULT_LIMIT);
+    }
+
+    Paging paging(int usualLimit) {
+        return Paging.of(text("cursor"), Objects.requireNonNullElse(number("limit"), usualLimit));
     }
 
     /** All that it says but for {@code wait}, in an order of its own, so that two requests can be compared. */

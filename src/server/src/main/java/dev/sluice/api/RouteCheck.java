@@ -1,12 +1,10 @@
 package dev.sluice.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sluice.access.AccessToken;
-import dev.sluice.access.Scope;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.json.Json;
 import io.smallrye.mutiny.Uni;
@@ -45,10 +43,7 @@ final class RouteCheck implements ResteasyReactiveContainerRequestFilter {
                 .serverRequest()
                 .unwrap(RoutingContext.class);
         AccessToken token = AccessToken.of(call);
-        if (!token.hasAny(route.scopes())) {
-            String scopes = route.scopes().stream().map(Scope::toString).collect(joining(" or "));
-            throw new Refusal(Refusal.Reason.FORBIDDEN, "the token " + token + " lacks the scope " + scopes);
-        }
+        token.require(route.scopes());
         if (!route.isPage()) {
             Query.of(call.request()).allowOnly(route.parameters());
         }

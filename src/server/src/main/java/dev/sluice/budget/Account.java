@@ -86,6 +86,20 @@ public final class Account implements Allowance {
         }
     }
 
+    /** Gives what releases all that is taken from now on, for an answer that leaves in pieces. */
+    public Runnable mark() {
+        synchronized (budget) {
+            long[] before = held.clone();
+            return () -> {
+                synchronized (budget) {
+                    for (Use use : USES) {
+                        charge(use, before[use.ordinal()] - held(use));
+                    }
+                }
+            };
+        }
+    }
+
     @Override
     public boolean mayWait(long moreBytes) {
         synchronized (budget) {

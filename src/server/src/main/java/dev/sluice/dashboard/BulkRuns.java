@@ -90,6 +90,7 @@ class BulkRuns {
                     case RETRY -> " retried";
                     case CANCEL -> " cancelled";
                     case DELETE -> " deleted";
+                    case REPLAY -> " replayed";
                 };
     }
 }

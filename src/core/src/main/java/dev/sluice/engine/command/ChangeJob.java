@@ -4,7 +4,7 @@ import dev.sluice.engine.state.Commit;
 import dev.sluice.job.Job;
 import dev.sluice.job.QueueScope;
 
-/** Retries, cancels or deletes one job. A retry that reopens it waits for room. */
+/** Retries, cancels, deletes or replays one job. What needs room waits for it. */
 public record ChangeJob(JobAction action, String id, QueueScope scope) implements Command<Job> {
     @Override
     public void prefetch(Commit commit) {
@@ -18,6 +18,6 @@ public record ChangeJob(JobAction action, String id, QueueScope scope) implement
 
     @Override
     public boolean takesRoom() {
-        return action == JobAction.RETRY;
+        return action.takesRoom();
     }
 }

@@ -2,6 +2,7 @@ package dev.sluice.engine.command;
 
 import dev.sluice.engine.state.Commit;
 import dev.sluice.engine.state.NoRoom;
+import dev.sluice.engine.state.Replays;
 import dev.sluice.job.Job;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Refusal;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Retries, cancels or deletes those of some jobs that still match a filter and can take it. It never waits for room, and
+ * Retries, cancels, deletes or replays those of some jobs that still match a filter and can take it. It never waits for room, and
  * passes no producer that does.
  */
 public record ChangeMany(
@@ -28,13 +29,16 @@ public record ChangeMany(
      *
      * @param whyLeft what kept the last job from it whose state would have allowed it
      * @param rest what is left for another commit, because the jobs are large
+     * @param stopped whether no later job is to be tried
      */
     public record Tally(
             long changed,
             @Nullable String whyLeft,
-            @Nullable ChangeMany rest) {
+            @Nullable ChangeMany rest,
+            boolean stopped) {
         public Tally then(Tally next) {
-            return new Tally(changed + next.changed, next.whyLeft == null ? whyLeft : next.whyLeft, next.rest);
+            return new Tally(
+                    changed + next.changed, next.whyLeft == null ? whyLeft : next.whyLeft, next.rest, next.stopped);
         }
     }
 
@@ -61,6 +65,9 @@ public record ChangeMany(
                 .flatMap(seq -> commit.job(seq).stream())
                 .filter(job -> filter.matches(job) && action.appliesTo(job.state()))
                 .toList();
+        if (action == JobAction.REPLAY) {
+            Replays.prefetch(commit, chosen);
+        }
         long changed = 0;
         String whyLeft = null;
         for (Job before : chosen) {
@@ -71,10 +78,16 @@ public record ChangeMany(
                 changed++;
             } catch (NoRoom | Refusal left) {
                 whyLeft = left.getMessage();
+                // A replay that is sent again makes its copies again, so its caller has to know where to go on.
+                if (action == JobAction.REPLAY && left instanceof NoRoom) {
+                    String where =
+                            "the replay stopped before the job " + before.id() + ", created at " + before.createdAt();
+                    return new Tally(changed, where + ": " + whyLeft, null, true);
+                }
             }
         }
         List<Long> rest = jobs.subList(taken.size(), jobs.size());
-        return new Tally(changed, whyLeft, rest.isEmpty() ? null : new ChangeMany(action, filter, rest, locks));
+        return new Tally(changed, whyLeft, rest.isEmpty() ? null : new ChangeMany(action, filter, rest, locks), false);
     }
 
     @Override
@@ -84,7 +97,7 @@ public record ChangeMany(
 
     @Override
     public boolean takesRoom() {
-        return action == JobAction.RETRY;
+        return action.takesRoom();
     }
 
     private List<Long> taken(Commit commit) {

@@ -5,6 +5,7 @@ import dev.sluice.job.Claim;
 import dev.sluice.job.Job;
 import dev.sluice.job.Lease;
 import dev.sluice.job.Limits;
+import dev.sluice.job.LogLine;
 import dev.sluice.job.Progress;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.json.RawJson;
@@ -14,7 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Renews a claim's lease, and keeps what its attempt has to show so far. */
 public record Heartbeat(
-        Claim claim, @Nullable Progress progress, @Nullable RawJson checkpoint) implements Command<ClaimState> {
+        Claim claim, @Nullable Progress progress, @Nullable RawJson checkpoint, List<LogLine> log)
+        implements Command<ClaimState> {
+    public Heartbeat(Claim claim, @Nullable Progress progress, @Nullable RawJson checkpoint) {
+        this(claim, progress, checkpoint, List.of());
+    }
+
     /** Refuses a checkpoint past its limit. */
     public static void check(@Nullable RawJson checkpoint) {
         if (checkpoint != null && checkpoint.bytes().length > Limits.CHECKPOINT_BYTES) {
@@ -35,6 +41,7 @@ public record Heartbeat(
 
     @Override
     public ClaimState apply(Commit commit) {
+        commit.logs.append(claim, log);
         commit.held(claim).ifPresent(job -> {
             Lease lease = job.lease();
             Job renewed = lease == null ? job : job.leased(lease.started().renewed(commit.now()));
@@ -48,6 +55,6 @@ public record Heartbeat(
 
     @Override
     public long bytes() {
-        return checkpoint == null ? 0 : checkpoint.bytes().length;
+        return (checkpoint == null ? 0 : checkpoint.bytes().length) + LogLine.bytes(log);
     }
 }

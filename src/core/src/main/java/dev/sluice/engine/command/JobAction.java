@@ -2,6 +2,7 @@ package dev.sluice.engine.command;
 
 import dev.sluice.engine.state.Commit;
 import dev.sluice.engine.state.History;
+import dev.sluice.engine.state.Replays;
 import dev.sluice.job.Job;
 import dev.sluice.job.State;
 import java.util.function.Predicate;
@@ -12,13 +13,21 @@ public enum JobAction {
     RETRY,
     /** Also takes it from whoever runs it. */
     CANCEL,
-    DELETE;
+    DELETE,
+    /** Submits a copy of a final job. */
+    REPLAY;
+
+    /** Whether it adds to a queue. Such an action takes the oldest job first, so that none passes another of its key. */
+    public boolean takesRoom() {
+        return this == RETRY || this == REPLAY;
+    }
 
     public boolean appliesTo(State state) {
         return switch (this) {
             case RETRY -> state.isUnsuccessful() || state == State.SCHEDULED;
             case CANCEL -> !state.isFinal();
             case DELETE -> state != State.RUNNING;
+            case REPLAY -> state.isFinal();
         };
     }
 
@@ -28,6 +37,7 @@ public enum JobAction {
             case RETRY -> commit.moves.retry(job, null, alongside);
             case CANCEL -> commit.moves.cancel(job);
             case DELETE -> History.erase(commit, job);
+            case REPLAY -> Replays.copy(commit, job);
         };
     }
 }

@@ -8,6 +8,7 @@ import dev.sluice.job.ClaimStatus;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.Lease;
+import dev.sluice.job.LogLine;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Outcome;
 import dev.sluice.job.Progress;
@@ -33,14 +34,16 @@ public record Settle(
         Outcome outcome,
         @Nullable Progress progress,
         List<NewJob> spawn,
-        @Nullable Job own) implements Command<ClaimState> {
+        List<LogLine> log,
+        @Nullable Job own)
+        implements Command<ClaimState> {
     /** For a claim that comes back from outside. */
     public Settle(Claim claim, Outcome outcome, @Nullable Progress progress, List<NewJob> spawn) {
-        this(claim, outcome, progress, spawn, null);
+        this(claim, outcome, progress, spawn, List.of(), null);
     }
 
     public static Settle of(Job own, Outcome outcome) {
-        return new Settle(own.claim(), outcome, null, List.of(), own);
+        return new Settle(own.claim(), outcome, null, List.of(), List.of(), own);
     }
 
     /** Gives back a job that never reached its claimant. */
@@ -75,6 +78,7 @@ public record Settle(
 
     @Override
     public ClaimState apply(Commit commit) {
+        commit.logs.append(claim, log);
         commit.job(claim.job()).ifPresent(job -> {
             if (job.isHeld(claim)) {
                 take(commit, job);
@@ -87,12 +91,12 @@ public record Settle(
 
     @Override
     public long bytes() {
-        return outcome.bytes() + (spawn.isEmpty() ? 0 : NewJob.bytes(spawn));
+        return outcome.bytes() + LogLine.bytes(log) + (spawn.isEmpty() ? 0 : NewJob.bytes(spawn));
     }
 
     @Override
     public Optional<Command<ClaimState>> instead(Throwable fault) {
-        return Optional.of(new Settle(claim, Outcome.Failed.unstorable(fault), null, List.of(), own));
+        return Optional.of(new Settle(claim, Outcome.Failed.unstorable(fault), null, List.of(), List.of(), own));
     }
 
     private void take(Commit commit, Job job) {

@@ -2,7 +2,7 @@ package dev.sluice.engine.state;
 
 import dev.sluice.job.Attempt;
 import dev.sluice.job.Batch;
-import dev.sluice.job.Counts;
+import dev.sluice.job.Figures;
 import dev.sluice.job.Job;
 import dev.sluice.job.Payload;
 import dev.sluice.job.Signal;
@@ -13,6 +13,9 @@ import dev.sluice.store.AttemptTable;
 import dev.sluice.store.Backlog.Unique;
 import dev.sluice.store.EdgeTable;
 import dev.sluice.store.IdempotencyRecord;
+import dev.sluice.store.LogTable;
+import dev.sluice.store.StatsTable;
+import dev.sluice.store.StoredCounts;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredQueue;
 import dev.sluice.store.StoredSchedule;
@@ -37,7 +40,9 @@ public final class AllRows {
     final Rows<Long, Job> jobs;
     final Rows<Long, Batch> batches;
     final Rows<String, StoredQueue> queues;
-    final Rows<String, Map<String, Counts>> counts;
+    final Rows<String, Map<String, StoredCounts>> counts;
+    final Rows<StatsTable.Id, Figures> stats;
+    final Rows<LogTable.Id, LogTable.Chunk> logs;
     final Rows<StoredKey.Id, StoredKey> keys;
     final Rows<Unique, List<Job>> named;
     final Rows<Unique, List<Job>> unsuccessful;
@@ -59,6 +64,8 @@ public final class AllRows {
 
     final List<EdgeTable.Edge> newEdges = new ArrayList<>();
     final List<Long> deletedSteps = new ArrayList<>();
+    final List<LogTable.Outgrown> outgrownLogs = new ArrayList<>();
+    final List<Long> deletedLogs = new ArrayList<>();
 
     /** The jobs whose earlier attempts, entries and signals go with them. */
     final List<Long> deletedHistories = new ArrayList<>();
@@ -74,7 +81,9 @@ public final class AllRows {
         jobs = of(transaction.jobs());
         batches = of(transaction.batches());
         queues = of(transaction.queues());
-        counts = of(transaction.counts());
+        counts = of(transaction.storedCounts());
+        stats = of(transaction.stats());
+        logs = of(transaction.logs());
         keys = of(transaction.keys());
         payloads = of(transaction.payloads());
         results = of(transaction.results());
@@ -102,6 +111,11 @@ public final class AllRows {
         changes++;
     }
 
+    /** Deletes the figures of the intervals that began before this time. */
+    public void forgetStats(StatsTable.Span span, Instant before) {
+        transaction.stats().deleteBefore(span, before);
+    }
+
     void expectSeqs(int count) {
         expectedSeqs += count;
     }
@@ -123,10 +137,14 @@ public final class AllRows {
         transaction.attempts().deleteFor(deletedHistories);
         transaction.steps().deleteFor(deletedHistories);
         transaction.signals().deleteFor(deletedHistories);
+        transaction.logs().trim(outgrownLogs);
+        transaction.logs().deleteFor(deletedLogs);
         transaction.idempotency().deleteFor(deletedIds);
         newEdges.clear();
         deletedSteps.clear();
         deletedHistories.clear();
+        outgrownLogs.clear();
+        deletedLogs.clear();
         deletedIds.clear();
     }
 

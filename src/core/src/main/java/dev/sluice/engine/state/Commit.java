@@ -41,6 +41,8 @@ public final class Commit {
     public final StepEntries steps = new StepEntries(this);
     public final Mailboxes signals = new Mailboxes(this);
     public final Suspensions suspensions = new Suspensions(this);
+    public final JobLogs logs = new JobLogs(this);
+    final Minutes minutes = new Minutes(this);
 
     private final Transaction transaction;
     private final int atOnce;
@@ -235,6 +237,7 @@ public final class Commit {
         History.makeRoom(this, 0);
         Heads.findInOrder(this, 1);
         queues.values().forEach(QueueState::close);
+        minutes.close();
         effects.close(flushed(), rows.changes() > 0);
     }
 

@@ -35,8 +35,15 @@ final class Endings {
     /** Gives the job, with a note if its callback cannot be made. */
     Job finished(Job job) {
         commit.effects.finished.add(job.id());
-        if (job.state() == State.SUCCEEDED) {
-            succeeded(job.spec().options().schedule(), job.seq());
+        String schedule = job.spec().options().schedule();
+        // A run that is a batch succeeds as a whole.
+        if (schedule != null
+                && job.state() == State.SUCCEEDED
+                && commit.moves
+                        .batchOf(job)
+                        .filter(batch -> schedule.equals(batch.schedule()))
+                        .isEmpty()) {
+            succeeded(schedule, job.seq());
         }
         Callback callback = job.spec().callback();
         if (callback == null) {

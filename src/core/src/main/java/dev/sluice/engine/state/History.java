@@ -9,6 +9,7 @@ import dev.sluice.job.State;
 import dev.sluice.store.AttemptTable;
 import dev.sluice.store.Finished;
 import dev.sluice.store.JobFilter;
+import dev.sluice.store.StatsTable;
 import dev.sluice.store.Tables;
 import java.time.Instant;
 import java.util.Comparator;
@@ -115,6 +116,10 @@ public final class History {
             commit.weigh(job.steps().weight());
             rows.deletedHistories.add(job.seq());
         }
+        if (job.logEnd().lines() > 0 || job.state() == State.FAILED) {
+            commit.weigh(Math.min(job.logEnd().bytes(), Limits.LOG_BYTES));
+            rows.deletedLogs.add(job.seq());
+        }
         rows.deletedIds.add(job.id());
         commit.queue(job.spec().queue()).moved(job, null);
         leaveBatch(commit, job);
@@ -152,6 +157,14 @@ public final class History {
                             .min(Comparator.comparing(Finished::at));
             if (batch.isPresent()) {
                 forgetBatch(commit, batch.get(), Integer.MAX_VALUE);
+                return true;
+            }
+        }
+        // The figures go last, and the finest first.
+        long spare = commit.spareBytes();
+        for (StatsTable.Span span : StatsTable.Span.values()) {
+            commit.rows.forgetStats(span, Instant.MAX);
+            if (commit.spareBytes() > spare) {
                 return true;
             }
         }

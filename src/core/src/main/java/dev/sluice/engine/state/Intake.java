@@ -9,6 +9,7 @@ import dev.sluice.job.JobSpec;
 import dev.sluice.job.Names;
 import dev.sluice.job.NewBatch;
 import dev.sluice.job.NewJob;
+import dev.sluice.job.Parents;
 import dev.sluice.job.Policy;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.Upstream;
@@ -143,7 +144,9 @@ public final class Intake {
         List<String> ids = newIds(children.size());
         List<Job> stored = add(
                 children.stream()
-                        .map(child -> child.with(child.spec().in(parent.spec().trace())))
+                        .map(child -> child.with(child.spec()
+                                .with(child.spec().options().with(Parents.spawning(parent)))
+                                .in(parent.spec().trace())))
                         .toList(),
                 ids,
                 parent.batch(),

@@ -6,7 +6,9 @@ import dev.sluice.job.ClaimStatus;
 import dev.sluice.job.Conclusion;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
+import dev.sluice.job.JobSpec;
 import dev.sluice.job.Limits;
+import dev.sluice.job.NewJob;
 import dev.sluice.job.Outcome;
 import dev.sluice.job.Owner;
 import dev.sluice.job.Refusal;
@@ -134,6 +136,21 @@ public final class Moves {
         return change(job, retried.with(commit.steps.forget(job, from).awaiting(List.of())));
     }
 
+    /** The same with another input, from which another key may follow. */
+    public Job retryEdited(Job job, NewJob edited, @Nullable String from) {
+        edited.queueCheck().against(commit.queue(job.spec().queue()).settings().options());
+        if (!edited.spec().keyOrNone().equals(job.spec().keyOrNone())) {
+            Demand demand = new Demand();
+            demand.addToKey(edited.spec());
+            commit.room.require(demand);
+        }
+        Job retried = retry(job, from, other -> false);
+        commit.rows.payloads.put(job.seq(), edited.payload());
+        commit.grew(edited.payload().input().bytes().length);
+        JobSpec spec = retried.spec().resized(edited.spec().key(), edited.spec().bytes());
+        return change(retried, retried.with(spec.with(spec.options().edited(commit.now()))));
+    }
+
     /** The newest unfinished job that has a unique name. */
     public Optional<Job> holderOf(Backlog.Unique name) {
         return names.holder(name);
@@ -153,7 +170,7 @@ public final class Moves {
         commit.queue(job.spec().queue()).moved(null, job);
         names.note(job);
         commit.effects.wakeBy(job.wakeAt());
-        commit.effects.transitions.add(new Transition(null, job));
+        commit.queue(job.spec().queue()).note(new Transition(null, job));
         batchOf(job).ifPresent(batch -> commit.rows.batches.put(batch.seq(), batch.joinedBy(job)));
     }
 
@@ -168,7 +185,7 @@ public final class Moves {
             commit.queue(after.spec().queue()).moved(before, after);
         }
         if (moved) {
-            commit.effects.transitions.add(new Transition(before, after));
+            commit.queue(after.spec().queue()).note(new Transition(before, after));
         }
         if (moved || Conclusion.of(before) != Conclusion.of(after)) {
             batchOf(after).ifPresent(batch -> {

@@ -10,10 +10,12 @@ import dev.sluice.job.QueueLimits;
 import dev.sluice.job.QueueSettings;
 import dev.sluice.job.Refusal;
 import dev.sluice.store.Backlog;
+import dev.sluice.store.StoredCounts;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.StoredQueue;
 import dev.sluice.store.TurnFloors;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class QueueState {
     private final Commit commit;
     private final String name;
+    private final Map<String, StoredCounts> storedCounts;
     private final Map<String, Counts> byType;
+    private final Map<String, List<Transition>> transitions = new HashMap<>();
     private final Map<String, KeyState> keys = new LinkedHashMap<>();
 
     private @Nullable StoredQueue row;
@@ -39,10 +43,11 @@ public final class QueueState {
     private boolean keysChanged;
     private TurnFloors floors;
 
-    QueueState(Commit commit, String name, @Nullable StoredQueue stored, Map<String, Counts> byType) {
+    QueueState(Commit commit, String name, @Nullable StoredQueue stored, Map<String, StoredCounts> storedCounts) {
         this.commit = commit;
         this.name = name;
-        this.byType = new HashMap<>(byType);
+        this.storedCounts = storedCounts;
+        byType = StoredCounts.of(storedCounts);
         row = StoredQueue.orDefault(name, stored);
         settings = requireNonNullElse(row, StoredQueue.DEFAULT).settings(commit.environment.defaults());
         floors = row == null ? TurnFloors.NONE : row.floors();
@@ -194,6 +199,14 @@ public final class QueueState {
         }
     }
 
+    /** Tells the listeners and the figures of a move that has changed a job's state. */
+    void note(Transition transition) {
+        commit.effects.transitions.add(transition);
+        transitions
+                .computeIfAbsent(transition.after().spec().type(), absent -> new ArrayList<>())
+                .add(transition);
+    }
+
     void close() {
         keys.values().forEach(KeyState::close);
         // Floors that only rise are not worth a write of their own.
@@ -201,8 +214,14 @@ public final class QueueState {
             commit.rows.queues.put(name, row.withFloors(floors));
         }
         if (countsChanged) {
-            byType.values().removeIf(jobs -> jobs.total() == 0);
-            commit.rows.counts.put(name, byType.isEmpty() ? null : Map.copyOf(byType));
+            Map<String, StoredCounts> rows = new HashMap<>();
+            byType.forEach((type, jobs) -> {
+                StoredCounts before = storedCounts.getOrDefault(type, StoredCounts.NONE);
+                commit.minutes
+                        .next(name, type, before.with(jobs), transitions.getOrDefault(type, List.of()))
+                        .ifPresent(after -> rows.put(type, after));
+            });
+            commit.rows.counts.put(name, rows.isEmpty() ? null : Map.copyOf(rows));
         }
     }
 

@@ -43,6 +43,7 @@ public final class StepEntries {
         commit.room.requireToGoOn(call.bytes());
         StepEntry next = next(job, entry.rewound(commit.now()), call);
         if (!next.equals(stored)) {
+            next = next.asVersion(job.steps().last() + 1);
             store(commit.job(job.seq()).orElseThrow(), stored, next);
         }
         return next;

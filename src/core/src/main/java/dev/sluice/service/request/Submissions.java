@@ -14,10 +14,12 @@ import dev.sluice.job.Policy;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.Trace;
 import dev.sluice.job.json.Json;
+import dev.sluice.job.json.MergePatch;
 import dev.sluice.job.json.RawJson;
 import dev.sluice.store.StoredQueue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +79,26 @@ public final class Submissions {
             throw Refusal.invalid("a job in spawn takes no after; the steps that come after its parent wait for it");
         }
         return jobs;
+    }
+
+    /** A stored job with a merge patch applied to its input, and checked as a submit of that would be. */
+    public NewJob edited(JobSpec spec, Payload stored, RawJson patch) {
+        Payload payload = new Payload(MergePatch.apply(stored.input(), patch), stored.upload());
+        checkSize(payload.input().bytes());
+        Masks.refuseMasked(payload.input());
+        Optional<BuiltInType> builtIn = types.find(spec.type());
+        BuiltInType.Traits before =
+                builtIn.map(type -> type.traits(stored.input())).orElse(BuiltInType.Traits.NONE);
+        BuiltInType.Traits after = builtIn.map(type -> type.check(payload)).orElse(BuiltInType.Traits.NONE);
+        String key = spec.key();
+        // A key that followed from the old input, as a host does, follows from the new one.
+        if (key != null
+                && after.key() != null
+                && key.replace(JobSpec.CALLBACKS, "").equals(before.key())) {
+            key = key(null, after.key()) + (key.endsWith(JobSpec.CALLBACKS) ? JobSpec.CALLBACKS : "");
+        }
+        JobSpec resized = spec.resized(key, payload.bytes() + after.resultBytes() + Callback.length(spec.callback()));
+        return new NewJob(resized, payload, spec.policy(), NewJob.Moment.NOW, null, false, null, after.queueCheck());
     }
 
     static @Nullable String key(@Nullable String given, @Nullable String proposed) {

@@ -19,7 +19,7 @@ import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** A job without its input and result. Only a step of a workflow has {@code name} and {@code when}, only a child {@code parent}, and only a suspended job {@code waitingFor}. */
+/** A job without its input and result. It leaves out the fields that only some jobs have, such as a step's {@code name}. */
 @JsonShape
 public record JobSummary(
         String id,
@@ -41,6 +41,8 @@ public record JobSummary(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String name,
         @JsonInclude(JsonInclude.Include.NON_NULL) Upstream.@Nullable When when,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String parent,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String schedule,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Instant editedAt,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Awaited> waitingFor,
         @Nullable Progress progress,
         @Nullable String error,
@@ -75,6 +77,8 @@ public record JobSummary(
                 options.name(),
                 job.upstream() == null ? null : job.upstream().when(),
                 job.parents().first(),
+                options.schedule(),
+                options.editedAt(),
                 job.steps().waits(),
                 job.progress(),
                 job.error(),

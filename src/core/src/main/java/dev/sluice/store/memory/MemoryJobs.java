@@ -57,7 +57,7 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
                     && job.batch() == null
                     && job.parents().joiners().isEmpty(),
             job -> List.of(job.spec().queue(), job.state(), requireNonNull(job.finishedAt()), job.seq())));
-    private final Index<Job> byLabel = add(Index.ofEach(job -> job.spec().options().labels().entrySet().stream()
+    private final Index<Job> byLabel = add(Index.ofEach(job -> JobFilter.indexed(job).stream()
             .map(label -> List.<Object>of(label.getKey(), label.getValue(), job.seq()))
             .toList()));
 
@@ -135,8 +135,8 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
     }
 
     private List<Stream<Job>> ranges(JobFilter filter, long before) {
-        if (!filter.labels().isEmpty()) {
-            Map.Entry<String, String> label = filter.labels().get(0);
+        if (!filter.indexed().isEmpty()) {
+            Map.Entry<String, String> label = filter.indexed().get(0);
             return List.of(byLabel.downFrom(before, label.getKey(), label.getValue()));
         }
         return filter.batch() != null
@@ -151,6 +151,7 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
         return JOB_BYTES
                 + job.spec().keyOrNone().length()
                 + job.bytes()
-                + (long) ENTRY_BYTES * (options.labels().size() + options.next().size());
+                + (long) ENTRY_BYTES
+                        * (JobFilter.indexed(job).size() + options.next().size());
     }
 }

@@ -3,6 +3,7 @@ package dev.sluice.store.memory;
 import dev.sluice.job.StepEntry;
 import dev.sluice.store.StepTable;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 
 final class MemorySteps extends MemoryTable<StepEntry.Id, StepEntry> implements StepTable {
@@ -25,6 +26,16 @@ final class MemorySteps extends MemoryTable<StepEntry.Id, StepEntry> implements 
     public List<StepEntry.Id> after(long job, long number, int limit) {
         return Index.lazily(
                         byNumber.range(job).tailMap(List.of(job, number), false).values())
+                .limit(limit)
+                .map(StepEntry::id)
+                .toList();
+    }
+
+    @Override
+    public List<StepEntry.Id> changedAfter(long job, long version, int limit) {
+        return byNumber.stream(job)
+                .filter(entry -> entry.version() > version)
+                .sorted(Comparator.comparingLong(StepEntry::version))
                 .limit(limit)
                 .map(StepEntry::id)
                 .toList();

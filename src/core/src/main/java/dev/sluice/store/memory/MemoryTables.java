@@ -1,6 +1,5 @@
 package dev.sluice.store.memory;
 
-import dev.sluice.job.Counts;
 import dev.sluice.job.Payload;
 import dev.sluice.job.json.RawJson;
 import dev.sluice.store.AttemptTable;
@@ -10,10 +9,13 @@ import dev.sluice.store.EdgeTable;
 import dev.sluice.store.IdempotencyTable;
 import dev.sluice.store.JobTable;
 import dev.sluice.store.KeyTable;
+import dev.sluice.store.LogTable;
 import dev.sluice.store.QueueTable;
 import dev.sluice.store.ScheduleTable;
 import dev.sluice.store.SignalTable;
+import dev.sluice.store.StatsTable;
 import dev.sluice.store.StepTable;
+import dev.sluice.store.StoredCounts;
 import dev.sluice.store.StoredType;
 import dev.sluice.store.StoredWorker;
 import dev.sluice.store.Table;
@@ -39,7 +41,9 @@ final class MemoryTables implements Transaction {
     private final SignalTable signals = new MemorySignals(journal);
     private final EdgeTable edges = new MemoryEdges(journal);
     private final QueueTable queues = new MemoryQueues(journal);
-    private final Table<String, Map<String, Counts>> counts = new MemoryTable<>(journal);
+    private final Table<String, Map<String, StoredCounts>> counts = new MemoryTable<>(journal);
+    private final StatsTable stats = new MemoryStats(journal);
+    private final LogTable logs = new MemoryLogs(journal);
     private final MemoryKeys keys = new MemoryKeys(journal);
     private final BatchTable batches = new MemoryBatches(journal);
     private final IdempotencyTable idempotency = new MemoryIdempotency(journal);
@@ -135,6 +139,16 @@ final class MemoryTables implements Transaction {
     }
 
     @Override
+    public LogTable logs() {
+        return logs;
+    }
+
+    @Override
+    public StatsTable stats() {
+        return stats;
+    }
+
+    @Override
     public EdgeTable edges() {
         return edges;
     }
@@ -145,7 +159,7 @@ final class MemoryTables implements Transaction {
     }
 
     @Override
-    public Table<String, Map<String, Counts>> counts() {
+    public Table<String, Map<String, StoredCounts>> storedCounts() {
         return counts;
     }
 

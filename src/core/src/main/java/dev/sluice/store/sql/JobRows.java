@@ -13,6 +13,7 @@ import dev.sluice.job.Job;
 import dev.sluice.job.JobOptions;
 import dev.sluice.job.JobSpec;
 import dev.sluice.job.Lease;
+import dev.sluice.job.LogEnd;
 import dev.sluice.job.Owner;
 import dev.sluice.job.Parents;
 import dev.sluice.job.Progress;
@@ -108,6 +109,11 @@ final class JobRows {
                                             ? null
                                             : Json.write(job.upstream()).toString()),
                             STEPS,
+                            text(
+                                    "log_end",
+                                    job -> job.logEnd().equals(LogEnd.NONE)
+                                            ? null
+                                            : Json.write(job.logEnd()).toString()),
                             number("wake_at", Job::wakeAt)),
                     (seq, row) -> new JobRows().read(seq, row)),
             Statements.Changes.IN_RUNS,
@@ -127,13 +133,20 @@ final class JobRows {
             @Nullable Map<String, String> labels,
             @Nullable String tracestate,
             @Nullable String name,
-            @Nullable List<Long> next) {
+            @Nullable List<Long> next,
+            @Nullable Instant editedAt) {
 
-        private static final Options NONE = new Options(null, null, Map.of(), null, null, List.of());
+        private static final Options NONE = new Options(null, null, Map.of(), null, null, List.of(), null);
 
         static @Nullable String json(JobOptions all) {
             Options some = new Options(
-                    all.expiresAt(), all.timed() ? true : null, all.labels(), all.tracestate(), all.name(), all.next());
+                    all.expiresAt(),
+                    all.timed() ? true : null,
+                    all.labels(),
+                    all.tracestate(),
+                    all.name(),
+                    all.next(),
+                    all.editedAt());
             return some.equals(NONE) ? null : Json.write(some).toString();
         }
 
@@ -155,6 +168,7 @@ final class JobRows {
                     schedule,
                     replacedBy,
                     parents,
+                    editedAt,
                     null);
             return all.equals(JobOptions.NONE) ? JobOptions.NONE : all;
         }
@@ -215,6 +229,7 @@ final class JobRows {
         String error = row.textOrNull();
         Upstream upstream = parse("upstream", row.textOrNull(), json -> Row.json(json, Upstream.class));
         StepLog steps = parse("steps", row.textOrNull(), json -> Row.json(json, StepLog.class));
+        LogEnd logEnd = parse("log_end", row.textOrNull(), json -> Row.json(json, LogEnd.class));
         return new Job(
                 seq,
                 id,
@@ -230,7 +245,8 @@ final class JobRows {
                 progress,
                 error,
                 upstream,
-                requireNonNullElse(steps, StepLog.NONE));
+                requireNonNullElse(steps, StepLog.NONE),
+                requireNonNullElse(logEnd, LogEnd.NONE));
     }
 
     private JobOptions options(Row row) throws SQLException {

@@ -1,9 +1,8 @@
 package dev.sluice.store.sql;
 
-import dev.sluice.job.Counts;
 import dev.sluice.job.State;
+import dev.sluice.store.JobCounts;
 import dev.sluice.store.JobFilter;
-import dev.sluice.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -30,8 +29,8 @@ record JobSearch(Session session, JobFilter filter, long before, int limit) {
         if (filter.scope().names() != null && filter.scope().names().isEmpty()) {
             return List.of();
         }
-        if (!filter.labels().isEmpty()) {
-            Map.Entry<String, String> label = filter.labels().get(0);
+        if (!filter.indexed().isEmpty()) {
+            Map.Entry<String, String> label = filter.indexed().get(0);
             Where where = tests(true);
             String sql =
                     "SELECT job FROM labels AS found WHERE name = ? AND value = ? AND job < ? AND EXISTS (SELECT 1 FROM jobs"
@@ -81,7 +80,7 @@ record JobSearch(Session session, JobFilter filter, long before, int limit) {
 
     private List<Long> merged() {
         Collection<Range> ranges = new HashSet<>();
-        Table<String, Map<String, Counts>> counts = new SqlCounts(session);
+        JobCounts counts = new JobCounts(new SqlCounts(session));
         (filter.queue() == null
                         ? counts.all()
                         : counts.find(List.of(filter.queue())).await())
@@ -138,7 +137,7 @@ record JobSearch(Session session, JobFilter filter, long before, int limit) {
         where.and("created_at >= ?", filter.from());
         where.and("created_at < ?", filter.to());
         where.and(session.contains("error"), filter.error());
-        filter.labels().stream()
+        filter.indexed().stream()
                 .skip(1)
                 .forEach(label -> where.andAll(
                         "EXISTS (SELECT 1 FROM labels WHERE name = ? AND value = ? AND job = seq LIMIT 1 OFFSET 0)",

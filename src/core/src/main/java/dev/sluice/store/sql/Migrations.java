@@ -29,7 +29,8 @@ record Migrations(Session session, String folder, String database) {
             "V3__histories_and_unique_names.sql",
             "V4__claims_by_type.sql",
             "V5__versions_and_floors.sql",
-            "V6__durable_functions.sql");
+            "V6__durable_functions.sql",
+            "V7__logs_and_stats.sql");
 
     static final String HISTORY = "flyway_schema_history";
 

@@ -3,8 +3,9 @@ package dev.sluice.store.sql;
 import static dev.sluice.store.sql.Layout.text;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sluice.job.Counts;
+import dev.sluice.job.Figures;
 import dev.sluice.store.Asked;
+import dev.sluice.store.StoredCounts;
 import dev.sluice.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,23 +15,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A row for each queue and type, found together by queue. */
-record SqlCounts(Session session) implements Table<String, Map<String, Counts>> {
+record SqlCounts(Session session) implements Table<String, Map<String, StoredCounts>> {
     record Id(String queue, String type) {}
 
-    static final Statements<Id, Counts> SQL = new Statements<>(
-            new Layout<Id, Counts>(
+    static final Statements<Id, StoredCounts> SQL = new Statements<>(
+            new Layout<Id, StoredCounts>(
                     "type_counts",
                     List.of(text("queue", Id::queue), text("type", Id::type)),
                     row -> new Id(row.text(), row.text()),
                     List.of(),
-                    Layout.counts(counts -> counts, List.of()),
-                    (id, row) -> row.counts()),
+                    Layout.counts(
+                            StoredCounts::counts,
+                            List.of(
+                                    Layout.number("minute", StoredCounts::minute),
+                                    Layout.bytes("figures", row -> row.figures().encoded()))),
+                    (id, row) -> new StoredCounts(row.counts(), row.time(), figures(row.bytesOrNull()))),
             Statements.Changes.OFTEN);
 
     @Override
-    public Map<String, Map<String, Counts>> all() {
+    public Map<String, Map<String, StoredCounts>> all() {
         return byQueue(session.query("SELECT " + SQL.selected + " FROM " + session.everyRow(SQL), SQL.layout::entry));
     }
 
@@ -40,18 +46,18 @@ record SqlCounts(Session session) implements Table<String, Map<String, Counts>> 
     }
 
     @Override
-    public Asked<Map<String, Map<String, Counts>>> find(Collection<String> queues) {
-        Asked<List<Map.Entry<Id, Counts>>> rows = session.askEach(
+    public Asked<Map<String, Map<String, StoredCounts>>> find(Collection<String> queues) {
+        Asked<List<Map.Entry<Id, StoredCounts>>> rows = session.askEach(
                 session.underFirstKey(SQL), SQL.layout::entry, Session.each(queues, queue -> Session.values(queue)));
         return () -> byQueue(rows.await());
     }
 
     @Override
-    public void write(List<Change<String, Map<String, Counts>>> queues) {
-        List<Change<Id, Counts>> rows = new ArrayList<>();
-        for (Change<String, Map<String, Counts>> queue : queues) {
-            Map<String, Counts> before = requireNonNullElse(queue.before(), Map.of());
-            Map<String, Counts> after = requireNonNullElse(queue.after(), Map.of());
+    public void write(List<Change<String, Map<String, StoredCounts>>> queues) {
+        List<Change<Id, StoredCounts>> rows = new ArrayList<>();
+        for (Change<String, Map<String, StoredCounts>> queue : queues) {
+            Map<String, StoredCounts> before = requireNonNullElse(queue.before(), Map.of());
+            Map<String, StoredCounts> after = requireNonNullElse(queue.after(), Map.of());
             Set<String> byType = new HashSet<>(before.keySet());
             byType.addAll(after.keySet());
             for (String type : byType) {
@@ -63,10 +69,14 @@ record SqlCounts(Session session) implements Table<String, Map<String, Counts>> 
         new SqlTable<>(session, SQL, SqlTable.Use.READ_FIRST).write(rows);
     }
 
-    private static Map<String, Map<String, Counts>> byQueue(List<Map.Entry<Id, Counts>> rows) {
-        Map<String, Map<String, Counts>> queues = new HashMap<>();
+    private static Map<String, Map<String, StoredCounts>> byQueue(List<Map.Entry<Id, StoredCounts>> rows) {
+        Map<String, Map<String, StoredCounts>> queues = new HashMap<>();
         rows.forEach(row -> queues.computeIfAbsent(row.getKey().queue(), absent -> new HashMap<>())
                 .put(row.getKey().type(), row.getValue()));
         return queues;
+    }
+
+    private static Figures figures(byte @Nullable [] encoded) {
+        return encoded == null ? Figures.NONE : Figures.decode(encoded);
     }
 }

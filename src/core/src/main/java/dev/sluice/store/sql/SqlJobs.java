@@ -162,10 +162,10 @@ final class SqlJobs extends CachedTable<Long, Job> implements JobTable {
     }
 
     private static List<Label> labels(Job job) {
-        Map<String, String> labels = job.spec().options().labels();
+        List<Map.Entry<String, String>> labels = JobFilter.indexed(job);
         return labels.isEmpty()
                 ? List.of()
-                : labels.entrySet().stream()
+                : labels.stream()
                         .map(label -> new Label(label.getKey(), label.getValue(), job.seq()))
                         .toList();
     }

@@ -25,6 +25,7 @@ final class SqlSteps extends SqlTable<StepEntry.Id, StepEntry> implements StepTa
                     List.of(
                             text("kind", entry -> entry.kind().label()),
                             number("number", StepEntry::number),
+                            number("version", StepEntry::version),
                             text("state", entry -> entry.status().label()),
                             number("attempts", StepEntry::attempts),
                             number("started_at", StepEntry::startedAt),
@@ -42,6 +43,7 @@ final class SqlSteps extends SqlTable<StepEntry.Id, StepEntry> implements StepTa
                     (id, row) -> new StepEntry(
                             id,
                             StepEntry.Kind.valueOf(row.text().toUpperCase(Locale.ROOT)),
+                            row.number(),
                             row.number(),
                             StepEntry.Status.valueOf(row.text().toUpperCase(Locale.ROOT)),
                             row.integer(),
@@ -68,6 +70,16 @@ final class SqlSteps extends SqlTable<StepEntry.Id, StepEntry> implements StepTa
                 SQL.layout.keyReader(),
                 job,
                 number,
+                limit);
+    }
+
+    @Override
+    public List<StepEntry.Id> changedAfter(long job, long version, int limit) {
+        return session.query(
+                "SELECT job, name FROM steps WHERE job = ? AND version > ? ORDER BY version LIMIT ?",
+                SQL.layout.keyReader(),
+                job,
+                version,
                 limit);
     }
 

@@ -1,6 +1,5 @@
 package dev.sluice.store.sql;
 
-import dev.sluice.job.Counts;
 import dev.sluice.job.Payload;
 import dev.sluice.job.json.RawJson;
 import dev.sluice.store.AttemptTable;
@@ -11,11 +10,14 @@ import dev.sluice.store.IdempotencyTable;
 import dev.sluice.store.JobTable;
 import dev.sluice.store.KeyTable;
 import dev.sluice.store.Locks;
+import dev.sluice.store.LogTable;
 import dev.sluice.store.OutboxTable;
 import dev.sluice.store.QueueTable;
 import dev.sluice.store.ScheduleTable;
 import dev.sluice.store.SignalTable;
+import dev.sluice.store.StatsTable;
 import dev.sluice.store.StepTable;
+import dev.sluice.store.StoredCounts;
 import dev.sluice.store.StoredType;
 import dev.sluice.store.StoredWorker;
 import dev.sluice.store.Table;
@@ -106,6 +108,16 @@ abstract class SqlTables implements Tables {
     }
 
     @Override
+    public LogTable logs() {
+        return new SqlLogs(session);
+    }
+
+    @Override
+    public StatsTable stats() {
+        return new SqlStats(session);
+    }
+
+    @Override
     public EdgeTable edges() {
         return new SqlEdges(session);
     }
@@ -116,10 +128,10 @@ abstract class SqlTables implements Tables {
     }
 
     @Override
-    public Table<String, Map<String, Counts>> counts() {
+    public Table<String, Map<String, StoredCounts>> storedCounts() {
         return new CachedTable<>(session, "counts", new SqlCounts(session)) {
             @Override
-            String lockOf(String queue, @Nullable Map<String, Counts> row) {
+            String lockOf(String queue, @Nullable Map<String, StoredCounts> row) {
                 return queue;
             }
         };

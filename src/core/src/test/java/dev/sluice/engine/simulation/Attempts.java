@@ -68,7 +68,7 @@ final class Attempts {
                 Outcome invalid = Outcome.Failed.forGood(PERMANENT + job.claim().text());
                 calls.insist(
                         replica,
-                        new Settle(job.claim(), success(job), null, workload.spawn(job), job),
+                        new Settle(job.claim(), success(job), null, workload.spawn(job), List.of(), job),
                         refusal -> calls.insist(replica, Settle.of(job, invalid)));
             } else {
                 calls.insist(replica, Settle.of(job, outcome(job)));

@@ -52,6 +52,16 @@ record Change(Snapshot before, Snapshot after, Instant now, List<Command<?>> ask
         return after.where(job -> was(job) == null);
     }
 
+    /** Whether a job that is new has a parent that started it, and did not spawn it. */
+    boolean isStartedChild(Job job) {
+        String parent = job.parents().first();
+        return parent != null
+                && (written().stream().anyMatch(start -> job.id().equals(start.child()))
+                        || asked(Settle.class)
+                                .noneMatch(settle -> settle.claim().job().equals(parent)
+                                        && !settle.spawn().isEmpty()));
+    }
+
     List<Job> started() {
         return after.where(job -> job.attempts().size()
                 > (was(job) == null || returned(job) ? 0 : was(job).attempts().size()));

@@ -39,6 +39,7 @@ final class ChildChecks {
             Job parent = change.after().job(child.parents().first());
             require(
                     parent == null
+                            || !change.isStartedChild(child)
                             || change.mayRetry(parent)
                             || written.stream()
                                     .anyMatch(start -> start.id().job() == parent.seq()

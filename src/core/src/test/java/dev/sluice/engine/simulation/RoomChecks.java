@@ -52,7 +52,7 @@ final class RoomChecks {
                     .count();
             require(inKey <= (spawned ? 2L : 1L) * capacity, "a key keeps its capacity", job);
         }
-        if (!spawned && job.parents().first() == null) {
+        if (!spawned && !change.isStartedChild(job)) {
             long suspended = change.after().ofQueue(key.queue(), State.SUSPENDED::equals).stream()
                     .filter(other -> change.was(other).state() == State.SUSPENDED)
                     .count();
@@ -67,7 +67,7 @@ final class RoomChecks {
     private static boolean tookRoom(Change change, Job other, Job job) {
         Job was = change.was(other);
         if (was == null) {
-            boolean withChild = other.parents().first() != null || job.parents().first() != null;
+            boolean withChild = change.isStartedChild(other) || change.isStartedChild(job);
             return !isCallback(other) && (!withChild || other.seq() <= job.seq());
         }
         return was.spec().equals(other.with(was.parents()).spec()) && !change.mayHaveBeenSuspended(other);
@@ -77,6 +77,7 @@ final class RoomChecks {
     private static boolean mayWaitFor(Change change, Job other, Job child) {
         Job parent = change.before().job(child.parents().first());
         return parent != null
+                && change.isStartedChild(child)
                 && (other.seq() == parent.seq()
                         || other.state() == State.BLOCKED
                         || (change.was(other) != null && change.was(other).state() == State.BLOCKED)

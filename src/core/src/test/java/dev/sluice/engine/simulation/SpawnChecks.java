@@ -53,6 +53,7 @@ final class SpawnChecks {
                     change.after().where(job -> Draft.markOf(job.spec()).equals(Draft.markOf(child)));
             require(stored.size() == 1, "no spawn is lost", List.of(parent, child));
             require(Objects.equals(parent.batch(), stored.get(0).batch()), "a spawn joins its parent's batch", stored);
+            require(parent.id().equals(stored.get(0).parents().first()), "a spawn names its parent", stored);
             return;
         }
         // One that this commit has ended, or reopened and ended again, may have had the name at the time.

@@ -10,6 +10,7 @@ import dev.sluice.job.ClaimStatus;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobFailure;
 import dev.sluice.job.Limits;
+import dev.sluice.job.LogLine;
 import dev.sluice.job.NewJob;
 import dev.sluice.job.Outcome;
 import dev.sluice.job.Progress;
@@ -27,13 +28,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jboss.logging.MDC;
 import org.jspecify.annotations.Nullable;
 
 /** A stored job's attempt in a lane. It sends the engine what a worker would: heartbeats, and one {@link Settle}. */
 final class JobExecution extends Execution {
-    private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
+    private static final Duration HEARTBEAT_EVERY = Duration.ofMillis(250);
 
-    private final AtomicBoolean progressPending = new AtomicBoolean();
+    private static final String MDC_KEY = "jobId";
+
+    private final AtomicBoolean heartbeatPlanned = new AtomicBoolean();
+    private final PendingLog log = new PendingLog();
     private final LaneClaimant claimant;
     private final Core core;
     private final Handler<?> handler;
@@ -72,7 +77,12 @@ final class JobExecution extends Execution {
             release(LaneClaimant.LEASE_LOST);
             return Uni.createFrom().nothing();
         }
-        return handler.run(claimed.payload().input(), this);
+        MDC.put(MDC_KEY, job.id());
+        try {
+            return handler.run(claimed.payload().input(), this);
+        } finally {
+            MDC.remove(MDC_KEY);
+        }
     }
 
     @Override
@@ -144,9 +154,13 @@ final class JobExecution extends Execution {
     @Override
     public void progress(long done, long total) {
         progress = new Progress(done, total);
-        if (!isCancelled() && progressPending.compareAndSet(false, true)) {
-            lanes.after(PROGRESS_EVERY, this::saveProgress);
-        }
+        planHeartbeat();
+    }
+
+    @Override
+    public void log(String text) {
+        log.add(text);
+        planHeartbeat();
     }
 
     @Override
@@ -187,17 +201,26 @@ final class JobExecution extends Execution {
         return children.isEmpty() ? List.of() : core.submissions.spawn(children);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Progress that is lost is soon replaced.
-    private void saveProgress() {
-        progressPending.set(false);
-        if (!isCancelled()) {
-            core.engine.submit(new Heartbeat(job.claim(), progress, null));
+    private void planHeartbeat() {
+        if (heartbeatPlanned.compareAndSet(false, true)) {
+            lanes.after(HEARTBEAT_EVERY, this::heartbeat);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // What is lost goes with the next one, or with the outcome.
+    private void heartbeat() {
+        heartbeatPlanned.set(false);
+        List<LogLine> lines = log.lines();
+        if (!isCancelled() || !lines.isEmpty()) {
+            core.engine
+                    .submit(new Heartbeat(job.claim(), progress, null, lines))
+                    .thenRun(() -> log.confirm(lines));
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The engine keeps it until it is written.
     private void settle(Outcome outcome, List<NewJob> spawn) {
-        Settle settle = new Settle(job.claim(), outcome, progress, spawn, job);
+        Settle settle = new Settle(job.claim(), outcome, progress, spawn, log.lines(), job);
         long bytes = settle.bytes();
         claimant.count(bytes);
         core.engine.insist(settle).whenComplete((state, failure) -> {

@@ -57,6 +57,9 @@ public interface JobContext {
     /** Reports progress. It is cheap: only the latest value is stored, a few times a second. */
     void progress(long done, long total);
 
+    /** Keeps a line with the job. It never blocks. A lambda has no log, and its lines are dropped. */
+    default void log(String text) {}
+
     /** What an earlier attempt {@linkplain #save saved} last. */
     default <C> Optional<C> checkpoint(Class<C> type) {
         return Optional.empty();

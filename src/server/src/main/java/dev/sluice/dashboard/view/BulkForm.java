@@ -27,11 +27,13 @@ public record BulkForm(String action, String button, String effect, Filters filt
                     case RETRY -> "Retry " + jobs;
                     case CANCEL -> "Cancel " + jobs;
                     case DELETE -> "Delete " + jobs;
+                    case REPLAY -> "Replay " + jobs;
                 },
                 switch (action) {
                     case RETRY -> "Failed and cancelled jobs get all their attempts anew, and scheduled ones run now.";
                     case CANCEL -> "Unfinished jobs are cancelled, and running work is stopped.";
                     case DELETE -> "Jobs are erased with their input and result, for good. Running ones are left.";
+                    case REPLAY -> "Each job that has ended is submitted again, as a copy. The others are left.";
                 },
                 filters,
                 Figure.all(counts, filters).stream()

@@ -90,6 +90,7 @@ public record Filters(Map<String, List<String>> values) {
                 time("from"),
                 time("to"),
                 first("error"),
+                JobFilter.Origin.ANY,
                 scope);
     }
 

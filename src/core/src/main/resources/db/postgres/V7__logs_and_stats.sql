@@ -1,0 +1,49 @@
+-- The records in dev.sluice.job and dev.sluice.store say what the columns mean.
+
+-- The reads of an older replica take tables in any order, and can deadlock with this. So all are locked before any work is done.
+DO $$
+BEGIN
+    LOOP
+        BEGIN
+            LOCK TABLE jobs, batches, steps, type_counts, labels;
+            EXIT;
+        EXCEPTION WHEN deadlock_detected THEN
+            NULL;
+        END;
+    END LOOP;
+END $$;
+
+-- A job's log: a row for each group of lines that came together.
+CREATE TABLE logs (
+    job       BIGINT NOT NULL,
+    last_line BIGINT NOT NULL,
+    end_byte  BIGINT NOT NULL,
+    attempt   INTEGER NOT NULL,
+    lines     BYTEA NOT NULL,
+    PRIMARY KEY (job, last_line)
+);
+ALTER TABLE jobs ADD COLUMN log_end TEXT;
+
+ALTER TABLE steps ADD COLUMN version BIGINT NOT NULL DEFAULT 0;
+UPDATE steps SET version = number;
+
+-- The figures of the latest minute are in the row of counts, and those before it in stats.
+ALTER TABLE type_counts ADD COLUMN minute BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE type_counts ADD COLUMN figures BYTEA;
+CREATE TABLE stats (
+    span     BIGINT NOT NULL,
+    began_at BIGINT NOT NULL,
+    queue    TEXT COLLATE "C" NOT NULL,
+    type     TEXT COLLATE "C" NOT NULL,
+    figures  BYTEA NOT NULL,
+    PRIMARY KEY (span, began_at, queue, type)
+);
+
+-- Each job of a schedule's batch is a run of that schedule.
+UPDATE jobs SET schedule = batches.schedule FROM batches
+    WHERE batches.id = jobs.batch AND batches.schedule IS NOT NULL AND jobs.schedule IS NULL;
+
+-- No label's name has a colon, so these can share the labels' index.
+INSERT INTO labels (name, value, job) SELECT 'schedule:', schedule, seq FROM jobs WHERE schedule IS NOT NULL;
+INSERT INTO labels (name, value, job) SELECT 'parent:', parent, seq FROM jobs WHERE parent IS NOT NULL;
+INSERT INTO labels (name, value, job) SELECT 'unique:', unique_name, seq FROM jobs WHERE unique_name IS NOT NULL;

@@ -38,11 +38,6 @@ document.getElementById("states")?.addEventListener("click", (event) => {
   const shown = filters.elements.state.value;
   filters.elements.state.value = new URL(tab.href).searchParams.get("state") ?? "";
   filters.requestSubmit();
-  // This page stays if a filter is invalid, and may come back from the history.
+  // This page may come back from the history.
   filters.elements.state.value = shown;
-});
-
-// A time that is half typed has no value, and a change of many jobs would go ahead without that filter.
-document.addEventListener("htmx:confirm", (event) => {
-  if (event.detail.elt.matches("[hx-include]") && !filters.reportValidity()) event.preventDefault();
 });

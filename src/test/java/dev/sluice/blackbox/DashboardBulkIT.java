@@ -178,7 +178,7 @@ class DashboardBulkIT {
 
         page.click("#bulk-delete");
 
-        assertThat(page.locator("[name=to]")).isFocused();
+        assertThat(page.locator("#toast")).containsText("to must be");
         assertThat(page.locator("#proceed")).hasCount(0);
     }
 

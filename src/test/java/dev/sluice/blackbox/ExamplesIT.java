@@ -106,7 +106,10 @@ class ExamplesIT {
         var mail = service.get("/v1/queues/mail").json();
         assertThat(mail.path("rate").asDouble()).isEqualTo(0.5);
         assertThat(mail.path("capacity").asInt()).isEqualTo(50_000);
-        assertThat(service.get("/v1/queues/mail/keys/acme").json().path("paused").asBoolean())
+        assertThat(service.get("/v1/queues/mail/keys/acme")
+                        .json()
+                        .path("paused")
+                        .asBoolean())
                 .isTrue();
     }
 

@@ -27,6 +27,7 @@ import dev.sluice.service.Reader;
 import dev.sluice.service.ReplicaLease;
 import dev.sluice.service.Retention;
 import dev.sluice.service.Stats;
+import dev.sluice.service.Surroundings;
 import dev.sluice.service.Tracing;
 import dev.sluice.service.Upkeep;
 import dev.sluice.service.Watchers;
@@ -93,6 +94,7 @@ public final class Core {
     public final Workers workers;
     public final Messages messages;
     public final WaitReasons waitReasons;
+    public final Surroundings surroundings;
     public final FullPlaces fullPlaces;
     public final InvalidRows invalidRows;
     public final Relay relay;
@@ -159,6 +161,7 @@ public final class Core {
         workers = new Workers(reader, engine, environment);
         claims = new Claims(engine, reader, watchers, submissions, types, workers, tracing, store);
         messages = new Messages(reader, engine);
+        surroundings = new Surroundings(reader);
         waitReasons = new WaitReasons(reader, environment);
         invalidRows = new InvalidRows(store);
         relay = new Relay(store, engine, submissions, invalidRows, environment, options.outbox());

@@ -20,7 +20,7 @@ record AttemptEnd(Job job, ClaimStatus claim, Instant now) {
         if (outcome instanceof Outcome.Failed failed) {
             return failed(failed, random);
         } else if (outcome instanceof Outcome.Released back) {
-            return putOff(back.delay(), closed("handed back: " + back.reason()), job.error());
+            return putOff(back.delay(), closed(Errors.HANDED_BACK + back.reason()), job.error());
         } else if (outcome instanceof Outcome.Postponed later) {
             // A worker also postpones a job that has to run alone, and Suspicion knows that by its error.
             return putOff(
@@ -36,7 +36,7 @@ record AttemptEnd(Job job, ClaimStatus claim, Instant now) {
     }
 
     Job byCancel() {
-        return job.finished(State.CANCELLED, now, closed("cancelled"), job.error());
+        return job.finished(State.CANCELLED, now, closed(Errors.CANCELLED), job.error());
     }
 
     private Job failed(Outcome.Failed failure, RandomGenerator random) {

@@ -9,6 +9,9 @@ public final class Errors {
     private static final String HOW_LOST = " was lost: its process died, or its lease ran out";
     private static final String CRASHED = "its process was lost: ";
 
+    static final String CANCELLED = "cancelled";
+    static final String HANDED_BACK = "handed back: ";
+
     private Errors() {}
 
     /** A failure as a user should read it. */
@@ -45,6 +48,16 @@ public final class Errors {
     /** Whether an attempt ended with its process, which any job in that process may have caused. */
     static boolean isLoss(@Nullable String error) {
         return error != null && (error.startsWith(CRASHED) || error.endsWith(HOW_LOST));
+    }
+
+    /** Whether an attempt was stopped before its handler had an outcome. */
+    public static boolean isCutShort(@Nullable String error) {
+        return error != null && (error.equals(CANCELLED) || error.startsWith(HANDED_BACK));
+    }
+
+    /** Whether nothing was heard of how an attempt ended. */
+    public static boolean isUnreported(@Nullable String error) {
+        return error != null && error.endsWith(HOW_LOST);
     }
 
     static String lost(@Nullable String worker) {

@@ -39,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,9 @@ import org.jspecify.annotations.Nullable;
 public final class Jobs {
     @JsonShape
     public record Reservation(String id) {}
+
+    /** @param isNew false for a repeat, and if another job had the unique name */
+    public record Submitted(JobView job, boolean isNew) {}
 
     /** A page of results ends early once it is this large. */
     private static final long RESULTS_BYTES = 8L * Limits.MIB;
@@ -74,17 +78,35 @@ public final class Jobs {
         return tracing.submit(job, traced -> run(caller, new Submit(traced, idempotency)));
     }
 
+    /** As {@link #submit}, for a person, who has to be told if the job is not a new one. */
+    public CompletableFuture<Submitted> submitTelling(
+            Caller caller, NewJob job, @Nullable IdempotencyKey idempotency, QueueScope scope) {
+        scope.check(job.spec().queue());
+        AtomicBoolean isNew = new AtomicBoolean();
+        return tracing.submit(
+                        job,
+                        traced -> engine.run(caller, new Submit(traced, idempotency))
+                                .thenCompose(accepted -> {
+                                    isNew.set(accepted.stored() != null);
+                                    return view(caller, accepted, job);
+                                }))
+                .thenApply(view -> new Submitted(view, isNew.get()));
+    }
+
     /** For a process that is stopping: a job that was reserved is stored even if its queue is full. */
     public CompletableFuture<JobView> submitLast(Caller caller, NewJob job, @Nullable IdempotencyKey idempotency) {
         return run(caller, new Submit(job, idempotency, true));
     }
 
     private CompletableFuture<JobView> run(Caller caller, Submit submit) {
-        return engine.run(caller, submit)
-                .thenCompose(accepted -> accepted.stored() != null
-                        ? CompletableFuture.completedFuture(JobView.of(
-                                accepted.stored(), submit.job().payload().input()))
-                        : reader.answerAfterChange(caller, accepted.id(), tables -> read(tables, accepted.id())));
+        return engine.run(caller, submit).thenCompose(accepted -> view(caller, accepted, submit.job()));
+    }
+
+    private CompletableFuture<JobView> view(Caller caller, Submit.Accepted accepted, NewJob sent) {
+        return accepted.stored() != null
+                ? CompletableFuture.completedFuture(
+                        JobView.of(accepted.stored(), sent.payload().input()))
+                : reader.answerAfterChange(caller, accepted.id(), tables -> read(tables, accepted.id()));
     }
 
     /** Refuses a job that a submit would, room apart. Gives the id that it gets if it is submitted with this key. */

@@ -9,6 +9,7 @@ import dev.sluice.core.Core;
 import dev.sluice.dashboard.view.BatchDetail;
 import dev.sluice.dashboard.view.BatchRow;
 import dev.sluice.dashboard.view.Pager;
+import dev.sluice.dashboard.view.Viewer;
 import dev.sluice.dashboard.view.Words;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
@@ -40,17 +41,18 @@ class BatchPages {
                         page.items().stream()
                                 .map(batch -> BatchRow.of(batch, Instant.now()))
                                 .toList(),
-                        Pager.of("/batches", FormFields.text(cursor), page.next())));
+                        Pager.of("/batches", FormFields.text(cursor), page.next()),
+                        Viewer.of(request)));
     }
 
     @GET
     @Path("{id}")
     @Needs(Scope.READ)
-    public Uni<Response> batch(@RestPath String id) {
+    public Uni<Response> batch(@RestPath String id, RoutingContext request) {
         return ask(caller -> core.batches.members(caller, id))
                 .chain(members -> Answers.page(
                         ask(caller -> core.batches.get(caller, id, Duration.ZERO)),
-                        batch -> Templates.batch(BatchDetail.of(batch, members, Instant.now()))));
+                        batch -> Templates.batch(BatchDetail.of(batch, members, Instant.now()), Viewer.of(request))));
     }
 
     @POST

@@ -26,7 +26,7 @@ import java.util.function.UnaryOperator;
 import org.jboss.resteasy.reactive.RestMulti;
 import org.jboss.resteasy.reactive.RestPath;
 
-/** Counts the jobs that some filters match, and once that is confirmed retries, cancels or deletes them. */
+/** Counts the jobs that some filters match, and once that is confirmed retries, replays, cancels or deletes them. */
 @Path("/bulk/{action}")
 class BulkPages {
     private final BulkRuns bulk;
@@ -45,7 +45,7 @@ class BulkPages {
         QueueScope scope = AccessToken.queuesOf(request);
         return search.filters(address.getQueryParameters(), scope)
                 .map(BulkPages::required)
-                .chain(filters -> Answers.page(bulk.count(asked, filters, scope), Templates::bulk));
+                .chain(filters -> Answers.page(bulk.count(asked, filters.fixed(), scope), Templates::bulk));
     }
 
     @POST
@@ -64,7 +64,7 @@ class BulkPages {
         return Arrays.stream(JobAction.values())
                 .filter(action -> action.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(() -> Refusal.notFound("the actions are retry, cancel and delete"));
+                .orElseThrow(() -> Refusal.notFound("the actions are retry, replay, cancel and delete"));
     }
 
     private static Filters required(Filters filters) {

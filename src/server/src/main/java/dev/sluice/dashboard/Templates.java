@@ -4,7 +4,9 @@ import dev.sluice.dashboard.view.BatchDetail;
 import dev.sluice.dashboard.view.BatchRow;
 import dev.sluice.dashboard.view.BulkForm;
 import dev.sluice.dashboard.view.Chart;
+import dev.sluice.dashboard.view.EditForm;
 import dev.sluice.dashboard.view.Excerpt;
+import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.JobDetail;
 import dev.sluice.dashboard.view.JobForm;
 import dev.sluice.dashboard.view.JobList;
@@ -37,17 +39,21 @@ final class Templates {
 
     static native TemplateInstance limits(LimitsForm form);
 
-    static native TemplateInstance jobs(JobList page);
+    static native TemplateInstance jobs(JobList page, Viewer viewer);
 
-    static native TemplateInstance job(JobDetail job);
+    static native TemplateInstance found(String text, List<Filters> matches);
+
+    static native TemplateInstance job(JobDetail job, @Nullable String duplicate, Viewer viewer);
+
+    static native TemplateInstance edit(EditForm form);
 
     static native TemplateInstance submit(JobForm form);
 
     static native TemplateInstance signal(SignalForm form);
 
-    static native TemplateInstance batches(List<BatchRow> batches, Pager pager);
+    static native TemplateInstance batches(List<BatchRow> batches, Pager pager, Viewer viewer);
 
-    static native TemplateInstance batch(BatchDetail batch);
+    static native TemplateInstance batch(BatchDetail batch, Viewer viewer);
 
     static native TemplateInstance bulk(BulkForm form);
 

@@ -4,7 +4,6 @@ import dev.sluice.engine.command.JobAction;
 import dev.sluice.job.Counts;
 import dev.sluice.service.Selection;
 import io.quarkus.qute.TemplateData;
-import jakarta.ws.rs.DELETE;
 import java.util.List;
 import java.util.Locale;
 

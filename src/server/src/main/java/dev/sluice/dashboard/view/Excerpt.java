@@ -37,15 +37,19 @@ public record Excerpt(String text, boolean cut) {
 
     /** Indented, with every digit and the order of keys as they were. */
     public static Excerpt ofJson(RawJson json) {
+        return ofJson(json, CHARS, STRING_CHARS);
+    }
+
+    static Excerpt ofJson(RawJson json, int chars, int stringChars) {
         StringWriter text = new StringWriter();
         boolean shortened = false;
         try (JsonParser in = JSON.createParser(json.bytes());
                 JsonGenerator out = JSON.createGenerator(text).setPrettyPrinter(indenter())) {
-            while (text.getBuffer().length() <= CHARS && in.nextToken() != null) {
+            while (text.getBuffer().length() <= chars && in.nextToken() != null) {
                 if (in.currentToken().isNumeric()) {
                     out.writeNumber(in.getText());
-                } else if (in.hasToken(JsonToken.VALUE_STRING) && in.getTextLength() > STRING_CHARS) {
-                    out.writeString(Words.clip(in.getText(), STRING_CHARS));
+                } else if (in.hasToken(JsonToken.VALUE_STRING) && in.getTextLength() > stringChars) {
+                    out.writeString(Words.clip(in.getText(), stringChars));
                     shortened = true;
                 } else {
                     out.copyCurrentEvent(in);
@@ -54,8 +58,7 @@ public record Excerpt(String text, boolean cut) {
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
-        Excerpt start = of(text.toString());
-        return new Excerpt(start.text(), start.cut() || shortened);
+        return new Excerpt(Words.clip(text.toString(), chars), text.getBuffer().length() > chars || shortened);
     }
 
     private static DefaultPrettyPrinter indenter() {

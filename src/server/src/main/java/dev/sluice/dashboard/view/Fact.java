@@ -1,5 +1,7 @@
 package dev.sluice.dashboard.view;
 
+import dev.sluice.engine.state.Replays;
+import dev.sluice.service.Surroundings;
 import dev.sluice.service.view.JobSummary;
 import dev.sluice.service.view.JobView;
 import io.quarkus.qute.TemplateData;
@@ -7,6 +9,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -25,18 +28,28 @@ public record Fact(
     private static final int STEPS_NAMED = 10;
 
     /** Those that the job has. */
-    static List<Fact> of(JobView view, Instant now) {
+    static List<Fact> of(JobView view, Surroundings.Ties ties, Instant now) {
         JobSummary job = view.summary();
+        String batch = ties.batch() ? "/batches/" + job.batch() : null;
         Stream<Optional<Fact>> facts = Stream.of(
-                of("Type", job.type(), Filters.NONE.with("type", job.type()).href()),
+                of("Type", job.type(), "/types/" + job.type()),
                 of("Queue", job.queue(), Filters.NONE.inQueue(job.queue()).href()),
                 of("Key", job.key(), Filters.NONE.with("key", job.key()).href()),
-                of("Batch", job.batch(), "/batches/" + job.batch()),
+                of("Batch", job.batch(), batch),
+                of(
+                        "Schedule",
+                        job.schedule(),
+                        ties.schedule()
+                                ? "/schedules/" + job.schedule()
+                                : Filters.NONE.with("schedule", job.schedule()).href()),
                 of("Step", job.name(), null),
-                of("After", after(view), "/batches/" + job.batch()),
+                of("After", after(view), batch),
                 of("When", job.when() == null ? null : job.when().label(), null),
                 of("Priority", job.priority() == 0 ? null : Integer.toString(job.priority()), null),
-                of("Unique", job.unique(), null),
+                of(
+                        "Unique",
+                        job.unique(),
+                        Filters.NONE.with("unique", job.unique()).href()),
                 of(
                         "Expires",
                         job.expiresAt() == null
@@ -45,9 +58,22 @@ public record Fact(
                         null),
                 of("Timeout", job.timeout(), null),
                 of("Attempts", attempts(job.retry()), null),
-                of("Callback", Objects.toString(job.callback(), null), null));
+                of("Callback", Objects.toString(job.callback(), null), null),
+                of(
+                        "Children",
+                        ties.children() ? "List them" : null,
+                        Filters.NONE.with("parent", job.id()).href()),
+                of(
+                        "Replays",
+                        ties.replays() ? "List them" : null,
+                        Filters.NONE
+                                .with("label", Replays.LABEL + ":" + job.id())
+                                .href()));
         List<Fact> all = new ArrayList<>(facts.flatMap(Optional::stream).toList());
-        new TreeMap<>(job.labels()).forEach((name, value) -> {
+        Map<String, String> labels = new TreeMap<>(job.labels());
+        // It has a line of its own.
+        labels.remove(Replays.LABEL);
+        labels.forEach((name, value) -> {
             String label = name + ":" + value;
             all.add(new Fact(
                     "label-" + all.size(),

@@ -9,12 +9,13 @@ import dev.sluice.job.Times;
 import dev.sluice.store.JobFilter;
 import io.quarkus.qute.TemplateData;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The filters of the list of jobs, as its address and its form hold them. */
@@ -22,20 +23,21 @@ import org.jspecify.annotations.Nullable;
 public record Filters(Map<String, List<String>> values) {
     public static final Filters NONE = new Filters(Map.of());
 
-    private static final List<String> NAMES =
-            List.of("queue", "state", "type", "key", "batch", "label", "error", "from", "to");
+    private static final List<String> NAMES = List.of(
+            "queue", "state", "type", "key", "batch", "schedule", "parent", "unique", "label", "error", "from", "to");
+    /** A day or a time with no offset, also as the pages write one. */
+    private static final Pattern IN_UTC = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)(?:[T ]([\\d:.]+))?(?: UTC)?");
 
     @TemplateData
     public record Pair(String name, String value) {}
 
-    /** Reads a query or a form, leaving out what is blank. Only labels may be several. */
+    /** Reads a query or a form, leaving out what is blank. Only labels may be several. A mistake is refused only when they are used. */
     public static Filters of(Map<String, List<String>> sent, UnaryOperator<String> tidy) {
         Map<String, List<String>> values = new HashMap<>();
         for (String name : NAMES) {
             List<String> given = sent.getOrDefault(name, List.of()).stream()
                     .map(tidy)
                     .filter(value -> !value.isEmpty())
-                    .map(value -> name.equals("from") || name.equals("to") ? inUtc(name, value) : value)
                     .limit(name.equals("label") ? Long.MAX_VALUE : 1)
                     .toList();
             if (!given.isEmpty()) {
@@ -58,6 +60,11 @@ public record Filters(Map<String, List<String>> values) {
 
     public Filters in(@Nullable State state) {
         return with("state", state == null ? null : state.label());
+    }
+
+    /** With times in place of durations, so that they mean the same later. */
+    public Filters fixed() {
+        return with("from", Objects.toString(time("from"), null)).with("to", Objects.toString(time("to"), null));
     }
 
     /** The empty text for a filter that is not set. */
@@ -90,7 +97,7 @@ public record Filters(Map<String, List<String>> values) {
                 time("from"),
                 time("to"),
                 first("error"),
-                JobFilter.Origin.ANY,
+                new JobFilter.Origin(first("schedule"), first("parent"), first("unique")),
                 scope);
     }
 
@@ -107,7 +114,14 @@ public record Filters(Map<String, List<String>> values) {
     }
 
     private @Nullable Instant time(String name) {
-        return values.containsKey(name) ? LocalDateTime.parse(text(name)).toInstant(ZoneOffset.UTC) : null;
+        if (!values.containsKey(name)) {
+            return null;
+        }
+        Matcher utc = IN_UTC.matcher(text(name));
+        return Times.timeOrAgo(
+                name,
+                utc.matches() ? utc.group(1) + "T" + requireNonNullElse(utc.group(2), "00:00") + "Z" : text(name),
+                Instant.now());
     }
 
     private static Map.Entry<String, String> label(String text) {
@@ -116,11 +130,5 @@ public record Filters(Map<String, List<String>> values) {
             throw Refusal.invalid("a label must be its name, a colon and its value, such as order:4711");
         }
         return Map.entry(text.substring(0, colon), text.substring(colon + 1));
-    }
-
-    /** A time as a browser's field holds it, with no offset. An address may also have one as the API takes it. */
-    private static String inUtc(String name, String time) {
-        Instant instant = Times.instant(name, time.matches(".*T[\\d:.]+") ? time + "Z" : time);
-        return LocalDateTime.ofInstant(instant, ZoneOffset.UTC).toString();
     }
 }

@@ -1,11 +1,15 @@
 package dev.sluice.dashboard.view;
 
+import dev.sluice.engine.command.JobAction;
+import dev.sluice.engine.state.Replays;
 import dev.sluice.job.Progress;
 import dev.sluice.job.State;
 import dev.sluice.job.StepEntry;
 import dev.sluice.job.json.Json;
+import dev.sluice.service.Surroundings;
 import dev.sluice.service.view.JobSummary;
 import dev.sluice.service.view.JobView;
+import dev.sluice.service.view.LogView;
 import dev.sluice.service.view.StepWindow;
 import dev.sluice.worker.WaitReasons;
 import io.quarkus.qute.TemplateData;
@@ -18,23 +22,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steps null unless it has shown itself to be a durable function
  * @param mayHurry whether to offer the next try of a step at once
+ * @param original the job that it is a replay of
  */
 @TemplateData
 public record JobDetail(
         JobRow row,
         @Nullable String error,
         @Nullable Excerpt stack,
+        @Nullable Provenance stackOrigin,
+        @Nullable Transcript log,
         List<Fact> facts,
         boolean unfinished,
         @Nullable Done progress,
         @Nullable Suspension suspension,
         @Nullable StepList steps,
         @Nullable Kin parent,
+        @Nullable Kin original,
+        boolean mayEdit,
         boolean maySignal,
         boolean mayHurry,
         Timeline timeline,
         Excerpt input,
-        @Nullable Result result) {
+        @Nullable Moment edited,
+        @Nullable Result result,
+        @Nullable Provenance resultOrigin) {
 
     @TemplateData
     public record Done(long done, long total, String text) {}
@@ -43,11 +54,14 @@ public record JobDetail(
             JobView view,
             WaitReasons.@Nullable Wait wait,
             StepWindow window,
+            List<LogView> lines,
+            Surroundings.Ties ties,
             @Nullable String sought,
             Viewer viewer,
             Instant now) {
         JobSummary job = view.summary();
         Progress progress = job.progress();
+        String original = job.labels().get(Replays.LABEL);
         boolean durable = window.total() > 0 || window.unread() > 0;
         return new JobDetail(
                 JobRow.of(job, wait, now),
@@ -55,7 +69,9 @@ public record JobDetail(
                 view.stack() == null
                         ? null
                         : Excerpt.ofOutput(Json.read(view.stack().bytes(), String.class)),
-                Fact.of(view, now),
+                Provenance.ofStack(job.attempts()),
+                lines.isEmpty() ? null : Transcript.of(lines, job.attempts()),
+                Fact.of(view, ties, now),
                 !job.state().isFinal(),
                 progress == null || job.state() == State.SUCCEEDED
                         ? null
@@ -66,10 +82,14 @@ public record JobDetail(
                 Suspension.of(job, now),
                 durable ? StepList.of(job, window, sought, viewer, now) : null,
                 job.parent() == null ? null : Kin.of(job.parent(), window, viewer),
+                original == null ? null : Kin.of(original, ties.original(), viewer),
+                viewer.mayAdminister() && JobAction.RETRY.appliesTo(job.state()),
                 viewer.maySubmit() && durable && !job.state().isFinal(),
                 viewer.mayOperate() && job.waitingFor().stream().anyMatch(each -> each.kind() == StepEntry.Kind.STEP),
                 Timeline.of(job, now),
                 Excerpt.ofJson(view.input()),
-                view.result() == null ? null : Result.of(job.type(), view.input(), view.result()));
+                job.editedAt() == null ? null : Moment.of(job.editedAt(), now),
+                view.result() == null ? null : Result.of(job.type(), view.input(), view.result()),
+                Provenance.ofResult(job.attempts(), ties.deferred()));
     }
 }

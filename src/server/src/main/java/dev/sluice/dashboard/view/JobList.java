@@ -18,10 +18,17 @@ import org.jspecify.annotations.Nullable;
  * A page of jobs, and the filters that chose them.
  *
  * @param queues some names to suggest
+ * @param refusal why the filters could not be applied
  */
 @TemplateData
 public record JobList(
-        Filters filters, List<Tab> tabs, List<String> queues, List<Choice> types, List<JobRow> jobs, Pager pager) {
+        Filters filters,
+        List<Tab> tabs,
+        List<String> queues,
+        List<Choice> types,
+        List<JobRow> jobs,
+        Pager pager,
+        @Nullable String refusal) {
 
     @TemplateData
     public record Tab(String label, String href, boolean current) {}
@@ -31,8 +38,10 @@ public record JobList(
             @Nullable String cursor,
             Page<JobSummary> page,
             Map<String, WaitReasons.Wait> waits,
+            Map<String, String> urls,
             List<QueueView> queues,
             List<TypeView> types,
+            @Nullable String refusal,
             Instant now) {
         List<Tab> tabs = new ArrayList<>(List.of(tab("all", filters, null)));
         State.ALL.forEach(state -> tabs.add(tab(state.label(), filters, state)));
@@ -42,9 +51,10 @@ public record JobList(
                 queues.stream().map(QueueView::name).sorted().toList(),
                 choices(types, filters.text("type")),
                 page.items().stream()
-                        .map(job -> JobRow.of(job, waits.get(job.id()), now))
+                        .map(job -> JobRow.of(job, waits.get(job.id()), urls.get(job.id()), now))
                         .toList(),
-                Pager.of(filters.href(), cursor, page.next()));
+                Pager.of(filters.href(), cursor, page.next()),
+                refusal);
     }
 
     private static Tab tab(String label, Filters filters, @Nullable State state) {

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job in a list.
  *
+ * @param step its name in its workflow
+ * @param url the one in its input, masked
  * @param worker the one that has it now
  * @param when its end if it has one, else its next start if that lies ahead, else its submit
  */
@@ -20,6 +22,9 @@ public record JobRow(
         String id,
         String state,
         String type,
+        @Nullable String step,
+        @Nullable String url,
+        List<String> labels,
         String queue,
         @Nullable String key,
         String keyHref,
@@ -30,8 +35,13 @@ public record JobRow(
         String event,
         Moment when) {
     private static final int ERROR_CHARS = 200;
+    private static final int URL_CHARS = 300;
 
     static JobRow of(JobSummary job, WaitReasons.@Nullable Wait wait, Instant now) {
+        return of(job, wait, null, now);
+    }
+
+    static JobRow of(JobSummary job, WaitReasons.@Nullable Wait wait, @Nullable String url, Instant now) {
         List<Attempt> attempts = job.attempts();
         String event = "submitted";
         Instant when = job.createdAt();
@@ -46,6 +56,12 @@ public record JobRow(
                 job.id(),
                 job.state().label(),
                 job.type(),
+                job.name(),
+                url == null ? null : Words.clip(url, URL_CHARS),
+                job.labels().entrySet().stream()
+                        .map(label -> label.getKey() + ":" + label.getValue())
+                        .sorted()
+                        .toList(),
                 job.queue(),
                 job.key(),
                 Filters.NONE.with("key", job.key()).href(),

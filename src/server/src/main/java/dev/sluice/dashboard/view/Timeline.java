@@ -1,5 +1,7 @@
 package dev.sluice.dashboard.view;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.job.Attempt;
 import dev.sluice.job.State;
 import dev.sluice.service.view.JobSummary;
@@ -7,8 +9,9 @@ import io.quarkus.qute.TemplateData;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +36,14 @@ public record Timeline(Moment submitted, @Nullable String leftOut, List<Step> st
     static Timeline of(JobSummary job, Instant now) {
         List<Attempt> attempts = job.attempts();
         int leftOut = Math.max(0, attempts.size() - ATTEMPTS_SHOWN);
+        Map<Integer, Long> counts = counts(attempts);
         List<Step> steps = new ArrayList<>();
         for (int i = leftOut; i < attempts.size(); i++) {
             String title = goesOn(attempts, i)
                     ? "Resumed"
-                    : "Attempt " + Words.count(counted(attempts.subList(0, i + 1), attempts));
+                    : "Attempt "
+                            + Words.count(
+                                    requireNonNull(counts.get(attempts.get(i).number())));
             steps.add(step(attempts.get(i), title, now));
         }
         String again = goesOn(attempts, attempts.size()) ? "To resume" : "Next attempt";
@@ -55,15 +61,19 @@ public record Timeline(Moment submitted, @Nullable String leftOut, List<Step> st
 
     /** How many attempts a person would count. One that goes on after a pause is the same attempt to them. */
     static long counted(List<Attempt> attempts) {
-        return counted(attempts, attempts);
+        return counts(attempts).values().stream().max(Long::compare).orElse(0L);
     }
 
-    /** Those too old to be kept count too, unless the job is one that pauses. */
-    private static long counted(List<Attempt> first, List<Attempt> all) {
-        boolean pauses = all.stream().anyMatch(attempt -> attempt.paused() != null);
-        long forgotten = all.isEmpty() || pauses ? 0 : all.get(0).number() - 1;
-        return forgotten
-                + IntStream.range(0, first.size()).filter(i -> !goesOn(all, i)).count();
+    /** What a person has counted at each attempt, by its number. Those too old to be kept count too, unless the job is one that pauses. */
+    static Map<Integer, Long> counts(List<Attempt> attempts) {
+        boolean pauses = attempts.stream().anyMatch(attempt -> attempt.paused() != null);
+        long count = attempts.isEmpty() || pauses ? 0 : attempts.get(0).number() - 1;
+        Map<Integer, Long> counts = new HashMap<>();
+        for (int i = 0; i < attempts.size(); i++) {
+            count += goesOn(attempts, i) ? 0 : 1;
+            counts.put(attempts.get(i).number(), count);
+        }
+        return counts;
     }
 
     private static boolean goesOn(List<Attempt> attempts, int index) {

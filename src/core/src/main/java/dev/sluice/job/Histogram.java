@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * about 3%, and histograms of any replicas and times can be added. It never changes. The buckets are part of the stored format.
  */
 public final class Histogram {
-    static final Histogram EMPTY = new Histogram(new long[0]);
+    public static final Histogram EMPTY = new Histogram(new long[0]);
 
     private static final int PRECISION_BITS = 4;
     private static final int COUNT_BITS = 48;

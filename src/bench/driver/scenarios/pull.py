@@ -30,20 +30,20 @@ def race(bench: Bench, target: Nginx) -> None:
         store = name.split("-")[1]
         others = dict([RIVALS[store]]) | {it: OF_RELEASED for it in beside_released(bench, name)[1:]}
         heading(f"{name}: a pull race of {bench.scaled(100_000):,} jobs")
-        turns = [partial(_race, bench, it, target) for it in (*others, name)]
+        turns = [partial(race_once, bench, it, target) for it in (*others, name)]
         *theirs, ours, deleting = in_turns(bench.rounds, *turns, partial(_race_at_retention, bench, name, target))
         for (other, least), rates in zip(others.items(), theirs, strict=True):
             show_against(f"{name} against {other}", ours, rates, "jobs/s", least)
         show_against(f"{name} at its retention, against a new store", deleting, ours, "jobs/s")
 
 
-def _race(bench: Bench, name: str, target: Nginx) -> float:
-    """On a new store."""
+def race_once(bench: Bench, name: str, target: Nginx, program: str = "sluice") -> float:
+    """On a new store. A Sluice is raced through this one of the programs in node/queues."""
     sizes = bench.scaled(5_000), bench.scaled(100_000)
     if name in SLUICES:
         with start(bench, name) as sluice:
-            rate = _rate("sluice", sluice.api.port, sizes, target, client_of(bench, name))
-            if (done := sluice.api.count("succeeded")) != sum(sizes):
+            rate = _rate(program, sluice.api.port, sizes, target, client_of(bench, name))
+            if (done := sluice.api.count("succeeded")) != sum(sizes) + (program == "sluice-logging"):
                 raise Failure(f"{done:,} of {sum(sizes):,} jobs succeeded")
     else:
         with database_of(bench, name) as database:

@@ -5,7 +5,6 @@ import static dev.sluice.blackbox.harness.Json.assertFields;
 import static dev.sluice.blackbox.harness.Json.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Stretch;
 import java.util.List;
@@ -18,8 +17,7 @@ class OriginsIT extends WithSteps {
     void scheduleFindsItsRuns() {
         service.submit(work());
         service.put("/v1/schedules/" + queue, Map.of("cron", "@yearly", "job", work()));
-        List<String> runs =
-                List.of(run().path("job").asText(), run().path("job").asText());
+        List<String> runs = List.of(run(), run());
 
         assertThat(found("schedule=" + queue)).containsExactly(runs.get(1), runs.get(0));
         assertFields(service.job(runs.get(0)), "{schedule: '%s'}".formatted(queue));
@@ -32,7 +30,7 @@ class OriginsIT extends WithSteps {
     @Test
     void scheduleFindsTheJobsOfItsBatchWhichSucceedsAsAWhole() {
         service.put("/v1/schedules/" + queue, Map.of("cron", "@yearly", "batch", Json.batch(List.of(work(), work()))));
-        String batch = run().path("batch").asText();
+        String batch = run();
 
         assertThat(found("schedule=" + queue)).hasSize(2).isEqualTo(found("batch=" + batch));
         workOff(1);
@@ -77,8 +75,8 @@ class OriginsIT extends WithSteps {
         assertThat(service.get("/v1/jobs?from=-1h").problem(400)).contains("from", "24h");
     }
 
-    private JsonNode run() {
-        return service.post("/v1/schedules/" + queue + "/run").expect(202).json();
+    private String run() {
+        return service.post("/v1/schedules/" + queue + "/run").expect(202).id();
     }
 
     private List<String> found(String query) {

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class ReplayIT extends WithWorkers {
     @Test
     void finalJobsAreSentAgainOldestFirstWithTheirCredentials() {
-        configure(Map.of("order", "fifo"));
+        configure(Map.of("order", "key"));
         target.on("/1", call -> call.reply(404, ""));
         List<String> ids = IntStream.range(0, 3)
                 .mapToObj(i -> service.run(Json.job(
@@ -63,14 +63,15 @@ class ReplayIT extends WithWorkers {
 
     @Test
     void copyOfAStepStandsAloneAndAUniqueNameIsStillUnique() {
-        List<String> ids = submitAll(List.of(
-                step("first").put("unique", "one"), step("second", "first").put("priority", 3)));
-        workOff(2);
+        List<String> ids =
+                submitAll(List.of(step("first"), step("second", "first").put("priority", 3)));
+        service.submit(work().put("unique", "one"));
+        workOff(3);
         service.submit(work().put("unique", "one"));
 
         JsonNode result = replay(Map.of("queue", queue, "state", "succeeded"));
 
-        assertFields(result, "{changed: 1}");
+        assertFields(result, "{matched: 3, changed: 2}");
         assertThat(result.path("whyLeft").asText()).contains("unique name");
         assertFields(
                 service.list("/v1/jobs?label=replayOf:" + ids.get(1)).get(0),

@@ -11,8 +11,8 @@ import java.util.Arrays;
  * @param waits how long each attempt was due before it started, in milliseconds
  * @param runs how long each took
  */
-public record Figures(long accepted, long succeeded, long failed, long retried, Histogram waits, Histogram runs) {
-    public static final Figures NONE = new Figures(0, 0, 0, 0, Histogram.EMPTY, Histogram.EMPTY);
+public record Figures(long accepted, long succeeded, long failed, long retried, Distribution waits, Distribution runs) {
+    public static final Figures NONE = new Figures(0, 0, 0, 0, Distribution.EMPTY, Distribution.EMPTY);
 
     public Figures plus(Figures other) {
         return new Figures(
@@ -39,7 +39,12 @@ public record Figures(long accepted, long succeeded, long failed, long retried, 
     public static Figures decode(byte[] encoded) {
         ByteBuffer in = ByteBuffer.wrap(encoded);
         return new Figures(
-                read(in), read(in), read(in), read(in), Histogram.read(() -> read(in)), Histogram.read(() -> read(in)));
+                read(in),
+                read(in),
+                read(in),
+                read(in),
+                Distribution.read(() -> read(in)),
+                Distribution.read(() -> read(in)));
     }
 
     private static void write(ByteBuffer out, long number) {

@@ -3,6 +3,7 @@ package dev.sluice.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.engine.command.ForgetStats;
 import dev.sluice.engine.command.IdempotencyKey;
 import dev.sluice.engine.command.Settle;
 import dev.sluice.engine.command.SubmitBatch;
@@ -57,6 +58,8 @@ class MemoryBoundTest extends OnAnEngine {
         replica.run(new Sweep(
                 List.of(),
                 store.read(tables -> tables.batches().finishedBefore(true, Map.of("default", Instant.MAX), 9))));
+        clock.pass(Duration.ofDays(32));
+        replica.run(new ForgetStats(Duration.ZERO));
         assertThat(spareBytes()).isEqualTo(MAX_BYTES);
     }
 

@@ -3,8 +3,8 @@ package dev.sluice.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.engine.command.ForgetStats;
+import dev.sluice.job.Distribution;
 import dev.sluice.job.Figures;
-import dev.sluice.job.Histogram;
 import dev.sluice.job.QueueScope;
 import dev.sluice.service.Reader;
 import dev.sluice.service.Stats;
@@ -62,7 +62,7 @@ class StatsTest extends OnAnEngine {
     @EnumSource(Store.class)
     void readOfManyRowsMissesNone(Store kind) {
         start(OpenStore.empty(kind), 1);
-        Figures one = new Figures(0, 1, 0, 0, Histogram.EMPTY, Histogram.EMPTY);
+        Figures one = new Figures(0, 1, 0, 0, Distribution.EMPTY, Distribution.EMPTY);
         Instant minute = StatsTable.Span.MINUTE.start(clock.instant());
         List<Table.Change<StatsTable.Id, Figures>> rows = IntStream.range(0, 9000)
                 .mapToObj(i -> new Table.Change<>(

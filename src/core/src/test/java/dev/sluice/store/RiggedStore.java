@@ -101,7 +101,10 @@ public final class RiggedStore implements JobStore, Replicas {
 
     @Override
     public <T> T read(Function<Tables, T> work) {
-        return real.read(work);
+        return real.read(tables -> work.apply(proxy(
+                Tables.class,
+                (proxy, method, arguments) ->
+                        method.getName().equals("now") ? clock.instant() : call(tables, method, arguments))));
     }
 
     @Override

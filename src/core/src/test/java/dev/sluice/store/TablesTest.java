@@ -11,8 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.job.Batch;
 import dev.sluice.job.Callback;
 import dev.sluice.job.Counts;
+import dev.sluice.job.Distribution;
 import dev.sluice.job.Figures;
-import dev.sluice.job.Histogram;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobOptions;
 import dev.sluice.job.JobSpec;
@@ -145,8 +145,8 @@ class TablesTest extends StoreContract {
                 200,
                 3,
                 1L << 40,
-                Histogram.of(LongStream.of(0, 17, 17, 86_400_000)),
-                Histogram.of(LongStream.of(5)));
+                Distribution.of(LongStream.of(0, 17, 17, 86_400_000)),
+                Distribution.of(LongStream.of(5)));
         assertKept(
                 Tables::storedCounts,
                 "mail",

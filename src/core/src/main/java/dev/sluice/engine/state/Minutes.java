@@ -2,8 +2,8 @@ package dev.sluice.engine.state;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.job.Distribution;
 import dev.sluice.job.Figures;
-import dev.sluice.job.Histogram;
 import dev.sluice.job.State;
 import dev.sluice.store.StatsTable;
 import dev.sluice.store.StoredCounts;
@@ -80,6 +80,6 @@ final class Minutes {
             }
         }
         return new Figures(
-                accepted, succeeded, failed, retried, Histogram.of(waits.build()), Histogram.of(runs.build()));
+                accepted, succeeded, failed, retried, Distribution.of(waits.build()), Distribution.of(runs.build()));
     }
 }

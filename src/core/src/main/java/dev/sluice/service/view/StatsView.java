@@ -1,8 +1,8 @@
 package dev.sluice.service.view;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.sluice.job.Distribution;
 import dev.sluice.job.Figures;
-import dev.sluice.job.Histogram;
 import dev.sluice.job.json.JsonShape;
 import java.time.Instant;
 import java.util.List;
@@ -39,9 +39,9 @@ public record StatsView(String interval, Instant from, Instant to, List<Item> it
         }
     }
 
-    /** Two values of a {@link Histogram}. */
+    /** Two values of a {@link Distribution}. */
     public record Percentiles(long median, long p95) {
-        static @Nullable Percentiles of(Histogram times) {
+        static @Nullable Percentiles of(Distribution times) {
             return times.size() == 0 ? null : new Percentiles(times.percentile(0.5), times.percentile(0.95));
         }
     }

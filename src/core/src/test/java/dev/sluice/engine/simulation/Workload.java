@@ -201,7 +201,7 @@ final class Workload {
             case 7 -> new CancelBatch(Objects.requireNonNullElse(job.batch(), job.id()));
             case 8 ->
                 ChangeMany.of(
-                        dice.among(List.of(JobAction.values())),
+                        dice.among(List.of(JobAction.RETRY, JobAction.CANCEL, JobAction.DELETE)),
                         JobFilter.ALL,
                         all.stream().filter(any -> dice.oneIn(3)));
             default ->

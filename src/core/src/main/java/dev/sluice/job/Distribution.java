@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How some durations are spread, in buckets that are a sixteenth as wide as their values are large. So a percentile is within
- * about 3%, and histograms of any replicas and times can be added. It never changes. The buckets are part of the stored format.
+ * about 3%, and those of any replicas and times can be added. It never changes. The buckets are part of the stored format.
  */
-public final class Histogram {
-    public static final Histogram EMPTY = new Histogram(new long[0]);
+public final class Distribution {
+    public static final Distribution EMPTY = new Distribution(new long[0]);
 
     private static final int PRECISION_BITS = 4;
     private static final int COUNT_BITS = 48;
@@ -20,19 +20,19 @@ public final class Histogram {
     /** Each has a bucket's number above its count. They rise, and none is empty. */
     private final long[] buckets;
 
-    private Histogram(long[] buckets) {
+    private Distribution(long[] buckets) {
         this.buckets = buckets;
     }
 
-    public static Histogram of(LongStream millis) {
+    public static Distribution of(LongStream millis) {
         return merged(millis.map(value -> bucketOf(Math.max(0, value)) << COUNT_BITS | 1)
                 .toArray());
     }
 
-    static Histogram read(LongSupplier numbers) {
+    static Distribution read(LongSupplier numbers) {
         long[] buckets = new long[(int) numbers.getAsLong()];
         Arrays.setAll(buckets, i -> numbers.getAsLong() << COUNT_BITS | numbers.getAsLong());
-        return new Histogram(buckets);
+        return new Distribution(buckets);
     }
 
     void write(LongConsumer numbers) {
@@ -43,7 +43,7 @@ public final class Histogram {
         }
     }
 
-    Histogram plus(Histogram other) {
+    Distribution plus(Distribution other) {
         if (buckets.length == 0 || other.buckets.length == 0) {
             return buckets.length == 0 ? other : this;
         }
@@ -73,7 +73,7 @@ public final class Histogram {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Histogram that && Arrays.equals(buckets, that.buckets);
+        return other instanceof Distribution that && Arrays.equals(buckets, that.buckets);
     }
 
     @Override
@@ -81,7 +81,7 @@ public final class Histogram {
         return Arrays.hashCode(buckets);
     }
 
-    private static Histogram merged(long[] entries) {
+    private static Distribution merged(long[] entries) {
         Arrays.sort(entries);
         int size = 0;
         for (long entry : entries) {
@@ -91,7 +91,7 @@ public final class Histogram {
                 entries[size++] = entry;
             }
         }
-        return new Histogram(Arrays.copyOf(entries, size));
+        return new Distribution(Arrays.copyOf(entries, size));
     }
 
     private static long bucketOf(long value) {

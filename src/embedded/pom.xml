@@ -47,5 +47,12 @@
       <artifactId>agroal-pool</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- A provider of SLF4J that has an MDC. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <version>2.0.17</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -6,13 +6,16 @@ import { idempotencyKeyOf } from "./durable/names.js";
 import { Replay } from "./durable/replay.js";
 import { titleOf } from "./hangs.js";
 import { stringify } from "./json.js";
-import { describe, succeeded, suspended } from "./outcomes.js";
+import { describe, succeeded, suspended, trace } from "./outcomes.js";
+
+const MOST_CHARACTERS = 16_384;
 
 /**
  * All that an attempt needs of its worker, or of a test that stands in for one.
  *
  * @typedef {object} Host
  * @property {(claim: string, doneAndTotal: Float64Array) => void} follow is given the memory that holds the progress
+ * @property {(claim: string, text: string) => void} keep is given each line of the job's log
  * @property {(claim: string, checkpoint: string) => Promise<Error | undefined>} save gives the refusal, if any
  * @property {Api.Client["results"]} results
  * @property {() => void} poll cancels the attempts that should give up, without yielding
@@ -103,6 +106,12 @@ export class Attempt {
     this.#progress[1] = total;
     this.#progress[0] = done;
     if (first) this.#host.follow(this.#item.claim, this.#progress);
+  }
+
+  /** @type {Api.Job["log"]} */
+  log(text) {
+    const whole = typeof text === "string" ? text : trace(text);
+    this.#host.keep(this.#item.claim, whole.slice(0, MOST_CHARACTERS).toWellFormed());
   }
 
   /** @type {Api.Job["save"]} */

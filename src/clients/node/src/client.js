@@ -3,7 +3,8 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Connection, withAddress } from "./connection.js";
 import { SluiceError } from "./errors.js";
-import { stringify } from "./json.js";
+import { eventsIn } from "./events.js";
+import { parse, stringify } from "./json.js";
 import { backoff, millis } from "./time.js";
 
 /** Proxies commonly give up on an answer after 30 or 60 s. */
@@ -78,6 +79,31 @@ export class Client {
     return this.#list(`/v1/jobs/${encodeURIComponent(id)}/steps`, { limit: "1000" });
   }
 
+  /** @type {Api.Client["logs"]} */
+  async logs(id) {
+    return this.#list(`/v1/jobs/${encodeURIComponent(id)}/logs`);
+  }
+
+  /** @type {Api.Client["events"]} */
+  async *events(id, { signal } = {}) {
+    const path = `/v1/jobs/${encodeURIComponent(id)}/events`;
+    /** @type {string | undefined} */
+    let lastId;
+    for (;;) {
+      const stream = await this.#resend(() => this.#connection.follow(path, lastId, signal), performance.now(), signal);
+      if (!stream) return;
+      for await (const fields of eventsIn(stream)) {
+        signal?.throwIfAborted();
+        lastId = fields.id;
+        const event = /** @type {Api.JobEvent} */ ({ event: fields.event, data: parse(fields.data) });
+        yield event;
+        if (event.event === "state" && JOB.ended(event.data)) return;
+      }
+      // A replica that is shutting down ends a stream at once.
+      await sleep(100, undefined, { signal });
+    }
+  }
+
   /** @type {Api.Client["signal"]} */
   async signal(to, name, value, { idempotencyKey = randomUUID() } = {}) {
     const address = typeof to === "string" ? { job: to } : { unique: to.unique, queue: to.queue };
@@ -138,24 +164,37 @@ export class Client {
   }
 
   /**
-   * Resends until it is answered. The last try never waits, so that no proxy's time-out can be the call's end.
-   *
    * @param {string} method
    * @param {string} path
    * @param {import("./connection.js").Call} call
    * @param {number} end of the wait
    */
   async #call(method, path, call, end = performance.now()) {
+    const answer = await this.#resend((waitMs) => {
+      const query = waitMs ? `?wait=${waitMs}ms` : "";
+      return this.#connection.send(method, path + query, { ...call, timeoutMs: waitMs + 30_000 });
+    }, end);
+    return answer.value;
+  }
+
+  /**
+   * Tries until it is answered. The last try never waits, so that no proxy's time-out can be the call's end.
+   *
+   * @template Answer
+   * @param {(waitMs: number) => Promise<Answer>} send
+   * @param {number} end of the wait
+   * @param {AbortSignal} [signal]
+   */
+  async #resend(send, end, signal) {
     for (let failures = 0; ; failures++) {
       const waitMs = Math.ceil(Math.min(Math.max(end - performance.now(), 0), SLICE_MS));
-      const query = waitMs ? `?wait=${waitMs}ms` : "";
       try {
-        return (await this.#connection.send(method, path + query, { ...call, timeoutMs: waitMs + 30_000 })).value;
+        return await send(waitMs);
       } catch (error) {
         if (!(error instanceof SluiceError && error.passing)) throw error;
         const pause = backoff(failures, error);
         if (!waitMs && performance.now() + pause > end + this.#retryForMs) throw error;
-        await sleep(pause);
+        await sleep(pause, undefined, { signal });
       }
     }
   }

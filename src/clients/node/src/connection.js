@@ -5,6 +5,11 @@ import { parse } from "./json.js";
 
 const MOST_BYTES = 16 * 1024 * 1024;
 
+const EVENTS = "text/event-stream";
+
+/** Sluice writes to a stream every 15 s. */
+const MOST_SILENCE_MS = 45_000;
+
 /**
  * @typedef {object} Call
  * @property {(answer: any) => unknown} fits whether a success has the shape that Sluice gives it
@@ -64,10 +69,35 @@ export class Connection {
    * @param {Call} call
    */
   async send(method, path, call) {
-    const { response, text } = await this.#exchange(method, path, call);
-    const { statusCode: status = 0, statusMessage, headers } = response;
+    const response = await this.#request(method, path, call);
+    const text = await this.#textOf(response);
     const value = parseOrNull(text, call.read);
-    if (status < 300 && value && call.fits(value)) return { value, text };
+    if (Number(response.statusCode) < 300 && value && call.fits(value)) return { value, text };
+    throw this.#failure(response, text);
+  }
+
+  /**
+   * Opens a stream of events, or rejects with a SluiceError. Gives nothing if there is no event to come.
+   *
+   * @param {string} path
+   * @param {string | undefined} lastId
+   * @param {AbortSignal | undefined} signal
+   */
+  async follow(path, lastId, signal) {
+    const headers = { accept: EVENTS, ...(lastId && { "last-event-id": lastId }) };
+    const response = await this.#request("GET", path, { timeoutMs: MOST_SILENCE_MS, signal }, headers);
+    if (response.statusCode === 200 && response.headers["content-type"]?.startsWith(EVENTS)) return response;
+    const text = await this.#textOf(response);
+    if (response.statusCode === 204) return undefined;
+    throw this.#failure(response, text);
+  }
+
+  /**
+   * @param {http.IncomingMessage} response
+   * @param {string} text
+   */
+  #failure({ statusCode: status = 0, statusMessage, headers }, text) {
+    const value = parseOrNull(text);
     const fromSluice = status >= 400 && value?.server === "sluice";
     const start = JSON.stringify(text.replace(/\s+/g, " ").slice(0, 100));
     const message = fromSluice
@@ -75,21 +105,22 @@ export class Connection {
       : `the answer from ${this.#base} was not Sluice's: ${status} ${statusMessage} ${start}`;
     // A maintenance page may ask for an hour, which no lease outlasts.
     const retryAfterMs = (fromSluice && 1000 * Number(headers["retry-after"])) || 0;
-    throw new SluiceError(status, message, { fromSluice, retryAfterMs });
+    return new SluiceError(status, message, { fromSluice, retryAfterMs });
   }
 
   /**
    * @param {string} method
    * @param {string} path
-   * @param {Call} call
-   * @returns {Promise<{ response: http.IncomingMessage, text: string }>}
+   * @param {Omit<Call, "fits">} call
+   * @param {Record<string, string>} [moreHeaders]
+   * @returns {Promise<http.IncomingMessage>}
    */
-  #exchange(method, path, { body, timeoutMs = 30_000, idempotencyKey, signal }) {
+  #request(method, path, { body, timeoutMs = 30_000, idempotencyKey, signal }, moreHeaders) {
     return new Promise((resolve, reject) => {
       const bytes = Buffer.from(body ?? "");
       // Sluice would cut such a call short, which looks like a lost answer.
       if (bytes.length > MOST_BYTES) throw new SluiceError(413, `a call may take 16 MiB, not ${bytes.length} bytes`);
-      const headers = { ...this.#headers };
+      const headers = { ...this.#headers, ...moreHeaders };
       if (body) headers["content-type"] = "application/json";
       if (idempotencyKey) headers["idempotency-key"] = idempotencyKey;
 
@@ -100,20 +131,30 @@ export class Connection {
         timeout: timeoutMs,
         signal,
       });
-      /** @param {NodeJS.ErrnoException} cause */
-      const lost = (cause) =>
-        reject(new SluiceError(0, `no answer from ${this.#base}: ${cause.message || cause.code}`, { cause }));
-      request.on("error", lost);
+      request.on("error", (cause) => reject(this.#unanswered(cause)));
       request.on("timeout", () => request.destroy(new Error("timed out")));
-      request.on("response", (response) => {
-        /** @type {Buffer[]} */
-        const chunks = [];
-        response.on("data", (chunk) => chunks.push(chunk));
-        response.on("error", lost);
-        response.on("end", () => resolve({ response, text: Buffer.concat(chunks).toString() }));
-      });
+      request.on("response", resolve);
       request.end(bytes);
     });
+  }
+
+  /**
+   * @param {http.IncomingMessage} response
+   * @returns {Promise<string>}
+   */
+  #textOf(response) {
+    return new Promise((resolve, reject) => {
+      /** @type {Buffer[]} */
+      const chunks = [];
+      response.on("data", (chunk) => chunks.push(chunk));
+      response.on("error", (cause) => reject(this.#unanswered(cause)));
+      response.on("end", () => resolve(Buffer.concat(chunks).toString()));
+    });
+  }
+
+  /** @param {NodeJS.ErrnoException} cause */
+  #unanswered(cause) {
+    return new SluiceError(0, `no answer from ${this.#base}: ${cause.message || cause.code}`, { cause });
   }
 }
 

@@ -11,7 +11,19 @@ import type {
   TypeOf,
   Untyped,
 } from "./typed.js";
-import type { Batch, Duration, NewJob, Retry, Signal, Step, StepResult, StoredJob, StoredStep } from "./values.js";
+import type {
+  Batch,
+  Duration,
+  JobEvent,
+  LogLine,
+  NewJob,
+  Retry,
+  Signal,
+  Step,
+  StepResult,
+  StoredJob,
+  StoredStep,
+} from "./values.js";
 
 export type { ChildId, InputOf, JobOf, Parsed, ResultOf, Schema, StepValue } from "./typed.js";
 export type * from "./values.js";
@@ -55,6 +67,10 @@ export class Client<Jobs = any> {
   results<Result = unknown>(id: string): Promise<StepResult<Result>[]>;
   /** All of a job's durable calls, oldest first. */
   steps(id: string): Promise<StoredStep[]>;
+  /** The lines that the job's attempts have logged, oldest first. */
+  logs(id: string): Promise<LogLine[]>;
+  /** Follows a job from what is stored to its final state, which is the last event. It resumes after an outage. */
+  events(id: string, options?: { signal?: AbortSignal }): AsyncGenerator<JobEvent, void, undefined>;
   /** Sends to a job by its id, or by its `unique` name. The signal is kept until a `job.wait` takes it. */
   signal(
     to: string | { unique: string; queue?: string },
@@ -93,6 +109,8 @@ export interface Job<Input = unknown, Checkpoint = unknown, Jobs = any> {
   readonly idempotencyKey: string;
   /** Takes whole numbers. It is cheap enough for an inner loop. */
   progress(done: number, total: number): void;
+  /** Keeps a line with the job: the last 1,000, up to 256 KiB. It never blocks or throws. What is no string is inspected. */
+  log(text: unknown): void;
   /** Stores up to 64 KiB of JSON for the next attempt. */
   save(checkpoint: Checkpoint): Promise<void>;
   /** Adds jobs that are stored if this attempt succeeds, in the same commit. */

@@ -56,6 +56,7 @@ export class Lifecycle {
       handlerFrames: settings.handlerFrames,
       host: {
         follow: (claim, doneAndTotal) => agent.tell({ kind: "progress", claim, doneAndTotal }),
+        keep: (claim, text) => agent.logs.put(claim, text),
         save: (claim, checkpoint) => agent.save(claim, checkpoint),
         results: (id) => client.results(id),
         poll: () => agent.poll(),

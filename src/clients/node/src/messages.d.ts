@@ -17,6 +17,8 @@ export interface AgentData extends Settings {
   /** Carries each claim that is no longer held. A port of its own can be read without yielding. */
   dropped: MessagePort;
   buffer: SharedArrayBuffer;
+  /** The agent's end of a LogPipe. */
+  logs: MessagePort;
 }
 
 export interface JobFields
@@ -38,6 +40,8 @@ export interface Outcome {
   kind: "succeeded" | "failed" | "unplanned" | "released" | "suspended";
   /** Its item of a settle. */
   json: string;
+  /** The same without its log, if it has one. */
+  bare?: Outcome;
 }
 
 /** A claim that is no longer held. One that has timed out is `lost` too. */

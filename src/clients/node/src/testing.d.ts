@@ -26,6 +26,8 @@ export interface RunOptions extends Partial<Pick<Job, "id" | "attempt" | "checkp
   children?: Record<string, unknown>;
   /** Is told of each durable call as it ends, and so also shows the steps of a job that fails. */
   onStep?: (step: StoredStep) => void;
+  /** Is told of each line of the log, and so also shows those of a job that fails. */
+  onLog?: (text: string) => void;
 }
 
 export interface Success<Jobs, Result> {
@@ -34,6 +36,8 @@ export interface Success<Jobs, Result> {
   /** All that were saved, in order. */
   checkpoints: unknown[];
   progress: { done: number; total: number } | null;
+  /** The lines of its log, in order. */
+  logs: string[];
   /** Its durable calls, oldest first. */
   steps: StoredStep[];
   /** What `job.start` was given, in order. */

@@ -36,7 +36,7 @@ export function record(client) {
     return stored.get(id);
   }
 
-  /** @type {Record<keyof Api.Client, (...args: any[]) => Promise<unknown>>} */
+  /** @type {Record<keyof Api.Client, (...args: any[]) => Promise<unknown> | AsyncGenerator>} */
   const methods = {
     submit: async (job) => add(throughJson(job)),
     batch: async (steps) => {
@@ -48,6 +48,8 @@ export function record(client) {
     cancel: async (id) => Object.assign(await get(id), { state: "cancelled" }),
     results: async () => [],
     steps: async () => [],
+    logs: async () => [],
+    async *events() {},
     signal: async (to, name, value = null) => {
       signals.push(throughJson({ to, name, value }));
       return { job: typeof to === "string" ? to : randomUUID(), name };
@@ -83,12 +85,14 @@ const NO_JOBS = { blocked: 0, scheduled: 0, queued: 0, running: 0, succeeded: 0,
  * @returns {Promise<Success<any, unknown>>}
  */
 export async function runJob(worker, job, options = {}) {
-  const { results = [], signal, signals = [], children = {}, onStep = () => {}, ...fields } = options;
+  const { results = [], signal, signals = [], children = {}, onStep = () => {}, onLog = () => {}, ...fields } = options;
   const handler = handlersOf.get(worker)?.get(job.type);
   if (!handler) throw new Unprovided(`the worker has no handler for the type ${job.type}`);
   const item = throughJson({ claim: "test", id: randomUUID(), queue: "default", attempt: 1, ...job, ...fields });
   /** @type {unknown[]} */
   const checkpoints = [];
+  /** @type {string[]} */
+  const logs = [];
   const sluice = new StandIn({
     retry: job.retry,
     signals: throughJson(signals),
@@ -106,6 +110,10 @@ export async function runJob(worker, job, options = {}) {
     drop() {},
     async excuse() {},
     log() {},
+    keep(_, text) {
+      logs.push(text);
+      onLog(text);
+    },
     steps: sluice,
     async save(_, checkpoint) {
       item.checkpoint = parse(checkpoint);
@@ -119,7 +127,7 @@ export async function runJob(worker, job, options = {}) {
     const attempt = new Attempt(throughJson({ ...item, steps: sluice.steps.length }), host);
     const { outcome, on, result = null, spawn = [], progress = null } = await outcomeOf(attempt, handler, signal);
     if (outcome === "succeeded") {
-      return { result, spawned: spawn, checkpoints, progress, steps: sluice.steps, children: sluice.children };
+      return { result, spawned: spawn, checkpoints, progress, logs, steps: sluice.steps, children: sluice.children };
     }
     sluice.wake(on);
   }

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { MessageChannel, receiveMessageOnPort, Worker as Thread } from "node:worker_threads";
 import source from "./agent/bundle.js";
 import { SluiceError } from "./errors.js";
+import { LogPipe } from "./log-pipe.js";
 import { OutcomeBuffer } from "./outcome-buffer.js";
 
 /**
@@ -28,17 +29,19 @@ export class AgentThread {
    */
   constructor(settings, listener) {
     const { port1, port2 } = new MessageChannel();
+    const logs = new MessageChannel();
+    this.logs = new LogPipe(logs.port1);
     this.#listener = listener;
     this.#dropped = port1.on("message", listener.dropped);
     this.#dropped.unref();
     /** @type {AgentData} */
-    const workerData = { ...settings, dropped: port2, buffer: this.#buffer.memory };
+    const workerData = { ...settings, dropped: port2, buffer: this.#buffer.memory, logs: logs.port2 };
     // The source is a string, since a bundler would neither copy a file nor leave a function as it is. The
     // application's options, with its loaders and preloaded modules, are not for the agent.
     this.#thread = new Thread(source, {
       eval: true,
       workerData,
-      transferList: [port2],
+      transferList: [port2, logs.port2],
       execArgv: [],
       env: { ...process.env, NODE_OPTIONS: "" },
     });

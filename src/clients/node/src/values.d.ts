@@ -108,6 +108,19 @@ export interface StoredStep {
   children?: string[];
 }
 
+export interface LogLine {
+  at: string;
+  attempt: number;
+  text: string;
+}
+
+/** What happens to a job. A step has no `value` if that is over 4 KiB. */
+export type JobEvent =
+  | { event: "state"; data: { state: State; attempt: number; error: string | null } }
+  | { event: "progress"; data: { done: number; total: number } }
+  | { event: "log"; data: LogLine }
+  | { event: "step"; data: StoredStep };
+
 export interface Signal<Value = unknown> {
   name: string;
   value: Value;

@@ -25,10 +25,24 @@ test("record keeps what is submitted as JSON carries it, until it is restored", 
   assert.equal(client.submit, Client.prototype.submit);
 });
 
+test("runJob tells the lines of a job that fails", async () => {
+  const lines = [];
+  const worker = new Worker().job("encode", (job) => {
+    job.log("no codec");
+    throw new Error("gave up");
+  });
+
+  await assert.rejects(runJob(worker, { type: "encode", input: 7 }, { onLog: (text) => lines.push(text) }), /gave up/);
+
+  assert.deepEqual(lines, ["no codec"]);
+});
+
 test("runJob gives a handler its job, and tells all that it did", async () => {
   const worker = new Worker().job("encode", async (job) => {
     await job.save(job.checkpoint + 1);
     job.progress(2, 3);
+    job.log("halfway");
+    job.log({ frames: 2n });
     job.spawn({ type: "publish", input: (await job.results())[0].result });
     return new Set([job.input, job.key, job.attempt]);
   });
@@ -38,6 +52,7 @@ test("runJob gives a handler its job, and tells all that it did", async () => {
 
   assert.deepEqual(run, {
     result: [7, "acme", 2],
+    logs: ["halfway", "{ frames: 2n }"],
     spawned: [{ type: "publish", input: "talk.mov" }],
     checkpoints: [2],
     progress: { done: 2, total: 3 },

@@ -37,6 +37,11 @@ client.batch([{ type: "mail", input: { width: 2 } }]);
 client.declare("resise");
 // @ts-expect-error: the result has no such field
 resized.result?.height;
+for await (const { event, data } of client.events(resized.id)) {
+  if (event === "log") is<string>(data.text);
+  // @ts-expect-error: another kind of event has it
+  if (event === "progress") data.text;
+}
 
 // A typed worker.
 const timed: Middleware = (_job, next) => next().finally(() => {});

@@ -4,12 +4,15 @@ from ._async_client import AsyncClient
 from ._attempt import Middleware
 from ._client import Client
 from ._errors import JobError, Postponed, SluiceError, StepFailed
+from ._events import Event
 from ._job import Job
+from ._log import LogHandler
 from ._tasks import Task, task
 from ._values import (
     Batch,
     Duration,
     JobOptions,
+    LogLine,
     Retry,
     Signal,
     StepOptions,
@@ -26,9 +29,12 @@ __all__ = [
     "Batch",
     "Client",
     "Duration",
+    "Event",
     "Job",
     "JobError",
     "JobOptions",
+    "LogHandler",
+    "LogLine",
     "Middleware",
     "Postponed",
     "Retry",

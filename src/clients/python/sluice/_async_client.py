@@ -1,10 +1,12 @@
 import asyncio
+import contextlib
 import functools
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncGenerator, Callable, Coroutine
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from ._calls import Call, Calls, Try
 from ._connection import HangUp
+from ._events import Event
 from ._threads import Threads
 from ._values import Duration
 
@@ -63,5 +65,17 @@ class AsyncClient:
     cancel = _awaited(Calls.cancel)
     results = _awaited(Calls.results)
     steps = _awaited(Calls.steps)
+    logs = _awaited(Calls.logs)
     signal = _awaited(Calls.signal)
     declare = _awaited(Calls.declare)
+
+    async def events(self, id: str) -> AsyncGenerator[Event, None]:
+        """Follows a job from what is stored to its final state, which is the last event. It resumes after an outage."""
+        answer = None
+        with contextlib.closing(self._calls.events(id)) as following, contextlib.suppress(StopIteration):
+            while True:
+                action = following.send(answer)
+                if isinstance(action, dict):
+                    yield action
+                else:
+                    answer = await (_in_a_thread(action) if callable(action) else asyncio.sleep(action))

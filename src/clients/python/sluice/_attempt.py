@@ -17,6 +17,7 @@ from ._awaitables import is_async, is_pending, resolve
 from ._durable import actions
 from ._errors import Postponed, Suspended
 from ._job import Job
+from ._log import current_log
 from ._outcomes import Outcome
 
 Handler = Callable[[Job], Any]
@@ -76,6 +77,7 @@ class Attempt:
     def start(self, may_start: Callable[[], bool], on_end: Callable[[Outcome | None], None]) -> None:
         context = contextvars.copy_context()
         context.run(current.set, self)
+        context.run(current_log.set, self.job.log)
         if is_async(self._layers[0]):
             run = context.run(self._on_loop, partial(self._arun, may_start))
         else:

@@ -1,24 +1,28 @@
 """A producer's calls, with no I/O: each yields its tries and pauses, which Client and AsyncClient carry out."""
 
+import contextlib
 import itertools
 import time
 from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar, Unpack
+from typing import Any, TypeVar, Unpack, cast
 from urllib.parse import quote
 from uuid import uuid4
 
 from ._connection import Connection, HangUp, backoff
 from ._errors import SluiceError
+from ._events import Event
 from ._values import (
     Batch,
     Duration,
     JobOptions,
+    LogLine,
     Retry,
     StepResult,
     StoredJob,
     StoredStep,
     Unique,
+    decode,
     encode,
     seconds,
     spell,
@@ -31,6 +35,8 @@ _T = TypeVar("_T")
 _SLICE = 25.0
 """The most seconds that one try waits, which is less than proxies commonly allow."""
 
+_FINAL = ("succeeded", "failed", "cancelled")
+
 
 @dataclass(frozen=True)
 class Request:
@@ -39,6 +45,8 @@ class Request:
     body: bytes | None = None
     expect: str = "id"
     idempotency_key: str | None = None
+    is_stream: bool = False
+    last_event_id: str | None = None
 
 
 Try = Callable[[HangUp | None], Any]
@@ -46,6 +54,9 @@ Try = Callable[[HangUp | None], Any]
 
 Call = Generator[Try | float, Any, _T]
 """Yields tries, and is sent what they give; or yields the seconds to pause."""
+
+Following = Generator[Try | float | Event, Any, None]
+"""As a Call, and also yields each event for its caller."""
 
 stand_in: Callable[[Request], Any] | None = None
 """Answers in Sluice's place while a test records."""
@@ -97,6 +108,23 @@ class Calls:
     def steps(self, id: str) -> Call[list[StoredStep]]:
         """The steps, sleeps, waits, starts and joins of a durable function, oldest first."""
         return self._list(f"/v1/jobs/{_segment(id)}/steps")
+
+    def logs(self, id: str) -> Call[list[LogLine]]:
+        """The lines that the job's attempts have logged, oldest first."""
+        return self._list(f"/v1/jobs/{_segment(id)}/logs")
+
+    def events(self, id: str) -> Following:
+        path = f"/v1/jobs/{_segment(id)}/events"
+        last_id = None
+        while stream := (yield from self._send(Request("GET", path, is_stream=True, last_event_id=last_id))):
+            with contextlib.closing(stream):
+                while fields := (yield stream.read):
+                    last_id, data = fields["id"], decode(fields["data"].encode())
+                    yield cast(Event, {"event": fields["event"], "data": data})
+                    if fields["event"] == "state" and data["state"] in _FINAL:
+                        return
+            # A replica that is shutting down ends a stream at once.
+            yield 0.1
 
     def signal(
         self, id: str | Unique, name: str, value: object = None, *, idempotency_key: str | None = None
@@ -187,6 +215,8 @@ class Calls:
     def _try(self, request: Request, wait: float) -> Try:
         def send(hang_up: HangUp | None) -> Any:
             try:
+                if request.is_stream:
+                    return self._connection.follow(request.path, request.last_event_id, hang_up)
                 return self._connection.send(
                     request.method,
                     request.path + (f"?wait={text(wait)}" if wait else ""),
@@ -203,7 +233,7 @@ class Calls:
 
 
 def _wait_is_over(answer: Mapping[str, Any], until: float) -> bool:
-    ended = answer.get("state") in ("succeeded", "failed", "cancelled") or answer.get("finished")
+    ended = answer.get("state") in _FINAL or answer.get("finished")
     return bool(ended or stand_in or time.monotonic() >= until)
 
 

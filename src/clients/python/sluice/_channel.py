@@ -12,6 +12,7 @@ To an agent:
     ready, settings
     started, claim
     progress, claim, done, total
+    lines, claim, lines     Of its log
     ended, claim, outcome   The outcome is None if the job is to be released
     abandoned, claim
     stop
@@ -19,6 +20,7 @@ To an agent:
 
 import contextlib
 import pickle
+import select
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -52,6 +54,14 @@ class Channel:
         with self._sending, contextlib.suppress(OSError, ValueError):
             self._outgoing.write(pickle.dumps(message))
             self._outgoing.flush()
+
+    def has_room(self) -> bool:
+        """Whether a short message can be sent without a wait."""
+        with contextlib.suppress(OSError, ValueError):
+            poll = select.poll()
+            poll.register(self._outgoing, select.POLLOUT)
+            return bool(poll.poll(0)) and not self._sending.locked()
+        return False
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):

@@ -1,9 +1,11 @@
+import contextlib
 import functools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from ._calls import Call, Calls
+from ._events import Event
 from ._values import Duration
 
 _P = ParamSpec("_P")
@@ -48,5 +50,19 @@ class Client:
     cancel = _blocking(Calls.cancel)
     results = _blocking(Calls.results)
     steps = _blocking(Calls.steps)
+    logs = _blocking(Calls.logs)
     signal = _blocking(Calls.signal)
     declare = _blocking(Calls.declare)
+
+    def events(self, id: str) -> Generator[Event, None, None]:
+        """Follows a job from what is stored to its final state, which is the last event. It resumes after an outage."""
+        answer = None
+        with contextlib.closing(self._calls.events(id)) as following, contextlib.suppress(StopIteration):
+            while True:
+                action = following.send(answer)
+                if isinstance(action, dict):
+                    yield action
+                elif callable(action):
+                    answer = action(None)
+                else:
+                    time.sleep(action)

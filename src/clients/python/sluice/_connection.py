@@ -7,6 +7,8 @@ import random
 import socket
 import threading
 import weakref
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,6 +16,8 @@ from ._errors import SluiceError
 from ._values import decode
 
 _MOST_BYTES = 16 * 1024 * 1024
+_MOST_SILENCE = 45
+"""Sluice writes to a stream every 15 seconds."""
 
 
 class _Plain(http.client.HTTPConnection):
@@ -75,7 +79,7 @@ class Connection:
         try:
             connection = idle.pop()
         except IndexError:
-            connection = (_Secure if self._url.scheme == "https" else _Plain)(self._host, self._port)
+            connection = self._connect()
         try:
             connection.timeout = timeout
             if connection.sock:
@@ -89,12 +93,57 @@ class Connection:
             connection.close()
             # The other kept sockets have most likely been closed too.
             _close(self._idle)
-            raise SluiceError(0, f"no answer from {self._host}:{self._port}: {cause}") from cause
+            raise self._unanswered(cause) from cause
         finally:
             if hang_up:
                 hang_up.watch(None)
         idle.append(connection)
         return _read(response, answer, expect)
+
+    def follow(self, path: str, last_id: str | None, hang_up: "HangUp | None") -> "EventStream | None":
+        """Makes one try to open a stream, on a socket of its own. Gives None if there is no event to come."""
+        headers = {**self._headers, "Accept": "text/event-stream"} | ({"Last-Event-ID": last_id} if last_id else {})
+        with contextlib.ExitStack() as unless_open:
+            connection = unless_open.enter_context(contextlib.closing(self._connect()))
+            connection.timeout = _MOST_SILENCE
+            try:
+                connection.request("GET", self._url.path.rstrip("/") + path, None, headers)
+                calling = connection.sock
+                with (hang_up or HangUp()).watching(calling):
+                    response = unless_open.enter_context(connection.getresponse())
+                    if response.status == 200 and response.headers.get_content_type() == "text/event-stream":
+                        return EventStream(response, calling, unless_open.pop_all().close)
+                    answer = response.read()
+            except (OSError, http.client.HTTPException) as cause:
+                raise self._unanswered(cause) from cause
+        if response.status == 204:
+            return None
+        raise _failure(response, _members(answer))
+
+    def _connect(self) -> http.client.HTTPConnection:
+        return (_Secure if self._url.scheme == "https" else _Plain)(self._host, self._port)
+
+    def _unanswered(self, cause: Exception) -> SluiceError:
+        return SluiceError(0, f"no answer from {self._host}:{self._port}: {cause}")
+
+
+@dataclass(frozen=True)
+class EventStream:
+    response: http.client.HTTPResponse
+    calling: socket.socket
+    close: Callable[[], None]
+
+    def read(self, hang_up: "HangUp | None") -> dict[str, str] | None:
+        """Gives the fields of the next whole event, or None if the stream has ended, broken or gone silent."""
+        fields: dict[str, str] = {}
+        with (hang_up or HangUp()).watching(self.calling), contextlib.suppress(OSError, http.client.HTTPException):
+            for line in self.response:
+                if line.strip():
+                    name, _, value = line.decode(errors="replace").partition(":")
+                    fields[name] = value.strip()
+                elif "data" in fields:
+                    return fields
+        return None
 
 
 class HangUp:
@@ -109,6 +158,14 @@ class HangUp:
         with self._lock:
             self._socket = calling
             self._shut()
+
+    @contextlib.contextmanager
+    def watching(self, calling: socket.socket) -> Iterator[None]:
+        self.watch(calling)
+        try:
+            yield
+        finally:
+            self.watch(None)
 
     def now(self) -> None:
         with self._lock:
@@ -127,18 +184,26 @@ def backoff(failures: int, error: SluiceError) -> float:
 
 
 def _read(response: http.client.HTTPResponse, answer: bytes, expect: str | None) -> Any:
+    members = _members(answer)
+    if response.status < 300 and members and (not expect or expect in members):
+        return members
+    raise _failure(response, members)
+
+
+def _members(answer: bytes) -> dict[str, Any]:
     try:
         value = decode(answer)
     except ValueError:
-        value = None
-    members = value if isinstance(value, dict) else {}
-    if response.status < 300 and members and (not expect or expect in members):
-        return value
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def _failure(response: http.client.HTTPResponse, members: dict[str, Any]) -> SluiceError:
     retry_after = response.getheader("Retry-After", "")
     if response.status >= 400 and members.get("server") == "sluice":
-        raise SluiceError(response.status, members["detail"], int(retry_after) if retry_after.isdecimal() else 0)
+        return SluiceError(response.status, members["detail"], int(retry_after) if retry_after.isdecimal() else 0)
     detail = f"the answer {response.status} {response.reason} is not from Sluice"
-    raise SluiceError(response.status, detail, from_sluice=False)
+    return SluiceError(response.status, detail, from_sluice=False)
 
 
 def _close(idle: dict[int, list[http.client.HTTPConnection]]) -> None:

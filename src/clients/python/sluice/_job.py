@@ -5,6 +5,7 @@ from typing import Any, Protocol, Unpack
 
 from ._durable.actions import Tasks, acarry_out_or_cancel, carry_out
 from ._durable.replay import Journal, Replay
+from ._log import text_of
 from ._values import Duration, JobOptions, Retry, Signal, StepResult, step
 
 
@@ -18,6 +19,8 @@ class Link(Protocol):
         """Gives whether the claim is still held."""
 
     def results(self, id: str) -> list[StepResult]: ...
+
+    def log(self, claim: str, text: bytes) -> None: ...
 
 
 class Job:
@@ -62,6 +65,10 @@ class Job:
         if done < 0 or total < 0:
             raise ValueError(f"progress takes whole numbers from 0, not {done} and {total}")
         self._progress = (operator.index(done), operator.index(total))
+
+    def log(self, text: object) -> None:
+        """Keeps a line with the job: the last 1,000, up to 256 KiB. It neither waits for Sluice nor raises."""
+        self._link.log(self._claim, text_of(text))
 
     def save(self, checkpoint: object) -> None:
         """Stores up to 64 KiB of JSON for the next attempt. It blocks until that is done."""

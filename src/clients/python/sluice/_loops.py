@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from ._attempt import current
+from ._log import logging_to
 from ._threads import Threads
 
 _R = TypeVar("_R")
@@ -58,7 +59,8 @@ def _following_threads(loop: asyncio.AbstractEventLoop, concurrency: int) -> Ite
         attempt = current.get()
         if not attempt or not (executor is None or isinstance(executor, ThreadPoolExecutor)):
             return earlier(executor, work, *args)
-        return asyncio.wrap_future(attempt.in_thread(executor or threads, partial(work, *args)), loop=loop)
+        logged = logging_to(attempt.job.log)(partial(work, *args))
+        return asyncio.wrap_future(attempt.in_thread(executor or threads, logged), loop=loop)
 
     with Threads(most=concurrency + _SPARE_THREADS) as threads:
         vars(loop)["run_in_executor"] = run_in_executor

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ._errors import JobError, Postponed, StepFailed
+from ._log import Line, spelled
 from ._values import Duration, encode, spell
 
 MOST_BYTES = 15 * 1024 * 1024
@@ -16,6 +17,13 @@ class Outcome(NamedTuple):
     json: bytes
     unplanned: bool = False
     """A failure that the handler did not choose, and that a stop may have caused."""
+    bare: "Outcome | None" = None
+    """The same without its log, if it has one."""
+
+    def with_log(self, lines: list[Line]) -> "Outcome":
+        if not lines:
+            return self
+        return self._replace(json=b'%s,"log":%s}' % (self.json[:-1], encode(spelled(lines))), bare=self)
 
 
 def succeeded(claim: str, result: object, spawn: list[dict[str, Any]], progress: tuple[int, int] | None) -> Outcome:

@@ -15,6 +15,7 @@ from ._connection import Connection, backoff
 from ._durable.journal import RemoteJournal
 from ._errors import SluiceError
 from ._job import Job
+from ._log import Feeds
 from ._outcomes import Outcome
 from ._threads import Threads
 from ._values import StepResult, encode
@@ -26,7 +27,8 @@ _log = logging.getLogger("sluice")
 
 
 class _Link:
-    def __init__(self, settings: Settings, is_wanted: Callable[[str], bool]) -> None:
+    def __init__(self, settings: Settings, is_wanted: Callable[[str], bool], feeds: Feeds) -> None:
+        self._feeds = feeds
         self._client = Client(settings.url, token=settings.token)
         self._connection = Connection(settings.url, settings.token)
         # Not those of the handlers, each of which may come to keep a database connection.
@@ -49,6 +51,9 @@ class _Link:
     def results(self, id: str) -> list[StepResult]:
         return self._client.results(id)
 
+    def log(self, claim: str, text: bytes) -> None:
+        self._feeds.add(claim, text)
+
 
 class Runner:
     """Runs the jobs that an agent hands to this process. Threads share its dicts and sets by single operations."""
@@ -67,8 +72,9 @@ class Runner:
         self._attempt = partial(Attempt, middleware=middleware, threads=threads, loop=loop)
         self._loop = loop
         self._channel = channel
-        self._link = _Link(settings, self._is_wanted)
         self._running: dict[str, Attempt] = {}
+        self._feeds = Feeds(channel, self._running.__contains__)
+        self._link = _Link(settings, self._is_wanted, self._feeds)
         self._abandoned: set[Attempt] = set()
         self._stopping = False
         self._cut_short = False
@@ -96,6 +102,7 @@ class Runner:
                     if progress and progress != reported.get(claim):
                         self._channel.send("progress", claim, *progress)
                 reported = latest
+                self._feeds.flush_all()
 
     def _is_wanted(self, claim: str) -> bool:
         """An attempt that is told to give up may still store a step, until it has lost its claim or is cut short."""
@@ -142,6 +149,7 @@ class Runner:
 
         def on_end(outcome: Outcome | None) -> None:
             self._cut_short |= self._stopping and attempt.was_interrupted
+            self._feeds.flush(claim)
             if self._running.pop(claim, None):
                 # A coroutine that timed out and had to be cancelled may have left anything behind.
                 forced = attempt.is_overdue and attempt.was_interrupted
@@ -154,6 +162,7 @@ class Runner:
     def _abandon(self, attempt: Attempt, hangs: bool) -> None:
         claim = attempt.job._claim
         self._abandoned.add(attempt)
+        self._feeds.flush(claim)
         if not self._running.pop(claim, None):
             # It has ended after all.
             self._abandoned.discard(attempt)

@@ -107,6 +107,12 @@ class StoredStep(TypedDict):
     children: NotRequired[list[str]]
 
 
+class LogLine(TypedDict):
+    at: str
+    attempt: int
+    text: str
+
+
 class Signal(NamedTuple):
     name: str
     value: Any = None

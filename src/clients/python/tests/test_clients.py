@@ -82,7 +82,9 @@ def test_wait_that_fails_names_the_stored_job(type, monkeypatch):
 def test_async_client_has_every_call_of_client():
     calls = [name for name in vars(Client) if not name.startswith("_")]
     assert "submit" in calls
-    assert all(inspect.iscoroutinefunction(getattr(AsyncClient, name)) for name in calls)
+    for name in calls:
+        is_stream = inspect.isgeneratorfunction(getattr(Client, name))
+        assert (inspect.isasyncgenfunction if is_stream else inspect.iscoroutinefunction)(getattr(AsyncClient, name))
 
 
 def test_async_client_holds_many_waits_on_several_loops(type):

@@ -39,6 +39,7 @@ def test_async_task_is_retried_and_knows_its_context(jobs):
 
     assert (result.return_value, result.attempts) == (id, 3)
     assert [error.exception_class for error in result.errors] == [KeyError, KeyError]
+    assert [line["text"] for line in Client().logs(id)] == ["attempt 1", "attempt 2", "attempt 3"]
 
 
 def test_failure_has_its_class_and_traceback(jobs):

@@ -5,7 +5,7 @@ import dev.sluice.client.JobType;
 @JobType("note")
 public record Note(int number, int sleepMillis) {
     /** What its handler found around it. */
-    public record Seen(String job, int attempt, String request, boolean transaction, String trace) {}
+    public record Seen(String job, int attempt, String request, boolean transaction, String trace, String mdc) {}
 
     /** No Java handler takes it. */
     @JobType("train")

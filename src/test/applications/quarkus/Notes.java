@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import org.jboss.resteasy.reactive.RestQuery;
+import org.slf4j.MDC;
 
 @Path("/notes")
 public class Notes {
@@ -101,7 +102,8 @@ public class Notes {
                 job.attempt(),
                 visit.id(),
                 QuarkusTransaction.isActive(),
-                Span.current().getSpanContext().getTraceId());
+                Span.current().getSpanContext().getTraceId(),
+                MDC.get("jobId"));
     }
 
     @Handles

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.slf4j.MDC;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
@@ -120,7 +121,8 @@ class Notes {
                 job.attempt(),
                 visit.id(),
                 TransactionSynchronizationManager.isActualTransactionActive(),
-                tracer.currentSpan().context().traceId());
+                tracer.currentSpan().context().traceId(),
+                MDC.get("jobId"));
     }
 
     @Handles

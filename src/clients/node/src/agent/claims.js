@@ -87,6 +87,8 @@ export class Claims {
    */
   collect(overflow = []) {
     const ended = this.#buffer.takeAll().concat(overflow);
+    // After the outcomes, so that none is ahead of its lines.
+    this.#leases.collectLogs();
     const outcomes = ended.filter((outcome) => outcome !== undefined);
     this.#taken -= ended.length;
     this.#pace.count(outcomes.length);

@@ -1,13 +1,20 @@
 /** @import { Claimed, Dropped } from "../messages.js" */
 /** @import { Link } from "../link.js" */
+/** @import { LogPipe } from "../log-pipe.js" */
 import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "../errors.js";
 import { isList, MOST_ITEMS } from "../link.js";
 import { hasStarted } from "../phases.js";
 import { backoff } from "../time.js";
+import { JobLog } from "./job-log.js";
 
 /** A job that ends sooner than this never needs a heartbeat. */
 const TICK_MS = 200;
+
+/** Below what proxies commonly allow a call. An item that is larger goes alone. */
+const GROUP_BYTES = 512 * 1024;
+
+/** @typedef {{ json: string, taken?: () => void }} Item of a heartbeat */
 
 /**
  * @typedef {object} Lease
@@ -22,6 +29,7 @@ const TICK_MS = 200;
  * @property {boolean} [refused] Sluice has refused an outcome for it
  * @property {Float64Array} [progress] done and total, which the handler's thread writes
  * @property {string} [reported] the progress that Sluice has
+ * @property {JobLog} [log]
  * @property {Promise<unknown>} [saving]
  */
 
@@ -29,6 +37,7 @@ const TICK_MS = 200;
 export class Leases {
   #link;
   #leaseMs;
+  #logs;
   #onDropped;
   /** @type {Map<string, Lease>} */
   #leases = new Map();
@@ -36,11 +45,13 @@ export class Leases {
   /**
    * @param {Link} link
    * @param {number} leaseMs
+   * @param {LogPipe} logs
    * @param {(dropped: Dropped) => void} onDropped
    */
-  constructor(link, leaseMs, onDropped) {
+  constructor(link, leaseMs, logs, onDropped) {
     this.#link = link;
     this.#leaseMs = leaseMs;
+    this.#logs = logs;
     this.#onDropped = onDropped;
   }
 
@@ -85,6 +96,15 @@ export class Leases {
     if (lease) lease.progress = progress;
   }
 
+  collectLogs() {
+    for (const [claim, at, text] of this.#logs.takeAll()) {
+      const lease = this.#leases.get(claim);
+      if (!lease) continue;
+      lease.log ??= new JobLog();
+      lease.log.add(at, text);
+    }
+  }
+
   /**
    * Stores a checkpoint after those before it, and gives Sluice's refusal if there is one.
    *
@@ -110,46 +130,45 @@ export class Leases {
   async watch() {
     for (;;) {
       const tick = sleep(TICK_MS);
-      const leases = this.#due();
+      const leases = this.#due().filter((lease) => !lease.droppedAt);
       for (const lease of leases) lease.watched = true;
-      const items = leases.map(({ item }) => JSON.stringify({ claim: item.claim }));
-      await this.#inGroups(items, Math.min(Math.round(this.#leaseMs / 3), 20_000));
+      const items = leases.map(({ item }) => ({ json: JSON.stringify({ claim: item.claim }) }));
+      // With more than one group none waits, as it would hold up the others.
+      await this.#inGroups(items, items.length > MOST_ITEMS ? 0 : Math.min(Math.round(this.#leaseMs / 3), 20_000));
       for (const lease of leases) lease.watched = false;
       await tick;
     }
   }
 
-  /** Sends what cannot wait for the next such heartbeat: new progress, and the claims that it does not cover. */
+  /** Sends what cannot wait for the next such heartbeat: progress, lines, and the claims that it does not cover. */
   async report() {
     for (;;) {
       await sleep(2 * TICK_MS);
-      const news = this.#due()
-        .map((lease) => ({ lease, item: withProgress(lease) }))
-        .filter(({ lease, item }) => !lease.watched || (lease.progress && item !== lease.reported));
-      const items = news.map(({ item }) => item);
-      if (await this.#inGroups(items, 0)) for (const { lease, item } of news) lease.reported = item;
+      await this.#inGroups(news(this.#due()), 0);
     }
   }
 
   #due() {
     const latest = performance.now() - TICK_MS;
     return this.all().filter(
-      (lease) => !lease.droppedAt && lease.since <= latest && (!lease.ahead || hasStarted(lease.phases, lease.index)),
+      (lease) => lease.since <= latest && (!lease.ahead || hasStarted(lease.phases, lease.index)),
     );
   }
 
   /**
-   * Gives whether all were taken. With more than one group none waits, as it would hold up the others.
-   *
-   * @param {string[]} items
+   * @param {Iterable<Item>} items
    * @param {number} waitMs
    */
   async #inGroups(items, waitMs) {
-    for (let from = 0; from < items.length; from += MOST_ITEMS) {
-      const group = items.slice(from, from + MOST_ITEMS);
-      if (await this.#heartbeat(group, items.length > MOST_ITEMS ? 0 : waitMs)) return false;
+    for (const group of groupsOf(items)) {
+      const error = await this.#heartbeat(
+        group.map(({ json }) => json),
+        waitMs,
+      );
+      // Lines that are too much for a proxy are given up, or they would hold up all that follows.
+      if (error && error.status !== 413) return;
+      for (const { taken } of group) taken?.();
     }
-    return true;
   }
 
   /**
@@ -179,7 +198,38 @@ export class Leases {
   }
 }
 
-/** @param {Lease} lease */
-function withProgress({ item: { claim }, progress }) {
-  return JSON.stringify({ claim, progress: progress && { done: progress[0], total: progress[1] } });
+/**
+ * @param {Lease[]} leases
+ * @returns {Generator<Item>}
+ */
+function* news(leases) {
+  for (const lease of leases) {
+    const { item, progress, log } = lease;
+    const json = JSON.stringify({ claim: item.claim, progress: progress && { done: progress[0], total: progress[1] } });
+    const last = log?.last ?? 0;
+    const taken = () => {
+      lease.reported = json;
+      log?.confirm(last);
+    };
+    // Sluice takes the lines of a claim that it has dropped too. Those of one that has ended go with its outcome.
+    if (log && !log.isEmpty && !lease.ended) yield { json: log.addTo(json), taken };
+    else if (!lease.droppedAt && (!lease.watched || (progress && json !== lease.reported))) yield { json, taken };
+  }
+}
+
+/** @param {Iterable<Item>} items */
+function* groupsOf(items) {
+  /** @type {Item[]} */
+  let group = [];
+  let bytes = 0;
+  for (const item of items) {
+    const more = Buffer.byteLength(item.json);
+    if (group.length === MOST_ITEMS || (group.length > 0 && bytes + more > GROUP_BYTES)) {
+      yield group;
+      [group, bytes] = [[], 0];
+    }
+    group.push(item);
+    bytes += more;
+  }
+  if (group.length > 0) yield group;
 }

@@ -4,6 +4,7 @@
 /** @import { AgentData, FromAgent, ToAgent } from "../messages.js" */
 import { parentPort, workerData } from "node:worker_threads";
 import { Link } from "../link.js";
+import { LogPipe } from "../log-pipe.js";
 import { Claims } from "./claims.js";
 import { Leases } from "./leases.js";
 import { Watchdog } from "./watchdog.js";
@@ -12,7 +13,9 @@ import { Watchdog } from "./watchdog.js";
 const settings = workerData;
 const tell = (/** @type {FromAgent} */ message) => parentPort?.postMessage(message);
 const link = new Link(settings, (message) => tell({ kind: "log", message }));
-const leases = new Leases(link, settings.leaseMs, (dropped) => settings.dropped.postMessage(dropped));
+const leases = new Leases(link, settings.leaseMs, new LogPipe(settings.logs), (dropped) =>
+  settings.dropped.postMessage(dropped),
+);
 const claims = new Claims(link, leases, settings, tell);
 const watchdog = new Watchdog(leases, claims, settings.handlerFrames, () => tell({ kind: "ping" }));
 

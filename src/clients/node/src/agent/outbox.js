@@ -61,20 +61,20 @@ export class Outbox {
     if (!lease || lease.ended) return;
     lease.ended = true;
     this.#unsettled++;
-    if (outcome.kind !== "unplanned") return void this.#ready.push(outcome);
+    if (outcome.kind !== "unplanned") return void this.#ready.push(this.#withLog(outcome));
     setTimeout(() => {
-      this.#ready.push(this.signalled ? released(outcome.claim) : outcome);
+      this.#ready.push(this.#withLog(this.signalled ? released(outcome.claim) : outcome));
       this.#onChange();
     }, SIGNAL_LAG_MS);
   }
 
-  /** As many as fit one call. The caller owes them to `settled` or to `deliver`. */
+  /** As many as fit one call, and at least one if there is any. The caller owes them to `settled` or to `deliver`. */
   take() {
     const most = Math.min(this.#ready.length, this.#mostPerCall());
     let count = 0;
     for (let bytes = 0; count < most; count++) {
       bytes += Buffer.byteLength(this.#ready[count].json);
-      if (bytes > MOST_BYTES) break;
+      if (count > 0 && bytes > MOST_BYTES) break;
     }
     return this.#ready.splice(0, count);
   }
@@ -150,12 +150,21 @@ export class Outbox {
    * @param {Outcome} outcome
    * @param {string} why
    */
-  #refused({ claim, kind }, why) {
+  #refused({ claim, kind, bare }, why) {
+    // A log must not cost its job the outcome, as by being too much for a proxy.
+    if (bare) return void this.#ready.push(bare);
     const lease = this.#leases.get(claim);
     if (!lease || lease.refused) return this.#forget(claim);
     lease.refused = true;
     this.#onRefused(new Error(`the outcome of ${titleOf(lease.item)} was refused: ${why}`));
-    this.#ready.push(failed(claim, `the outcome was refused: ${why}`, { permanent: kind === "succeeded" }));
+    const failure = failed(claim, `the outcome was refused: ${why}`, { permanent: kind === "succeeded" });
+    this.#ready.push(this.#withLog(failure));
+  }
+
+  /** @param {Outcome} outcome */
+  #withLog(outcome) {
+    const log = this.#leases.get(outcome.claim)?.log;
+    return !log || log.isEmpty ? outcome : { ...outcome, json: log.addTo(outcome.json), bare: outcome };
   }
 
   /** @param {string} claim */

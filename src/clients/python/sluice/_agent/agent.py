@@ -140,6 +140,8 @@ class Agent(ABC, Generic[P]):
                 process.places[claim].started = True
             case ("progress", claim, done, total):
                 self._leases.progress(claim, done, total)
+            case ("lines", claim, lines):
+                self._leases.log(claim, lines)
             case ("ended", claim, outcome) if claim in process.places:
                 self._settle(process.places.pop(claim), outcome)
             case ("abandoned", claim) if claim in process.places:

@@ -67,6 +67,9 @@ class Claims:
 
     def settle(self, outcome: Outcome) -> None:
         self._unsettled.add(outcome.claim)
+        self._send(outcome.with_log(self._leases.hand_over_log(outcome.claim)))
+
+    def _send(self, outcome: Outcome) -> None:
         self._riding.append(outcome)
         if self._failures or self._stopped_at is not None:
             self._settle_apart()
@@ -99,7 +102,7 @@ class Claims:
                 if isinstance(answer, SluiceError):
                     self._claim_failed(answer, group)
                 else:
-                    self._claimed(answer)
+                    self._claimed(answer, group)
                 self._under_way.remove(room)
 
     def _is_due(self) -> bool:
@@ -116,11 +119,11 @@ class Claims:
         except SluiceError as error:
             return error
 
-    def _claimed(self, answer: dict[str, Any]) -> None:
+    def _claimed(self, answer: dict[str, Any], group: list[Outcome]) -> None:
         if self._logged_at is not None:
             self._claimant.log(logging.WARNING, "Sluice is back")
         self._failures, self._logged_at = 0, None
-        self._settled(answer["settled"])
+        self._settled(group, answer["settled"])
         self._leases.add([item["claim"] for item in answer["items"]])
         for item in answer["items"]:
             self._claimant.take(item)
@@ -177,7 +180,7 @@ class Claims:
                 answers = [{"claim": group[0].claim, "status": "invalid", "error": error.detail}]
             failures = 0
             with self._lock:
-                self._settled(answers)
+                self._settled(group, answers)
 
     def _try_later(self, group: list[Outcome]) -> None:
         for outcome in group:
@@ -186,10 +189,14 @@ class Claims:
             else:
                 self._forget(outcome.claim)
 
-    def _settled(self, answers: list[dict[str, Any]]) -> None:
+    def _settled(self, group: list[Outcome], answers: list[dict[str, Any]]) -> None:
+        bare = {outcome.claim: outcome.bare for outcome in group}
         for answer in answers:
             claim = answer["claim"]
-            if answer["status"] == "invalid" and claim not in self._refused:
+            if answer["status"] == "invalid" and (without_log := bare.get(claim)):
+                # A log must not cost its job the outcome, as by being too much for a proxy.
+                self._send(without_log)
+            elif answer["status"] == "invalid" and claim not in self._refused:
                 self._refused.add(claim)
                 error = f"the outcome was refused: {answer['error']}"
                 self._claimant.log(logging.ERROR, error)
@@ -204,10 +211,10 @@ class Claims:
 
 
 def _take(outbox: deque[Outcome], most: int) -> list[Outcome]:
-    """As many outcomes as fit one call."""
+    """As many outcomes as fit one call, and at least one if there is any."""
     group: list[Outcome] = []
     room = outcomes.MOST_BYTES
-    while outbox and len(group) < most and len(outbox[0].json) <= room:
+    while outbox and len(group) < most and (not group or len(outbox[0].json) <= room):
         room -= len(outbox[0].json)
         group.append(outbox.popleft())
     return group

@@ -72,8 +72,10 @@ class _Recorder:
                 return {}
             case _, [_, id, *_] if id not in self._stored:
                 raise SluiceError(404, f"nothing with the id {id} was recorded")
-            case _, [_, _, "results" | "steps"]:
+            case _, [_, _, "results" | "steps" | "logs"]:
                 return {"items": [], "next": None}
+            case _, [_, _, "events"]:
+                return None
             case _, [_, id, *action]:
                 if action == ["cancel"]:
                     self._stored[id] |= {"state": "cancelled", "finishedAt": _now()}

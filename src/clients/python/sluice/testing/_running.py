@@ -12,6 +12,7 @@ from .._awaitables import is_pending, resolve
 from .._durable import actions
 from .._errors import Suspended
 from .._job import Job
+from .._log import logging_to
 from .._tasks import Task
 from .._values import Retry, StepResult, StoredStep, decode, encode
 from .._worker import AnyTask
@@ -47,6 +48,8 @@ class Attempt(TypedDict, total=False):
     """What runs the other children when they are joined, by type."""
     steps_into: list[StoredStep]
     """Is given the steps, even if the handler raises."""
+    logs_into: list[str]
+    """Is given the lines of the log, even if the handler raises."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class Outcome:
     progress: tuple[int, int] | None
     steps: list[StoredStep] = field(default_factory=list)
     started: Recording = field(default_factory=Recording)
+    logs: list[str] = field(default_factory=list)
 
 
 def run(handler: _Handler, input: object = None, **attempt: Unpack[Attempt]) -> Outcome:
@@ -74,7 +78,8 @@ def run(handler: _Handler, input: object = None, **attempt: Unpack[Attempt]) -> 
         except StopIteration as end:
             return cast(Outcome, end.value)
         try:
-            resume = partial(runs.send, _run_once(function, job))
+            with logging_to(job.log):
+                resume = partial(runs.send, _run_once(function, job))
         except BaseException as error:
             resume = partial(runs.throw, error)
 
@@ -89,7 +94,8 @@ async def arun(handler: _Handler, input: object = None, **attempt: Unpack[Attemp
         except StopIteration as end:
             return cast(Outcome, end.value)
         try:
-            resume = partial(runs.send, await _arun_once(asyncio.to_thread(function, job), job))
+            with logging_to(job.log):
+                resume = partial(runs.send, await _arun_once(asyncio.to_thread(function, job), job))
         except BaseException as error:
             resume = partial(runs.throw, error)
 
@@ -123,6 +129,7 @@ class _Link:
         self._item = encode({**item, **given, "input": input})
         self._checkpoint = encode(attempt.get("checkpoint"))
         self._results = encode(list(attempt.get("results", ())))
+        self._logs: list[str] = []
         self._children: dict[str, object] = {}
         """The result or the exception of each that has ended, by id."""
         retry = attempt.get("retry") or (handler._options.get("retry") if isinstance(handler, Task) else None) or {}
@@ -136,6 +143,9 @@ class _Link:
 
     def results(self, id: str) -> list[StepResult]:
         return list(decode(self._results))
+
+    def log(self, claim: str, text: bytes) -> None:
+        self._logs.append(text.decode())
 
     def runs(self) -> _Runs:
         """Gives the Outcome."""
@@ -156,6 +166,7 @@ class _Link:
                 yield from self._wake(waiting)
         finally:
             self._attempt.get("steps_into", []).extend(self.journal.stored.values())
+            self._attempt.get("logs_into", []).extend(self._logs)
 
     def _outcome(self, job: Job, result: object) -> Outcome:
         sent = decode(outcomes.succeeded(job._claim, result, job._spawn, job._progress).json)
@@ -166,6 +177,7 @@ class _Link:
             progress=job._progress,
             steps=list(self.journal.stored.values()),
             started=Recording(child.job for child in self.journal.children.values()),
+            logs=self._logs,
         )
 
     def _wake(self, waiting: list[StoredStep]) -> _Runs:

@@ -1,4 +1,5 @@
 import asyncio
+import logging
 from decimal import Decimal
 
 import sluice
@@ -10,6 +11,9 @@ from django.tasks.signals import task_finished, task_started
 from sluice.django import options
 
 events = {}
+
+log = logging.getLogger(__name__)
+log.addHandler(sluice.LogHandler())
 
 
 def start():
@@ -44,6 +48,7 @@ def elsewhere():
 @task(takes_context=True)
 @options(retry={"attempts": 3, "backoff": 0.01})
 async def flaky(context, failures):
+    await sync_to_async(log.warning)("attempt %d", context.attempt)
     if context.attempt <= failures:
         raise KeyError(context.attempt)
     return context.task_result.id

@@ -46,7 +46,7 @@ class PythonIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"arguments", "clients", "testing", "django", "replay", "durable"})
+    @ValueSource(strings = {"arguments", "clients", "logs", "testing", "django", "replay", "durable"})
     void testsPass(String subject) {
         Programs.webPython("pytest", "pydantic", "django");
         copyTests();

@@ -183,7 +183,7 @@ class EquippedApplicationsIT {
         JsonNode second =
                 awaitState(application, note(application, ""), "succeeded").path("result");
 
-        assertFields(first, "{job: '%s', transaction: true, trace: '%s'}".formatted(traced, TRACE));
+        assertFields(first, "{job: '%1$s', mdc: '%1$s', transaction: true, trace: '%2$s'}".formatted(traced, TRACE));
         assertThat(second.path("request")).isNotEqualTo(first.path("request"));
         assertThat(second.path("trace").asText()).isNotEqualTo(TRACE);
     }

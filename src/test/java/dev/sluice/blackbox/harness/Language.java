@@ -61,7 +61,14 @@ public enum Language {
         void install(Path source, Path app) {
             String maven = Path.of("mvnw").toAbsolutePath().toString();
             Host.run(List.of(
-                    maven, "-B", "-f", source.toString(), "-DskipTests", "package", "dependency:copy-dependencies"));
+                    maven,
+                    "-B",
+                    "-f",
+                    source.toString(),
+                    "-DskipTests",
+                    "-DincludeScope=runtime",
+                    "package",
+                    "dependency:copy-dependencies"));
             shell(source, "cp -R target/*.jar target/dependency/*.jar target/test-classes/programs ../app");
         }
 

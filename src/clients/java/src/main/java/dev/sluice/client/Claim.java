@@ -27,6 +27,10 @@ final class Claim {
     final String token;
     final JsonNode item;
     final long sinceNanos = System.nanoTime();
+    final JobLog log = new JobLog();
+
+    /** It has an outcome, which carries its lines. */
+    volatile boolean settling;
 
     /** Written by the handler. */
     volatile @Nullable Progress progress;
@@ -77,6 +81,7 @@ final class Claim {
     synchronized boolean begin() {
         handler = Thread.currentThread();
         CURRENT.set(this);
+        Mdc.swap(id());
         return !cancelled;
     }
 
@@ -85,6 +90,7 @@ final class Claim {
         handler = null;
         CURRENT.remove();
         handlerEnded.complete(true);
+        Mdc.swap(null);
     }
 
     /**

@@ -18,8 +18,9 @@ record ClaimHost(Claim claim, Client client, StepCalls stepCalls, Shutdown shutd
         Request request = connection.request("POST", Heartbeats.PATH, Json.write(client.mapper(), body));
         boolean interrupted = Thread.interrupted();
         try {
-            JsonNode answer = connection.resend(
-                    request, Connection.statuses("items", 1), failure -> !failure.refused() && !claim.dropped());
+            JsonNode answer = Connection.resend(
+                    () -> connection.send(request, Connection.statuses("items", 1)),
+                    failure -> !failure.refused() && !claim.dropped());
             Heartbeats.heed(claim, answer.path("items").path(0));
         } finally {
             if (interrupted) {

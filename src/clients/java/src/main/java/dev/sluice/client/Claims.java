@@ -79,7 +79,7 @@ final class Claims {
     }
 
     synchronized void settle(Outcome outcome) {
-        riders.add(outcome);
+        riders.add(outcome.withLog());
         changed();
     }
 
@@ -167,12 +167,12 @@ final class Claims {
 
     private JsonNode send(Call call) throws InterruptedException {
         ObjectNode fields = claimFields.deepCopy().put("max", call.max).put("wait", call.poll.toString());
-        Request request = connection
-                .request("POST", "/v1/claims", Outbox.body(fields, "settle", call.outcomes))
-                .timeout(call.poll.plus(Connection.TIMEOUT));
         Predicate<JsonNode> jobs = answer -> answer.path("items").isArray()
                 && Json.stream(answer.path("items")).allMatch(item -> item.has("claim"));
         try {
+            Request request = connection
+                    .request("POST", "/v1/claims", Outbox.body(fields, "settle", call.outcomes))
+                    .timeout(call.poll.plus(Connection.TIMEOUT));
             return connection.send(request, jobs.and(Connection.statuses("settled", call.outcomes.size())));
         } catch (Throwable unsettled) {
             settlements.resend(call.outcomes);
@@ -220,14 +220,8 @@ final class Claims {
     }
 
     private void settled(Outcome outcome, JsonNode answer) {
-        if (answer.path("status").asText().equals("invalid")) {
-            Outcome substitute = outcome.refused(answer);
-            if (outcome.kind != Outcome.Kind.SUBSTITUTE) {
-                settlements.add(List.of(substitute));
-                return;
-            }
-        }
-        forget(outcome.claim);
+        outcome.replacement(answer)
+                .ifPresentOrElse(other -> settlements.add(List.of(other)), () -> forget(outcome.claim));
     }
 
     private synchronized void forget(Claim claim) {

@@ -125,6 +125,19 @@ public final class Client {
         return list(stepsPath(id)).map(Step::of).toList();
     }
 
+    /** The lines that the job's attempts have logged, oldest first. */
+    public List<LogLine> logs(String id) {
+        return list("/v1/jobs/" + escape(id) + "/logs").map(LogLine::of).toList();
+    }
+
+    /**
+     * Follows a job from what is stored to its final state, which is the last event. It blocks for each, and resumes after
+     * an outage. Close it to stop sooner, from any thread.
+     */
+    public Stream<JobEvent> events(String id) {
+        return Follower.events(this, "/v1/jobs/" + escape(id) + "/events");
+    }
+
     /** Sends a value to a job's {@link Job#wait(String, Class) wait}. It is kept if the job does not wait yet. */
     public void signal(String id, String name, @Nullable Object value) {
         signal(id, name, value, UUID.randomUUID().toString());
@@ -175,11 +188,14 @@ public final class Client {
 
     /** @param worthWaiting narrows the failures after which it is sent again */
     JsonNode call(Request request, Predicate<JsonNode> expected, Predicate<SluiceException> worthWaiting) {
+        return resend(() -> connection.send(request, expected), worthWaiting);
+    }
+
+    <T> T resend(Monitors.Wait<T> call, Predicate<SluiceException> worthWaiting) {
         long start = System.nanoTime();
         try {
-            return connection.resend(
-                    request,
-                    expected,
+            return Connection.resend(
+                    call,
                     worthWaiting.and(
                             failure -> failure.passing() && since(start).compareTo(retryFor) < 0));
         } catch (InterruptedException e) {
@@ -237,7 +253,7 @@ public final class Client {
         return answer.has("id") && answer.has("finished");
     }
 
-    private static void sleep(Duration time) {
+    static void sleep(Duration time) {
         try {
             Thread.sleep(time.toMillis());
         } catch (InterruptedException e) {

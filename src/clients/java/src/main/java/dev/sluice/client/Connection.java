@@ -7,9 +7,11 @@ import dev.sluice.client.spi.Transport;
 import dev.sluice.client.spi.Transport.Request;
 import dev.sluice.client.spi.Transport.Response;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -68,16 +70,28 @@ record Connection(Transport transport, @Nullable String token) {
         try {
             return read(transport.exchange(request), expected);
         } catch (IOException e) {
-            throw SluiceException.unanswered("no answer from " + transport + ": " + e, e);
+            throw unanswered(e);
+        }
+    }
+
+    /** Makes one try to open a stream of events. Empty if there is no event to come. */
+    Optional<InputStream> follow(Request request) throws InterruptedException {
+        try {
+            Transport.Opened opened = transport.open(request);
+            if (opened.events() == null && opened.response().status() != 204) {
+                throw failure(opened.response(), Json.parse(opened.response().body()));
+            }
+            return Optional.ofNullable(opened.events());
+        } catch (IOException e) {
+            throw unanswered(e);
         }
     }
 
     /** Sends it again for as long as there is hope. */
-    JsonNode resend(Request request, Predicate<JsonNode> expected, Predicate<SluiceException> hopeful)
-            throws InterruptedException {
+    static <T> T resend(Monitors.Wait<T> call, Predicate<SluiceException> hopeful) throws InterruptedException {
         for (int failures = 0; ; failures++) {
             try {
-                return send(request, expected);
+                return call.get();
             } catch (SluiceException e) {
                 if (!hopeful.test(e)) {
                     throw e;
@@ -88,14 +102,22 @@ record Connection(Transport transport, @Nullable String token) {
     }
 
     private JsonNode read(Response response, Predicate<JsonNode> expected) {
-        int status = response.status();
         JsonNode answer = Json.parse(response.body());
-        if (status < 300 && expected.test(answer)) {
+        if (response.status() < 300 && expected.test(answer)) {
             return answer;
         }
+        throw failure(response, answer);
+    }
+
+    private SluiceException unanswered(IOException cause) {
+        return SluiceException.unanswered("no answer from " + transport + ": " + cause, cause);
+    }
+
+    private SluiceException failure(Response response, JsonNode answer) {
+        int status = response.status();
         if (status < 400 || !answer.path("server").asText().equals("sluice")) {
-            throw SluiceException.foreign(status, transport.toString());
+            return SluiceException.foreign(status, transport.toString());
         }
-        throw SluiceException.answered(status, answer.path("detail").asText(), response.retryAfter());
+        return SluiceException.answered(status, answer.path("detail").asText(), response.retryAfter());
     }
 }

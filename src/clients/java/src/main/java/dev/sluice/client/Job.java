@@ -121,6 +121,15 @@ public final class Job<I> {
         claim.progress = new Claim.Progress(done, total);
     }
 
+    /** Keeps a line with the job: the last 1,000, up to 256 KiB. It neither waits for Sluice nor throws. */
+    public void log(@Nullable Object text) {
+        try {
+            claim.log.add(String.valueOf(text));
+        } catch (RuntimeException unreadable) {
+            claim.log.add("a value that threw " + unreadable.getClass().getName() + " when it was read");
+        }
+    }
+
     /** Stores up to 64 KiB of JSON for the next attempt. A handler that has been told to give up may still call it. */
     public void save(Object checkpoint) throws InterruptedException {
         host.save(checkpoint);

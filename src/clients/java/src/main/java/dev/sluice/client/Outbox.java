@@ -33,8 +33,12 @@ final class Outbox<T extends Outbox.Item> {
         final byte[] json;
 
         Item(Claim claim, ObjectMapper mapper, ObjectNode fields) {
+            this(claim, Json.write(mapper, fields.put("claim", claim.token)));
+        }
+
+        Item(Claim claim, byte[] json) {
             this.claim = claim;
-            this.json = Json.write(mapper, fields.put("claim", claim.token));
+            this.json = json;
         }
     }
 

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One item of a settle. */
@@ -30,9 +31,13 @@ final class Outcome extends Outbox.Item {
 
     final Kind kind;
 
+    /** The same without its log, if it has one. */
+    private final @Nullable Outcome bare;
+
     private Outcome(Claim claim, Kind kind, ObjectMapper mapper, ObjectNode fields) {
         super(claim, mapper, fields);
         this.kind = kind;
+        this.bare = null;
         if (json.length > Outbox.MOST_BYTES) {
             throw new IllegalArgumentException("are over 15 MiB");
         }
@@ -40,6 +45,12 @@ final class Outcome extends Outbox.Item {
 
     private Outcome(Claim claim, Kind kind, ObjectNode fields) {
         this(claim, kind, Json.MAPPER, fields);
+    }
+
+    private Outcome(Outcome bare, byte[] json) {
+        super(bare.claim, json);
+        this.kind = bare.kind;
+        this.bare = bare;
     }
 
     /** @throws JobException a permanent one, if it cannot be written: a retry would do the work again, to the same end */
@@ -91,12 +102,35 @@ final class Outcome extends Outbox.Item {
         return new Outcome(claim, Kind.AGAIN, failure(cause).put("crashed", true));
     }
 
-    /** The failure to send in its place, since Sluice has answered that it is invalid. */
-    Outcome refused(JsonNode answer) {
+    /** With the lines that Sluice has not confirmed. */
+    Outcome withLog() {
+        if (claim.log.isEmpty()) {
+            return this;
+        }
+        claim.settling = true;
+        try {
+            String log = ",\"log\":" + JobLog.toJson(claim.log.unconfirmed()) + "}";
+            return new Outcome(this, (new String(json, 0, json.length - 1, UTF_8) + log).getBytes(UTF_8));
+        } catch (OutOfMemoryError full) {
+            return this;
+        }
+    }
+
+    /** What to send in its place, if Sluice has answered that it is invalid. */
+    Optional<Outcome> replacement(JsonNode answer) {
+        if (!answer.path("status").asText().equals("invalid")) {
+            return Optional.empty();
+        }
+        // A log must not cost its job the outcome, as by being too much for a proxy.
+        if (bare != null) {
+            return Optional.of(bare);
+        }
         String error = "Sluice refused the outcome: " + answer.path("error").asText();
         Worker.LOG.log(ERROR, "An attempt of " + claim + " failed. " + error);
         ObjectNode fields = fields("failed").put("error", abridge(error, 2000)).put("permanent", kind == Kind.FINAL);
-        return new Outcome(claim, Kind.SUBSTITUTE, fields);
+        return kind == Kind.SUBSTITUTE
+                ? Optional.empty()
+                : Optional.of(new Outcome(claim, Kind.SUBSTITUTE, fields).withLog());
     }
 
     /** The exception itself, or a substitute if its own methods throw. */

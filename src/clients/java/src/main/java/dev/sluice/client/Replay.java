@@ -173,10 +173,13 @@ final class Replay {
 
     private @Nullable Object run(String step, Callable<?> work, ObjectNode item) throws Exception {
         branches.enter(step);
+        // A step that runs side by side with others has a thread of the handler's choice.
+        String earlier = Mdc.swap(claim.id());
         long start = System.nanoTime();
         try {
             return work.call();
         } finally {
+            Mdc.swap(earlier);
             item.put("took", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
             branches.leave();
         }

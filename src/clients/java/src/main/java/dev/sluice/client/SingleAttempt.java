@@ -22,11 +22,7 @@ final class SingleAttempt {
             return false;
         }
 
-        Outcome outcome = attempt(client, handlers, new Claim(items.get(0)));
-        JsonNode answer = settle(client, outcome);
-        if (answer.path("status").asText().equals("invalid")) {
-            settle(client, outcome.refused(answer));
-        }
+        settle(client, attempt(client, handlers, new Claim(items.get(0))).withLog());
         return true;
     }
 
@@ -58,10 +54,11 @@ final class SingleAttempt {
         }
     }
 
-    private static JsonNode settle(Client client, Outcome outcome) {
+    private static void settle(Client client, Outcome outcome) {
         byte[] body = Outbox.body(Json.object(), "items", List.of(outcome));
-        return client.call(
+        JsonNode answer = client.call(
                         client.connection().request("POST", "/v1/claims/settle", body), Connection.statuses("items", 1))
                 .at("/items/0");
+        outcome.replacement(answer).ifPresent(other -> settle(client, other));
     }
 }

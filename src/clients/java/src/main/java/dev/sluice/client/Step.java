@@ -16,7 +16,7 @@ public record Step(
         JsonNode value,
         @Nullable String error,
         int attempts,
-        JsonNode json) {
+        JsonNode json) implements JobEvent {
 
     /** The method of {@link Job} that made it. */
     public enum Kind {

@@ -2,6 +2,7 @@ package dev.sluice.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,8 @@ public final class TestRun {
 
     /** By the name of the step that starts the child. */
     private final Map<String, Supplier<JsonNode>> givenOutcomes = new HashMap<>();
+
+    private final List<String> logs = new ArrayList<>();
 
     public TestRun(Worker worker, NewJob job) {
         this(
@@ -74,6 +77,11 @@ public final class TestRun {
         return host.steps();
     }
 
+    /** The lines that its handler has logged so far, oldest first. */
+    public List<String> logs() {
+        return List.copyOf(logs);
+    }
+
     /** The children that were started, in order, as JSON carries them. */
     public List<JsonNode> children() {
         return host.children();
@@ -102,6 +110,7 @@ public final class TestRun {
             return Json.parse(handlers.runOrThrow(claim, host).json);
         } finally {
             claim.end();
+            claim.log.unconfirmed().forEach(line -> logs.add(line.text()));
             if (claim.cancelled()) {
                 // That interrupt was for the handler, not for the test.
                 Thread.interrupted();

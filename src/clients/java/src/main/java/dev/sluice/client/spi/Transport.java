@@ -1,9 +1,11 @@
 package dev.sluice.client.spi;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Carries the calls of Sluice's API: over HTTP, or to an engine in this process. Its {@code toString} says where to. */
 public interface Transport {
@@ -26,6 +28,12 @@ public interface Transport {
 
     /** It throws an {@link IOException} if there is no answer within the request's time-out. */
     Response exchange(Request request) throws IOException, InterruptedException;
+
+    /** If the answer is a stream of server-sent events, {@code events} is its body. Else the response has that. */
+    record Opened(Response response, @Nullable InputStream events) {}
+
+    /** As {@link #exchange}, for an answer that may be a stream. A read of that fails after the request's time-out. */
+    Opened open(Request request) throws IOException, InterruptedException;
 
     /** Makes anew whatever a full heap may have broken. */
     default void reset() {}

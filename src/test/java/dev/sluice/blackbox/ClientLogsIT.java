@@ -63,7 +63,7 @@ class ClientLogsIT {
                 .heap("384m")
                 .with("sluice.token", TOKEN)
                 .start();
-        service.put("/v1/types/chat", "{}").expect(201);
+        service.put("/v1/types/chat", "{}").expect(200);
     }
 
     @AfterAll

@@ -1,5 +1,8 @@
 package dev.sluice.embedded;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.client.spi.Transport;
 import dev.sluice.core.Core;
 import dev.sluice.engine.Allowance;
@@ -7,6 +10,8 @@ import dev.sluice.engine.Caller;
 import dev.sluice.job.Refusal;
 import dev.sluice.job.json.Json;
 import dev.sluice.service.Futures;
+import dev.sluice.service.view.Events;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -40,13 +45,23 @@ final class EngineTransport implements Transport {
     public Response exchange(Request request) throws IOException, InterruptedException {
         try {
             Object answer = await(request.timeout(), caller -> routes.answer(caller, request));
-            return new Response(200, Json.write(answer).bytes(), Duration.ZERO);
+            byte[] body = answer instanceof Events events
+                    ? serverSent(events)
+                    : Json.write(answer).bytes();
+            return new Response(200, body, Duration.ZERO);
         } catch (Refusal refusal) {
             return problem(refusal.reason().status, detail(refusal));
         } catch (ExecutionException fault) {
             LOG.error("A call to the engine failed", fault.getCause());
             return problem(500, "the engine failed; see the log");
         }
+    }
+
+    /** The stream ends after the events that there are, and the client opens it again for more. */
+    @Override
+    public Opened open(Request request) throws IOException, InterruptedException {
+        Response response = exchange(request);
+        return new Opened(response, response.status() == 200 ? new ByteArrayInputStream(response.body()) : null);
     }
 
     /** @throws Refusal as the core's answer does */
@@ -79,6 +94,13 @@ final class EngineTransport implements Transport {
     @Override
     public String toString() {
         return "the embedded engine";
+    }
+
+    private static byte[] serverSent(Events events) {
+        return events.items().stream()
+                .map(Events.Event::text)
+                .collect(joining())
+                .getBytes(UTF_8);
     }
 
     private static Response problem(int status, String detail) {

@@ -15,9 +15,11 @@ import dev.sluice.job.Trace;
 import dev.sluice.job.json.Json;
 import dev.sluice.schedule.ScheduleRequest;
 import dev.sluice.service.Futures;
+import dev.sluice.service.request.EventCursor;
 import dev.sluice.service.request.Paging;
 import dev.sluice.service.request.QueueRequest;
 import dev.sluice.service.request.SignalRequest;
+import dev.sluice.service.view.Events;
 import dev.sluice.service.view.JobView;
 import dev.sluice.worker.ClaimRequest;
 import dev.sluice.worker.HeartbeatRequest;
@@ -37,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The routes of the API that the Java client calls. */
 final class Routes {
+    /** Short, since a follower that another thread has closed notices only then. */
+    private static final Duration FOR_EVENTS = Duration.ofSeconds(1);
+
     /** While it is set, the job of a committed transaction needs no room: it could wait only in memory, and would be lost. */
     volatile boolean stopping;
 
@@ -110,12 +115,21 @@ final class Routes {
                 ofJob(caller, name, () -> core.jobs.results(caller, name, query.paging(), ALL));
             case "GET /v1/jobs/*/steps" ->
                 ofJob(caller, name, () -> core.functions.steps(caller, name, query.paging(), ALL));
+            case "GET /v1/jobs/*/logs" -> ofJob(caller, name, () -> core.jobs.logs(caller, name, query.paging(), ALL));
+            case "GET /v1/jobs/*/events" -> ofJob(caller, name, () -> events(caller, name, request));
             case "GET /v1/batches/*" -> core.batches.get(caller, name, query.patience());
             case "PUT /v1/types/*" -> core.types.put(caller, name, Json.read(body, TypeRequest.class));
             case "PUT /v1/queues/*" -> core.queues.put(caller, name, Json.read(body, QueueRequest.class));
             case "PUT /v1/schedules/*" -> core.schedules.declare(caller, name, Json.read(body, ScheduleRequest.class));
             default -> throw Refusal.notFound("only a server answers " + request.method() + " " + request.path());
         };
+    }
+
+    private CompletableFuture<Events> events(Caller caller, String id, Request request) {
+        String last = request.headers().get("Last-Event-ID");
+        return last == null
+                ? core.followers.read(caller, id, EventCursor.START, ALL)
+                : core.followers.await(caller, id, EventCursor.parse(last), FOR_EVENTS, ALL);
     }
 
     private CompletableFuture<?> signal(Caller caller, Request request) {

@@ -13,7 +13,6 @@ import dev.sluice.engine.Allowance;
 import dev.sluice.engine.Caller;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.Refusal;
-import dev.sluice.job.json.RawJson;
 import dev.sluice.service.Futures;
 import dev.sluice.service.request.EventCursor;
 import dev.sluice.service.view.Events;
@@ -122,9 +121,7 @@ public class EventsResource {
                         .putHeader("X-Accel-Buffering", "no");
             }
             Buffer piece = Buffer.buffer(events.items().isEmpty() ? ":\n\n" : "");
-            events.items()
-                    .forEach(event -> piece.appendString("id: " + event.id() + "\nevent: " + event.name() + "\ndata: "
-                            + oneLine(event.data()) + "\n\n"));
+            events.items().forEach(event -> piece.appendString(event.text()));
             cursor = events.next();
             boolean goesOn = !events.last();
             account.awaitsCaller(true);
@@ -135,10 +132,5 @@ public class EventsResource {
                         return goesOn;
                     });
         }
-    }
-
-    /** A step's value is stored as it was sent, and JSON can have a line break only between its tokens. */
-    private static String oneLine(RawJson json) {
-        return json.toString().replace('\n', ' ').replace('\r', ' ');
     }
 }

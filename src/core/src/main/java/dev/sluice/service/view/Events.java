@@ -26,7 +26,13 @@ public record Events(List<Event> items, @JsonIgnore EventCursor next, boolean la
     private static final int LARGEST_VALUE = 4 * 1024;
 
     /** One server-sent event. */
-    public record Event(String id, String name, RawJson data) {}
+    public record Event(String id, String name, RawJson data) {
+        /** As a stream has it. A step's value is stored as it was sent, and JSON can have a line break only between its tokens. */
+        public String text() {
+            String oneLine = data.toString().replace('\n', ' ').replace('\r', ' ');
+            return "id: " + id + "\nevent: " + name + "\ndata: " + oneLine + "\n\n";
+        }
+    }
 
     /** The data of a {@code state} event. */
     @JsonShape

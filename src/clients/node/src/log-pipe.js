@@ -5,7 +5,7 @@ import { SharedLines } from "./shared-lines.js";
 const BYTES = 1024 * 1024;
 
 /** An agent that is further behind skips the oldest, so that no flood keeps it from its leases. */
-const MOST_BUFFERS = 16;
+const MOST_BUFFERS = 64;
 
 /** One end of the way by which the jobs' lines reach the agent. A full buffer is followed by a new one, through the port. */
 export class LogPipe {

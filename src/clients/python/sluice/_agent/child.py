@@ -34,6 +34,8 @@ class Child(Process):
     def __init__(self, targets: list[str], options: dict[str, object]) -> None:
         self._mark = uuid.uuid4().hex
         self._socket, theirs = socket.socketpair()
+        # Each message takes most of a kilobyte of it, and a burst of a job's lines is to fit unread.
+        theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-c", _START, json.dumps(list(map(str, sys.path))), str(theirs.fileno())],

@@ -5,7 +5,8 @@ const DRAFT = "sluice-job-draft";
 // The draft includes the form's idempotency key, so a job whose answer was lost is not stored again after a reload.
 function saveDraft({ target }) {
   const form = target.closest(".job-form");
-  if (form) sessionStorage.setItem(DRAFT, JSON.stringify(Object.fromEntries(new FormData(form))));
+  // The storage would refuse a few megabytes, and Sluice refuses more than one.
+  if (form && form.elements.job.value.length <= 2 ** 20) sessionStorage.setItem(DRAFT, JSON.stringify(Object.fromEntries(new FormData(form))));
 }
 
 htmx.onLoad(() => {

@@ -13,7 +13,6 @@ import com.microsoft.playwright.Page;
 import dev.sluice.blackbox.harness.Call;
 import dev.sluice.blackbox.harness.Client;
 import dev.sluice.blackbox.harness.Json;
-import dev.sluice.blackbox.harness.Reply;
 import dev.sluice.blackbox.harness.Service;
 import dev.sluice.blackbox.harness.Setup;
 import dev.sluice.testkit.Store;
@@ -21,8 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Submitting a job, editing one and sending some again, and who is offered that. */
 class DashboardMendingIT extends OnTwoReplicas {
@@ -47,7 +44,7 @@ class DashboardMendingIT extends OnTwoReplicas {
                 edited.toString().replace("X-Key", "X-Renamed"),
                 "holds the mask",
                 edited.deepCopy().put("method", "SING").toString(),
-                "SING",
+                "method must be",
                 "{\"body\": ",
                 "JSON");
         mistakes.forEach((typed, why) -> {
@@ -120,13 +117,11 @@ class DashboardMendingIT extends OnTwoReplicas {
         assertThat(page.locator("#input code")).containsText("third");
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1_100_000, 4_000_000})
-    void jobThatIsTooLargeIsToldItsLimit(int bytes) {
-        Reply refusal = replica.withHeader("Content-Type", "application/x-www-form-urlencoded")
-                .post("/jobs", "job=" + "x".repeat(bytes));
+    @Test
+    void jobThatIsTooLargeIsToldItsLimit() {
+        Page page = submit(job().put("input", "é".repeat(600_000)).toString());
 
-        assertThat(refusal.expect(413).body()).contains("1 MiB");
+        assertThat(page.locator("#sheet .refusal")).containsText("may have 1 MiB");
     }
 
     @Test

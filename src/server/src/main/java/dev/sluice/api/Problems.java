@@ -70,6 +70,10 @@ class Problems {
         }
         // The router gives no status for a path that it cannot decode.
         int status = route.statusCode() < 400 ? 400 : route.statusCode();
+        // The reader of forms refuses a field that is too long outside JAX-RS, which makes a 500 of it.
+        if (route.failure() instanceof WebApplicationException refused) {
+            status = refused.getResponse().getStatus();
+        }
         explain(status, route.failure(), route.request()).send(route.response());
     }
 
@@ -90,7 +94,10 @@ class Problems {
                 switch (status) {
                     case 404 -> "unknown path " + request.path() + "; /q/openapi lists the routes";
                     case 406 -> "the answer is application/json; allow that in Accept, or leave Accept out";
-                    case 413 -> Bodies.tooLarge(Limits.UPLOAD_BYTES).getMessage();
+                    case 413 ->
+                        request.path().startsWith("/v1/")
+                                ? Bodies.tooLarge(Limits.UPLOAD_BYTES).getMessage()
+                                : "the form is too large: a job, an input or a signal may have 1 MiB";
                     case 415 -> "the body must be sent with Content-Type: application/json";
                     case 429 -> "too many answers are being sent at once; try again";
                     default ->

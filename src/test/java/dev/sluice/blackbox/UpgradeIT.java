@@ -63,6 +63,16 @@ class UpgradeIT {
                         .hasSize(batch.path("total").asInt());
             }
 
+            for (JsonNode job : service.list("/v1/jobs")) {
+                Stream.of("schedule", "parent", "unique")
+                        .filter(job::hasNonNull)
+                        .forEach(filter -> assertThat(service.list("/v1/jobs?" + filter + "="
+                                        + job.get(filter).asText()))
+                                .contains(job));
+            }
+            // The first format did not keep which schedule a job came from.
+            assertThat(service.list("/v1/jobs?schedule=nightly")).hasSize(release.endsWith("1") ? 0 : 1);
+
             String replayed = service.withHeader("Idempotency-Key", "kept")
                     .post("/v1/jobs", FIRST_SUBMIT)
                     .id();

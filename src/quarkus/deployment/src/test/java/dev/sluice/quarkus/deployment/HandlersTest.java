@@ -1,6 +1,7 @@
 package dev.sluice.quarkus.deployment;
 
 import static dev.sluice.testkit.Waits.PATIENCE;
+import static dev.sluice.testkit.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,16 +16,21 @@ import dev.sluice.job.Limits;
 import dev.sluice.job.QueueScope;
 import dev.sluice.job.State;
 import dev.sluice.queue.WorkQueue;
+import dev.sluice.service.request.Paging;
 import dev.sluice.service.view.BatchView;
 import dev.sluice.service.view.JobView;
+import dev.sluice.service.view.LogView;
 import io.quarkus.test.QuarkusUnitTest;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jboss.logging.MDC;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +50,8 @@ class HandlersTest {
 
     enum Act {
         RESUME,
+        LOG,
+        LOG_AND_HANG,
         POSTPONE,
         SPAWN,
         ANSWER,
@@ -87,6 +95,14 @@ class HandlersTest {
                 case SPAWN ->
                     spawn(job, 2, Map.of("type", "act", "input", Act.ANSWER, "labels", Map.of("of", job.id())));
                 case ANSWER -> value(20);
+                case LOG -> {
+                    IntStream.rangeClosed(1, 1500).forEach(line -> job.log(MDC.get("jobId") + " " + line));
+                    yield value(0);
+                }
+                case LOG_AND_HANG -> {
+                    job.log("about to hang");
+                    yield Uni.createFrom().nothing();
+                }
                 case SUM ->
                     job.results()
                             .map(all -> new Value(all.stream()
@@ -170,19 +186,44 @@ class HandlersTest {
     }
 
     @Test
+    void logIsWholeAtTheEndAndTheIdIsInTheMdc() {
+        String id = run(Act.LOG).summary().id();
+
+        assertThat(logOf(id)).hasSize(1000).startsWith(id + " 501").endsWith(id + " 1500");
+    }
+
+    @Test
+    void logShowsWhileTheJobRuns() {
+        String id = submit(Act.LOG_AND_HANG);
+
+        eventually().untilAsserted(() -> assertThat(logOf(id)).containsExactly("about to hang"));
+        core.jobs.cancel(Caller.OWN, id, QueueScope.ALL).join();
+    }
+
+    @Test
     void lambdaRuns() {
         assertThat(queue.enqueue(job -> Uni.createFrom().item(7)).join().await().atMost(PATIENCE))
                 .isEqualTo(7);
     }
 
+    private List<String> logOf(String id) {
+        return core.jobs.logs(Caller.OWN, id, Paging.of(null, 1000), QueueScope.ALL).join().items().stream()
+                .map(LogView::text)
+                .toList();
+    }
+
     private JobView run(Act act) {
+        return finished(submit(act));
+    }
+
+    private String submit(Act act) {
         String job = """
         {"type": "act", "input": "%s", "retry": {"attempts": 2, "backoff": "0s"}}""".formatted(act);
-        return finished(queue.submit(core.submissions.job(job.getBytes(UTF_8), null), null, QueueScope.ALL)
+        return queue.submit(core.submissions.job(job.getBytes(UTF_8), null), null, QueueScope.ALL)
                 .await()
                 .atMost(PATIENCE)
                 .summary()
-                .id());
+                .id();
     }
 
     private JobView finished(String id) {

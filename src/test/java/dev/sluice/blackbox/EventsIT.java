@@ -83,7 +83,10 @@ class EventsIT extends WithSteps {
         List<Event> all = follow(service, run.id(), "");
 
         assertThat(all).extracting(Event::brief).hasSize(2503).doesNotHaveDuplicates();
-        assertFields(all.get(2500).data(), "{name: 'large', value: null}");
+        assertThat(all.get(2500).data().fieldNames())
+                .toIterable()
+                .contains("name", "endedAt")
+                .doesNotContain("value");
         assertFields(all.get(2501).data(), "{value: [1, 2]}");
     }
 

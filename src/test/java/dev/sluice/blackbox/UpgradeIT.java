@@ -70,8 +70,8 @@ class UpgradeIT {
                                         + job.get(filter).asText()))
                                 .contains(job));
             }
-            // The first format did not keep which schedule a job came from.
-            assertThat(service.list("/v1/jobs?schedule=nightly")).hasSize(release.endsWith("1") ? 0 : 1);
+
+            assertThat(service.list("/v1/jobs?schedule=nightly")).hasSize(1);
 
             String replayed = service.withHeader("Idempotency-Key", "kept")
                     .post("/v1/jobs", FIRST_SUBMIT)

@@ -3,6 +3,7 @@ package dev.sluice.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.engine.command.ForgetStats;
+import dev.sluice.engine.command.Settle;
 import dev.sluice.job.Distribution;
 import dev.sluice.job.Figures;
 import dev.sluice.job.QueueScope;
@@ -67,7 +68,7 @@ class StatsTest extends OnAnEngine {
         List<Table.Change<StatsTable.Id, Figures>> rows = IntStream.range(0, 9000)
                 .mapToObj(i -> new Table.Change<>(
                         new StatsTable.Id(
-                                StatsTable.Span.MINUTE, minute.minusSeconds(60 * (i % 3)), "q" + i % 7, "t" + i),
+                                StatsTable.Span.MINUTE, minute.minusSeconds(60L * (i % 3)), "q" + i % 7, "t" + i),
                         null,
                         one))
                 .toList();
@@ -81,8 +82,7 @@ class StatsTest extends OnAnEngine {
 
     private void runOne() {
         submit(Draft.job("one"));
-        replica.finish(DONE);
-        replica.settle();
+        replica.run(Settle.of(replica.release(0), DONE));
     }
 
     private List<Long> succeeded(String from) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.engine.command.ChangeJob;
 import dev.sluice.engine.command.Heartbeat;
 import dev.sluice.engine.command.JobAction;
+import dev.sluice.engine.command.Settle;
 import dev.sluice.job.Limits;
 import dev.sluice.job.LogLine;
 import dev.sluice.job.QueueScope;
@@ -26,7 +27,7 @@ class StoredLogsTest extends OnAnEngine {
         log(id, 30, 1, "x".repeat(Limits.LOG_LINE_CHARS));
         assertThat(storedLines()).isEqualTo(Limits.LOG_BYTES / Limits.LOG_LINE_CHARS + 1);
 
-        replica.finish(DONE);
+        replica.run(Settle.of(replica.release(0), DONE));
         replica.run(new ChangeJob(JobAction.DELETE, id, QueueScope.ALL));
         assertThat(storedLines()).isZero();
     }

@@ -1,6 +1,7 @@
 package dev.sluice.service.view;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.job.Job;
 import dev.sluice.job.State;
 import dev.sluice.job.StepEntry;
@@ -88,7 +89,10 @@ public record Events(List<Event> items, @JsonIgnore EventCursor next, boolean la
             for (StepEntry entry : page.items()) {
                 StepView step = StepView.of(entry, job);
                 boolean isLarge = step.value() != null && step.value().bytes().length > LARGEST_VALUE;
-                tell("step", isLarge ? step.withoutValue() : step, cursor.atStep(entry.version()));
+                tell(
+                        "step",
+                        isLarge ? Json.MAPPER.<ObjectNode>valueToTree(step).without("value") : step,
+                        cursor.atStep(entry.version()));
             }
             return page.next() == null;
         }

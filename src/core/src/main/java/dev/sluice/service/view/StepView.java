@@ -46,8 +46,4 @@ public record StepView(
                 entry.kind() == Kind.WAIT ? entry.awaits() : null,
                 entry.kind() == Kind.JOIN ? entry.awaits() : null);
     }
-
-    StepView withoutValue() {
-        return new StepView(name, kind, state, null, error, attempts, startedAt, endedAt, until, signals, children);
-    }
 }

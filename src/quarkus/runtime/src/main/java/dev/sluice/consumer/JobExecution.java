@@ -28,14 +28,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jboss.logging.MDC;
 import org.jspecify.annotations.Nullable;
 
 /** A stored job's attempt in a lane. It sends the engine what a worker would: heartbeats, and one {@link Settle}. */
 final class JobExecution extends Execution {
     private static final Duration HEARTBEAT_EVERY = Duration.ofMillis(250);
-
-    private static final String MDC_KEY = "jobId";
 
     private final AtomicBoolean heartbeatPlanned = new AtomicBoolean();
     private final PendingLog log = new PendingLog();
@@ -77,12 +74,7 @@ final class JobExecution extends Execution {
             release(LaneClaimant.LEASE_LOST);
             return Uni.createFrom().nothing();
         }
-        MDC.put(MDC_KEY, job.id());
-        try {
-            return handler.run(claimed.payload().input(), this);
-        } finally {
-            MDC.remove(MDC_KEY);
-        }
+        return handler.run(claimed.payload().input(), this);
     }
 
     @Override

@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import org.jboss.logging.MDC;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -96,7 +95,7 @@ class HandlersTest {
                     spawn(job, 2, Map.of("type", "act", "input", Act.ANSWER, "labels", Map.of("of", job.id())));
                 case ANSWER -> value(20);
                 case LOG -> {
-                    IntStream.rangeClosed(1, 1500).forEach(line -> job.log(MDC.get("jobId") + " " + line));
+                    IntStream.rangeClosed(1, 1500).forEach(line -> job.log("line " + line));
                     yield value(0);
                 }
                 case LOG_AND_HANG -> {
@@ -186,10 +185,10 @@ class HandlersTest {
     }
 
     @Test
-    void logIsWholeAtTheEndAndTheIdIsInTheMdc() {
+    void logHasItsLastLinesAtTheEnd() {
         String id = run(Act.LOG).summary().id();
 
-        assertThat(logOf(id)).hasSize(1000).startsWith(id + " 501").endsWith(id + " 1500");
+        assertThat(logOf(id)).hasSize(1000).startsWith("line 501").endsWith("line 1500");
     }
 
     @Test

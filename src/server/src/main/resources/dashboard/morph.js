@@ -48,9 +48,12 @@ function byId(list) {
   return new Map([...list.children].map((row) => [row.id, row]));
 }
 
+// A row mostly leaves its list because its state has changed, so it must not go on showing that, or the buttons for it.
 function gone(row) {
   const copy = row.cloneNode(true);
   copy.toggleAttribute("data-gone", true);
+  copy.querySelector(".status")?.replaceChildren("No longer listed");
+  copy.querySelector(".actions")?.replaceChildren();
   return copy;
 }
 

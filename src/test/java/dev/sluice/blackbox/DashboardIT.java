@@ -36,6 +36,9 @@ class DashboardIT {
                 "/jobs",
                 "/jobs?state=failed&type=http",
                 "/batches",
+                "/types",
+                "/types/http",
+                "/queues/default/retrying",
                 "/workers",
                 "/schedules")) {
             Reply page = Shared.service(store).get(path).expect(200);
@@ -47,17 +50,6 @@ class DashboardIT {
             assertThat(page.header("X-Content-Type-Options")).isEqualTo("nosniff");
             assertThat(page.header("Cache-Control")).isEqualTo("no-store");
         }
-    }
-
-    @ParameterizedTest
-    @CsvSource({"SQLITE, All jobs", "POSTGRES, This replica only"})
-    void chartSaysWhoseJobsItCounts(Store store, String scope) {
-        Client replica = Shared.service(store);
-        replica.run(report("a\n1"));
-
-        assertThat(replica.get("/").body())
-                .contains(scope + ". Counting began with this process")
-                .containsPattern("Succeeded <b>[1-9]");
     }
 
     @Test
@@ -84,6 +76,9 @@ class DashboardIT {
             /jobs?from=yesterday   | 400 | from must be
             /batches?cursor=x      | 400 | cursor must be
             /schedules/nope        | 404 | there is no schedule named nope
+            /types/nope            | 404 | unknown type
+            /types?last=year       | 400 | last must be hour, day or month
+            /queues/default?cursor=x | 400 | cursor must be
             /assets/nope.css       | 404 | there is no asset named nope.css
             """)
     void refusalIsAPageThatNamesItsCause(String path, int status, String cause) {

@@ -104,14 +104,13 @@ class DashboardLiveIT {
     void pagesThatStandStillSayWhenTheServiceIsGone() {
         try (Service own = Service.on(Store.MEMORY).start();
                 Browser other = new Browser()) {
-            own.put("/v1/schedules/rare", Map.of("cron", "@yearly", "job", httpJob("http://127.0.0.1:9/")));
-            Page schedule = browser.open(own, "/schedules/rare");
+            Page refused = browser.open(own, "/schedules/nope");
             Page held = other.open(own, "/");
             held.click("#pulse");
 
             own.kill();
 
-            assertThat(schedule.locator("#outage")).containsText("Sluice cannot be reached");
+            assertThat(refused.locator("#outage")).containsText("Sluice cannot be reached");
             assertThat(held.locator("#outage")).containsText("Sluice cannot be reached");
         }
     }

@@ -105,6 +105,15 @@ class DashboardOverviewIT {
         assertThat(page.locator("#causes")).hasCount(0);
     }
 
+    @Test
+    void chartOutlivesARestart() {
+        service.run(httpJob(target.url("/")));
+
+        service.restart();
+
+        assertThat(browser.open(service, "/").locator("#activity .legend b")).hasText(new String[] {"1", "1", "0"});
+    }
+
     private void fill(String queue, int capacity, int jobs) {
         service.put("/v1/queues/" + queue, Map.of("capacity", capacity));
         ObjectNode later = httpJob(target.url("/")).put("queue", queue).put("delay", "1h");

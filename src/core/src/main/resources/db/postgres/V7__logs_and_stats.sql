@@ -47,3 +47,6 @@ UPDATE jobs SET schedule = batches.schedule FROM batches
 INSERT INTO labels (name, value, job) SELECT 'schedule:', schedule, seq FROM jobs WHERE schedule IS NOT NULL;
 INSERT INTO labels (name, value, job) SELECT 'parent:', parent, seq FROM jobs WHERE parent IS NOT NULL;
 INSERT INTO labels (name, value, job) SELECT 'unique:', unique_name, seq FROM jobs WHERE unique_name IS NOT NULL;
+
+-- The jobs that failed last. The index for retention leaves out those of batches.
+CREATE INDEX jobs_failed ON jobs (queue, finished_at) WHERE state = 'failed';

@@ -29,6 +29,8 @@ import dev.sluice.service.Retention;
 import dev.sluice.service.Stats;
 import dev.sluice.service.Surroundings;
 import dev.sluice.service.Tracing;
+import dev.sluice.service.TroubledJobs;
+import dev.sluice.service.TroubledKeys;
 import dev.sluice.service.Upkeep;
 import dev.sluice.service.Watchers;
 import dev.sluice.service.request.BuiltInType;
@@ -96,6 +98,8 @@ public final class Core {
     public final WaitReasons waitReasons;
     public final Surroundings surroundings;
     public final FullPlaces fullPlaces;
+    public final TroubledJobs troubledJobs;
+    public final TroubledKeys troubledKeys;
     public final InvalidRows invalidRows;
     public final Relay relay;
 
@@ -163,6 +167,8 @@ public final class Core {
         messages = new Messages(reader, engine);
         surroundings = new Surroundings(reader);
         waitReasons = new WaitReasons(reader, environment);
+        troubledJobs = new TroubledJobs(reader);
+        troubledKeys = new TroubledKeys(reader, environment);
         invalidRows = new InvalidRows(store);
         relay = new Relay(store, engine, submissions, invalidRows, environment, options.outbox());
     }

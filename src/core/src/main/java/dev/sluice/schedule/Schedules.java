@@ -56,6 +56,22 @@ public final class Schedules {
                         ScheduleView::summary));
     }
 
+    /** Those of these schedules that there are, each with a page of its runs. It does not read their work, which can be large. */
+    public CompletableFuture<List<ScheduleHistory>> histories(
+            Caller caller, List<String> names, Paging runs, QueueScope scope) {
+        return reader.read(
+                caller,
+                tables -> tables.schedules()
+                        .scan(names.stream().filter(Names::isName))
+                        .map(schedule -> ScheduleHistory.read(tables, schedule, runs, scope))
+                        .toList());
+    }
+
+    public CompletableFuture<ScheduleHistory> history(Caller caller, String name, Paging runs, QueueScope scope) {
+        return histories(caller, List.of(name), runs, scope)
+                .thenApply(found -> found.stream().findAny().orElseThrow(() -> WholeSchedule.unknown(name)));
+    }
+
     /** Refuses a schedule with work outside the scope. One that is not there is left to the call that follows. */
     public CompletableFuture<Void> check(Caller caller, String name, QueueScope scope) {
         return reader.largeAnswer(

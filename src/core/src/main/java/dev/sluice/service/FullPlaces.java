@@ -57,13 +57,14 @@ public final class FullPlaces implements Listener {
         });
     }
 
-    /** Explains the first few of these queues that are full, and of their places that lately lacked room and still do. */
-    public CompletableFuture<List<Cause>> among(Caller caller, List<QueueView> queues) {
+    /** Explains the first few of these queues that are full, of these keys, and of the queues' places that lately lacked room and still do. */
+    public CompletableFuture<List<Cause>> among(Caller caller, List<QueueView> queues, List<Place> fullKeys) {
         Map<Place, Integer> wanted = new LinkedHashMap<>();
         queues.stream()
                 .filter(QueueView::isFull)
                 .limit(EXPLAINED)
                 .forEach(queue -> wanted.put(new Place(queue.name(), null), 1));
+        fullKeys.stream().limit(EXPLAINED).forEach(key -> wanted.put(key, 1));
         lately().forEach((place, lack) -> {
             if (queues.stream().anyMatch(queue -> queue.name().equals(place.queue()))) {
                 wanted.putIfAbsent(place, lack.wanted());

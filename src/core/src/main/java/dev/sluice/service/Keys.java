@@ -23,13 +23,13 @@ import dev.sluice.store.LineId;
 import dev.sluice.store.StoredKey;
 import dev.sluice.store.Tables;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of a queue: what each holds, and its own settings. A key needs no declaring, so every key can be read. */
@@ -49,19 +49,9 @@ public final class Keys {
         return reader.answer(caller, Arrays.asList(queue, cursor, limit), tables -> {
             Refusal.within("limit", limit, 1, Paging.MAX_LIMIT);
             QueueSettings settings = Queues.row(tables, queue, NOT_FOUND).settings(defaults);
-            List<StoredKey> listed = new ArrayList<>();
-            String after = cursor == null ? JobSpec.KEYLESS : keyOf(cursor);
-            while (listed.size() <= limit) {
-                List<StoredKey> rows = tables.keys().list(queue, after, Paging.MAX_LIMIT + 1);
-                if (rows.isEmpty()) {
-                    break;
-                }
-                rows.stream()
-                        .filter(key -> key.counts().unfinished() > 0
-                                || rules(settings, key).hasSettings())
-                        .forEach(listed::add);
-                after = rows.get(rows.size() - 1).id().key();
-            }
+            List<StoredKey> listed = inUse(tables, settings, queue, cursor == null ? JobSpec.KEYLESS : keyOf(cursor))
+                    .limit(limit + 1L)
+                    .toList();
             String next =
                     listed.size() > limit ? cursorOf(listed.get(limit - 1).id().key()) : null;
             return new Page<>(views(tables, settings, listed.subList(0, Math.min(limit, listed.size()))), next);
@@ -94,7 +84,19 @@ public final class Keys {
                 .thenAccept(done -> {});
     }
 
-    private static List<KeyView> views(Tables tables, QueueSettings queue, List<StoredKey> keys) {
+    /** The keys after this one that have unfinished jobs or settings, for as long as the stream is read. */
+    static Stream<StoredKey> inUse(Tables tables, QueueSettings settings, String queue, String after) {
+        return Stream.iterate(
+                        tables.keys().list(queue, after, Paging.MAX_LIMIT + 1),
+                        rows -> !rows.isEmpty(),
+                        rows -> tables.keys()
+                                .list(queue, rows.get(rows.size() - 1).id().key(), Paging.MAX_LIMIT + 1))
+                .flatMap(List::stream)
+                .filter(key ->
+                        key.counts().unfinished() > 0 || rules(settings, key).hasSettings());
+    }
+
+    static List<KeyView> views(Tables tables, QueueSettings queue, List<StoredKey> keys) {
         Map<LineId, Backlog.Slice<Backlog.Position>> lines = new HashMap<>();
         keys.forEach(key -> key.lines()
                 .forEach(line -> lines.put(
@@ -110,19 +112,19 @@ public final class Keys {
                 .toList();
     }
 
-    private static KeyRules rules(QueueSettings queue, StoredKey key) {
+    static KeyRules rules(QueueSettings queue, StoredKey key) {
         return new KeyRules(queue, key.id().key(), key.control());
     }
 
-    private static StoredKey.Id id(String queue, String key) {
+    static StoredKey.Id id(String queue, String key) {
         return new StoredKey.Id(queue, Names.key("key", key));
     }
 
-    private static String cursorOf(String key) {
+    static String cursorOf(String key) {
         return Base64.getUrlEncoder().withoutPadding().encodeToString(key.getBytes(UTF_8));
     }
 
-    private static String keyOf(String cursor) {
+    static String keyOf(String cursor) {
         try {
             return Names.key("cursor", new String(Base64.getUrlDecoder().decode(cursor), UTF_8));
         } catch (IllegalArgumentException | Refusal malformed) {

@@ -100,11 +100,6 @@ public final class Queues {
         });
     }
 
-    /** How many jobs wait for another attempt, in each queue that has any. */
-    public CompletableFuture<Map<String, Long>> retrying(Caller caller) {
-        return reader.read(caller, tables -> tables.jobs().retryingByQueue());
-    }
-
     public CompletableFuture<Page<QueueView>> list(Caller caller, Paging paging, QueueScope scope) {
         return reader.answer(caller, List.of("queues", paging, scope), tables -> {
             List<StoredQueue> newestFirst = rows(tables, scope).stream()
@@ -179,7 +174,7 @@ public final class Queues {
         return jobs.running() + jobs.suspended() > 0;
     }
 
-    private static List<StoredQueue> rows(Tables tables, QueueScope scope) {
+    static List<StoredQueue> rows(Tables tables, QueueScope scope) {
         Map<String, StoredQueue> rows = new TreeMap<>(tables.queues().all());
         rows.putIfAbsent(StoredQueue.DEFAULT.name(), StoredQueue.DEFAULT);
         return rows.values().stream().filter(row -> scope.allows(row.name())).toList();

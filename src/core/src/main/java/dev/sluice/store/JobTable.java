@@ -1,5 +1,6 @@
 package dev.sluice.store;
 
+import dev.sluice.job.Counts;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.State;
@@ -40,8 +41,14 @@ public interface JobTable extends Table<Long, Job> {
     /** Running jobs that a replica other than this one has claimed, and whose replica has no lease at this time. */
     List<Job> abandoned(String replica, Instant now, int limit);
 
-    /** How many scheduled and queued jobs have an error, in each queue that has any. */
-    Map<String, Long> retryingByQueue();
+    /** Of each queue, the jobs that failed last. */
+    List<Finished> lastFailed(List<String> queues, int each);
+
+    /** How many scheduled, queued and running jobs have an error, in each queue that has any. */
+    Map<String, Counts> retryingByQueue();
+
+    /** The sequence numbers of those jobs in one queue, below {@code before} and newest first. */
+    List<Long> retrying(String queue, long before, int limit);
 
     /** How many jobs each holder of leases has in each queue. */
     List<Running> runningByWorker();

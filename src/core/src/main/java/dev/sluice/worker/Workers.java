@@ -18,6 +18,8 @@ import dev.sluice.store.StoredWorker;
 import dev.sluice.store.Tables;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -35,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Who is working. Calls are noted in memory and stored once a second, so that a claim pays nothing for it. */
 public final class Workers implements Chore {
     /** How long after its last call a worker without jobs counts as serving, is listed, and is kept. */
-    static final Duration SERVES_FOR = Duration.ofSeconds(20);
+    public static final Duration SERVES_FOR = Duration.ofSeconds(20);
 
     private static final Duration LISTED_FOR = Duration.ofMinutes(5);
     private static final Duration KEPT_FOR = Duration.ofHours(1);
@@ -56,14 +57,17 @@ public final class Workers implements Chore {
         this.engine = engine;
     }
 
-    /** Newest first. */
-    public CompletableFuture<Page<WorkerView>> list(Caller caller, Paging paging, QueueScope scope) {
+    /** Newest first; with a type, only those that ask for it. */
+    public CompletableFuture<Page<WorkerView>> list(
+            Caller caller, @Nullable String type, Paging paging, QueueScope scope) {
         waiting.forEach(this::note);
         return store(caller, List.of())
-                .thenCompose(done -> reader.answer(caller, List.of("workers", paging, scope), tables -> {
+                .thenCompose(done -> reader.answer(caller, Arrays.asList("workers", type, paging, scope), tables -> {
                     Map<String, Long> running = running(tables, scope);
                     List<Map.Entry<String, StoredWorker>> listed = present(tables, running, LISTED_FOR).stream()
                             .filter(worker -> worker.getValue().seq() < paging.before()
+                                    && (type == null
+                                            || worker.getValue().types().contains(type))
                                     && !queues(worker.getValue(), scope).equals(Optional.of(List.of())))
                             .sorted(Comparator.comparingLong(
                                     worker -> -worker.getValue().seq()))
@@ -80,28 +84,33 @@ public final class Workers implements Chore {
                 }));
     }
 
-    /** For each type that has jobs and no handler here, how many are queued where no worker asks for them. Dead letters need none. */
-    public CompletableFuture<Map<String, Long>> unserved(Caller caller, QueueScope scope) {
+    /** For each type that has no handler here, and each queue that has jobs of it; mostly with none unserved. Dead letters need no worker. */
+    public CompletableFuture<List<Unserved>> unserved(Caller caller, QueueScope scope) {
         return reader.read(caller, tables -> {
-            Map<String, Long> unserved = new TreeMap<>();
+            List<Unserved> unserved = new ArrayList<>();
             Serving serving = new Serving(tables);
             tables.counts()
                     .all()
                     .forEach((queue, byType) -> byType.forEach((type, jobs) -> {
                         if (!environment.isBuiltIn(type) && scope.allows(queue)) {
-                            unserved.merge(
-                                    type,
-                                    jobs.queued() == 0
-                                                    || serving.serves(type, queue)
-                                                    || serving.areDeadLetters(type, queue)
-                                            ? 0
-                                            : jobs.queued(),
-                                    Long::sum);
+                            boolean wait = jobs.queued() > 0
+                                    && !serving.serves(type, queue)
+                                    && !serving.areDeadLetters(type, queue);
+                            unserved.add(new Unserved(
+                                    type, queue, wait ? jobs.queued() : 0, wait && serving.servesAny(type, scope)));
                         }
                     }));
+            unserved.sort(Comparator.comparing(Unserved::type).thenComparing(Unserved::queue));
             return unserved;
         });
     }
+
+    /**
+     * Queued jobs that no worker asks for.
+     *
+     * @param servedElsewhere whether a worker asks for their type in another queue
+     */
+    public record Unserved(String type, String queue, long jobs, boolean servedElsewhere) {}
 
     /** Notes a worker for as long as its poll waits. */
     void saw(Poll poll, String worker) {
@@ -139,6 +148,15 @@ public final class Workers implements Chore {
                 ofDeadLetters = Queues.ofDeadLetters(tables.queues().all().values());
             }
             return ofDeadLetters.contains(queue);
+        }
+
+        private boolean servesAny(String type, QueueScope visible) {
+            if (ofAll == null) {
+                ofAll = scopesByType(tables, running(tables, QueueScope.ALL));
+            }
+            return ofAll.getOrDefault(type, Set.of()).stream()
+                    .map(QueueScope::names)
+                    .anyMatch(queues -> queues == null || queues.stream().anyMatch(visible::allows));
         }
 
         /** To count the running jobs costs more, and is seldom needed: a worker that has jobs keeps calling. */

@@ -34,7 +34,7 @@ public class WorkersResource {
     @Parameter(name = "limit", ref = "limit")
     @Parameter(name = "cursor", ref = "cursor")
     public Uni<Page<WorkerView>> list(RoutingContext route) {
-        return ask(
-                caller -> core.workers.list(caller, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
+        return ask(caller ->
+                core.workers.list(caller, null, Query.of(route.request()).paging(), AccessToken.queuesOf(route)));
     }
 }

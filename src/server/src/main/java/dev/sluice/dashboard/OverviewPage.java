@@ -7,14 +7,15 @@ import dev.sluice.access.Needs;
 import dev.sluice.access.Scope;
 import dev.sluice.consumer.Slots;
 import dev.sluice.core.Core;
+import dev.sluice.dashboard.view.Chart;
 import dev.sluice.dashboard.view.Checkup;
-import dev.sluice.dashboard.view.Filters;
 import dev.sluice.dashboard.view.JobForm;
 import dev.sluice.dashboard.view.LaneLoad;
+import dev.sluice.dashboard.view.Lookback;
 import dev.sluice.dashboard.view.Overview;
+import dev.sluice.dashboard.view.Viewer;
 import dev.sluice.job.Lane;
 import dev.sluice.job.QueueScope;
-import dev.sluice.job.State;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.service.request.Paging;
 import dev.sluice.store.JobFilter;
@@ -27,36 +28,26 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The front page. */
 @Path("/")
 class OverviewPage {
-    private static final Filters FAILED = Filters.NONE.in(State.FAILED);
-    private static final Paging FAILURES_SHOWN = Paging.of(null, 5);
+    private static final int FAILURES_SHOWN = 5;
 
     private final Checkups checkups;
     private final Core core;
     private final Slots slots;
-    private final Activity activity;
-    private final boolean oneOfSeveral;
 
-    OverviewPage(Checkups checkups, Core core, Slots slots, Activity activity) {
+    OverviewPage(Checkups checkups, Core core, Slots slots) {
         this.checkups = checkups;
         this.core = core;
         this.slots = slots;
-        this.activity = activity;
-        oneOfSeveral = core.store.replicas().isPresent();
     }
 
     @GET
     @Needs(Scope.READ)
     public Uni<Response> overview(RoutingContext request) {
-        QueueScope scope = AccessToken.queuesOf(request);
-        return checkups.all(scope)
-                .chain(queues ->
-                        overview(queues, scope, !AccessToken.of(request).equals(AccessToken.ANYONE)));
+        return checkups.all(AccessToken.queuesOf(request)).chain(queues -> overview(queues, AccessToken.of(request)));
     }
 
     /** What a page that is not kept live asks, to learn whether the service and its store are still there. */
@@ -68,17 +59,19 @@ class OverviewPage {
                 .map(read -> Answers.nothing());
     }
 
-    private Uni<Response> overview(List<Checkup> queues, QueueScope scope, boolean needsToken) {
+    private Uni<Response> overview(List<Checkup> queues, AccessToken token) {
+        Viewer viewer = Viewer.of(token);
+        QueueScope scope = viewer.queues();
         return Answers.page(
                 Uni.combine()
                         .all()
                         .unis(
-                                ask(caller -> core.fullPlaces.among(
-                                        caller,
-                                        queues.stream().map(Checkup::queue).toList())),
-                                schedulesFrom(null, scope),
+                                checkups.causes(queues),
+                                AllPages.<ScheduleView>of(
+                                        (caller, paging) -> core.schedules.list(caller, paging, scope)),
                                 ask(caller -> core.workers.unserved(caller, scope)),
-                                ask(caller -> core.jobs.list(caller, FAILED.within(scope), FAILURES_SHOWN)))
+                                ask(caller -> core.troubledJobs.lastFailed(caller, scope, FAILURES_SHOWN)),
+                                ask(caller -> core.stats.overTime(caller, Lookback.HOUR.request(null, scope))))
                         .asTuple(),
                 read -> Templates.overview(
                         Overview.of(
@@ -86,24 +79,17 @@ class OverviewPage {
                                 read.getItem1(),
                                 read.getItem2(),
                                 read.getItem3(),
-                                read.getItem4().items(),
+                                read.getItem4(),
                                 // A row may be meant for any queue.
                                 scope.isAll() ? core.invalidRows.latest() : Optional.empty(),
+                                read.getItem5(),
                                 Instant.now()),
-                        // It counts the jobs of every queue.
-                        scope.isAll() ? activity.chart(oneOfSeveral) : null,
-                        lanes(),
+                        Chart.of(read.getItem5(), Lookback.HOUR, scope),
+                        // They run the jobs of every queue.
+                        scope.isAll() ? lanes() : List.of(),
                         JobForm.blank(),
-                        needsToken));
-    }
-
-    private Uni<List<ScheduleView>> schedulesFrom(@Nullable String cursor, QueueScope scope) {
-        return ask(caller -> core.schedules.list(caller, Paging.of(cursor, Paging.MAX_LIMIT), scope))
-                .chain(page -> page.next() == null
-                        ? Uni.createFrom().item(page.items())
-                        : schedulesFrom(page.next(), scope)
-                                .map(rest -> Stream.concat(page.items().stream(), rest.stream())
-                                        .toList()));
+                        !token.equals(AccessToken.ANYONE),
+                        viewer));
     }
 
     private List<LaneLoad> lanes() {

@@ -16,8 +16,11 @@ import dev.sluice.dashboard.view.Overview;
 import dev.sluice.dashboard.view.Pager;
 import dev.sluice.dashboard.view.QueueDetail;
 import dev.sluice.dashboard.view.QueueList;
+import dev.sluice.dashboard.view.RetryList;
 import dev.sluice.dashboard.view.ScheduleRow;
 import dev.sluice.dashboard.view.SignalForm;
+import dev.sluice.dashboard.view.TypeDetail;
+import dev.sluice.dashboard.view.TypeList;
 import dev.sluice.dashboard.view.Viewer;
 import dev.sluice.dashboard.view.WorkerList;
 import io.quarkus.qute.CheckedTemplate;
@@ -31,13 +34,15 @@ final class Templates {
     private Templates() {}
 
     static native TemplateInstance overview(
-            Overview page, @Nullable Chart chart, List<LaneLoad> lanes, JobForm form, boolean needsToken);
+            Overview page, Chart chart, List<LaneLoad> lanes, JobForm form, boolean needsToken, Viewer viewer);
 
-    static native TemplateInstance queues(QueueList page);
+    static native TemplateInstance queues(QueueList page, Viewer viewer);
 
-    static native TemplateInstance queue(QueueDetail queue);
+    static native TemplateInstance queue(QueueDetail queue, Viewer viewer);
 
-    static native TemplateInstance limits(LimitsForm form);
+    static native TemplateInstance retrying(RetryList page);
+
+    static native TemplateInstance limits(LimitsForm form, Viewer viewer);
 
     static native TemplateInstance jobs(JobList page, Viewer viewer);
 
@@ -59,9 +64,13 @@ final class Templates {
 
     static native TemplateInstance workers(WorkerList page);
 
-    static native TemplateInstance schedules(List<ScheduleRow> schedules, Pager pager);
+    static native TemplateInstance schedules(List<ScheduleRow> schedules, Pager pager, Viewer viewer);
 
-    static native TemplateInstance schedule(ScheduleRow schedule, Excerpt work);
+    static native TemplateInstance schedule(ScheduleRow schedule, @Nullable Excerpt work, Pager pager, Viewer viewer);
+
+    static native TemplateInstance types(TypeList page);
+
+    static native TemplateInstance type(TypeDetail page);
 
     static native TemplateInstance refused(String heading, String message, boolean passing, Viewer viewer);
 

@@ -28,12 +28,13 @@ class WorkerPages {
 
     @GET
     @Needs(Scope.READ)
-    public Uni<Response> list(@RestQuery @Nullable String cursor, RoutingContext request) {
+    public Uni<Response> list(
+            @RestQuery @Nullable String type, @RestQuery @Nullable String cursor, RoutingContext request) {
         QueueScope scope = AccessToken.queuesOf(request);
-        return ask(caller -> core.workers.list(caller, FormFields.paging(cursor), scope))
+        return ask(caller -> core.workers.list(caller, FormFields.text(type), FormFields.paging(cursor), scope))
                 .chain(page -> Answers.page(
                         ask(caller -> core.workers.unserved(caller, scope)),
-                        unserved -> Templates.workers(
-                                WorkerList.of(page, FormFields.text(cursor), unserved, Instant.now()))));
+                        unserved -> Templates.workers(WorkerList.of(
+                                FormFields.text(type), page, FormFields.text(cursor), unserved, Instant.now()))));
     }
 }

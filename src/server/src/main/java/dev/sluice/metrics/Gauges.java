@@ -148,7 +148,9 @@ class Gauges implements Chore, Family.Source {
                 .thenCompose(done -> core.queues.all(Caller.OWN, QueueScope.ALL))
                 .thenAccept(this::show)
                 .thenCompose(done -> core.workers.unserved(Caller.OWN, QueueScope.ALL))
-                .thenAccept(latest -> {
+                .thenAccept(all -> {
+                    Map<String, Long> latest = new HashMap<>();
+                    all.forEach(some -> latest.merge(some.type(), some.jobs(), Long::sum));
                     unserved.putAll(latest);
                     unserved.keySet().retainAll(latest.keySet());
                 });

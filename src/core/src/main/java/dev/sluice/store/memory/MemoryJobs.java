@@ -2,6 +2,7 @@ package dev.sluice.store.memory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.job.Counts;
 import dev.sluice.job.Job;
 import dev.sluice.job.JobOptions;
 import dev.sluice.job.State;
@@ -21,6 +22,7 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
     private static final int JOB_BYTES = 800;
 
     private static final int ENTRY_BYTES = 150;
+    private static final List<State> RETRYING = List.of(State.SCHEDULED, State.QUEUED, State.RUNNING);
 
     final Index<Job> byLine = add(Index.of(
             job -> job.state() == State.QUEUED,
@@ -48,8 +50,11 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
 
     private final Index<Job> byState = add(Index.of(job -> true, job -> List.of(job.state(), job.seq())));
     private final Index<Job> byRetry = add(Index.of(
-            job -> job.error() != null && (job.state() == State.SCHEDULED || job.state() == State.QUEUED),
-            job -> List.of(job.seq())));
+            job -> job.error() != null && RETRYING.contains(job.state()),
+            job -> List.of(job.spec().queue(), job.seq())));
+    private final Index<Job> byFailure = add(Index.of(
+            job -> job.state() == State.FAILED,
+            job -> List.of(job.spec().queue(), requireNonNull(job.finishedAt()), job.seq())));
     private final Index<Job> byBatch =
             add(Index.of(job -> job.batch() != null, job -> List.of(requireNonNull(job.batch()), job.seq())));
     private final Index<Job> byFinish = add(Index.of(
@@ -116,8 +121,23 @@ final class MemoryJobs extends MemoryTable<Long, Job> implements JobTable {
     }
 
     @Override
-    public Map<String, Long> retryingByQueue() {
-        return byRetry.stream().collect(Collectors.groupingBy(job -> job.spec().queue(), Collectors.counting()));
+    public List<Finished> lastFailed(List<String> queues, int each) {
+        return queues.stream()
+                .flatMap(queue -> byFailure.backwards(queue).limit(each))
+                .map(job -> new Finished(job.seq(), job.spec().queue(), requireNonNull(job.finishedAt())))
+                .toList();
+    }
+
+    @Override
+    public Map<String, Counts> retryingByQueue() {
+        return byRetry.stream()
+                .collect(Collectors.toMap(
+                        job -> job.spec().queue(), job -> Counts.NONE.plus(job.state(), 1), Counts::plus));
+    }
+
+    @Override
+    public List<Long> retrying(String queue, long before, int limit) {
+        return byRetry.downFrom(before, queue).limit(limit).map(Job::seq).toList();
     }
 
     @Override

@@ -38,6 +38,13 @@ final class MemoryKeys extends MemoryTable<StoredKey.Id, StoredKey> implements K
     }
 
     @Override
+    public List<StoredKey> suspects(List<Search> searches, int each) {
+        return searches.stream()
+                .flatMap(search -> list(search.queue(), search.after(), each).stream())
+                .toList();
+    }
+
+    @Override
     public void wakeAll(String queue, Instant now) {
         byName.stream(queue)
                 .toList()

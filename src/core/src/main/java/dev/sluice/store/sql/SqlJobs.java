@@ -6,6 +6,7 @@ import static dev.sluice.store.sql.Session.each;
 import static dev.sluice.store.sql.Session.values;
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.job.Counts;
 import dev.sluice.job.Job;
 import dev.sluice.job.State;
 import dev.sluice.store.Finished;
@@ -116,11 +117,34 @@ final class SqlJobs extends CachedTable<Long, Job> implements JobTable {
     }
 
     @Override
-    public Map<String, Long> retryingByQueue() {
-        String sql = "SELECT queue, count(*) FROM jobs " + session.using("jobs_by_retry")
-                + "WHERE error IS NOT NULL AND state IN ('scheduled', 'queued') GROUP BY queue";
-        return session.query(sql, row -> Map.entry(row.text(), row.number())).stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    public List<Finished> lastFailed(List<String> queues, int most) {
+        String sql = "SELECT seq, queue, finished_at FROM jobs " + session.using("jobs_failed")
+                + "WHERE state = 'failed' AND queue = ? ORDER BY finished_at DESC LIMIT ?";
+        return session.askEach(sql, Row::finished, each(queues, queue -> values(queue, most)))
+                .await();
+    }
+
+    @Override
+    public Map<String, Counts> retryingByQueue() {
+        String sql = "SELECT queue, state, count(*) FROM " + retryingJobs() + " GROUP BY queue, state";
+        return session
+                .query(sql, row -> Map.entry(row.text(), Counts.NONE.plus(State.of(row.text()), row.number())))
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Counts::plus));
+    }
+
+    /** The sum keeps the planner from walking all jobs in that order. */
+    @Override
+    public List<Long> retrying(String queue, long before, int limit) {
+        String sql =
+                "SELECT seq FROM " + retryingJobs() + " WHERE queue = ? AND seq + 0 < ? ORDER BY seq + 0 DESC LIMIT ?";
+        return session.query(sql, Row::number, queue, before, limit);
+    }
+
+    private String retryingJobs() {
+        return """
+                (SELECT seq, queue, state FROM jobs %sWHERE error IS NOT NULL AND state IN ('scheduled', 'queued') UNION ALL
+                SELECT seq, queue, state FROM jobs %sWHERE error IS NOT NULL AND state = 'running') AS retrying""".formatted(session.using("jobs_by_retry"), session.using("jobs_running"));
     }
 
     @Override

@@ -91,6 +91,22 @@ final class SqlKeys extends CachedTable<StoredKey.Id, StoredKey> implements KeyT
                 limit);
     }
 
+    /** The pattern spares reading the keys that remember only their rate. A damaged text does not match it, and so is read. */
+    @Override
+    public List<StoredKey> suspects(List<Search> searches, int each) {
+        String sql = SQL.select + """
+                WHERE queue = ? AND key > ? AND (blocked + scheduled + queued + running >= ?
+                    OR control NOT LIKE '{"limits":{},"paused":false,"failedJob":null,"failures":0,%' OR control LIKE '%"damage"%')
+                ORDER BY key LIMIT ?""";
+        return session.askEach(
+                        sql,
+                        SQL.layout::value,
+                        Session.each(
+                                searches,
+                                search -> Session.values(search.queue(), search.after(), search.capacity(), each)))
+                .await();
+    }
+
     @Override
     public void wakeAll(String queue, Instant now) {
         session.update("UPDATE keys SET wake_at = ? WHERE queue = ?", now, queue);

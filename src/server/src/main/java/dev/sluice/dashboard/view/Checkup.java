@@ -1,21 +1,45 @@
 package dev.sluice.dashboard.view;
 
+import dev.sluice.engine.state.NoRoom.Place;
 import dev.sluice.job.Counts;
+import dev.sluice.service.TroubledKeys;
 import dev.sluice.service.view.QueueView;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A queue, and what else is needed to tell whether it is well.
  *
- * @param retrying how many of its jobs wait for another attempt
+ * @param retrying its jobs that wait for another attempt, or are making it
+ * @param keys those in trouble
  */
-public record Checkup(QueueView queue, long retrying) {
+public record Checkup(QueueView queue, Counts retrying, List<TroubledKeys.Found> keys) {
 
     public List<Trouble> troubles(Instant now) {
         return Arrays.stream(Trouble.values())
                 .filter(trouble -> trouble.affects(this, now))
+                .toList();
+    }
+
+    /** One is enough to explain: the keys of a queue are mostly full for the same reason. */
+    public Optional<Place> firstFullKey() {
+        return keysWith(Trouble.KEY_FULL).stream().findFirst().map(key -> new Place(name(), key));
+    }
+
+    List<String> keysWith(Trouble trouble) {
+        return keys.stream()
+                .filter(key -> trouble
+                        == switch (key.standing()) {
+                            case DAMAGED -> Trouble.KEY_DAMAGED;
+                            case STOPPED -> Trouble.KEY_STOPPED;
+                            case BREAKER_OPEN -> Trouble.BREAKER_OPEN;
+                            case FULL -> Trouble.KEY_FULL;
+                            case PAUSED -> Trouble.KEY_PAUSED;
+                            case WELL -> null;
+                        })
+                .map(TroubledKeys.Found::key)
                 .toList();
     }
 

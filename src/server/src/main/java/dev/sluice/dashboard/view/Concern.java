@@ -1,13 +1,17 @@
 package dev.sluice.dashboard.view;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 
+import dev.sluice.job.Counts;
 import dev.sluice.job.State;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.service.FullPlaces;
 import dev.sluice.service.view.QueueView;
 import dev.sluice.store.OutboxTable.Rejected;
 import dev.sluice.store.StoredSchedule.Firing;
+import dev.sluice.worker.Workers.Unserved;
 import io.quarkus.qute.TemplateData;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,25 +36,26 @@ public record Concern(
     /** More with the same trouble than this are counted, not named. */
     private static final int NAMED = 3;
 
+    private static final int KEY_CHARS = 60;
+
     public static List<Concern> all(
-            List<Checkup> queues, List<ScheduleView> schedules, Map<String, Long> unserved, Instant now) {
+            List<Checkup> queues, List<ScheduleView> schedules, List<Unserved> unserved, Instant now) {
         List<Concern> types = ofTypes(unserved);
         List<Concern> concerns = new ArrayList<>(namedOrCounted(
                 types,
                 type -> type,
                 new Concern(
-                        "unserved", Words.count(types.size()) + " types have jobs but no worker", "/workers", null)));
+                        "unserved",
+                        Words.count(unserved.stream().mapToLong(Unserved::jobs).sum()) + " jobs have no worker",
+                        "/workers",
+                        null)));
         for (Trouble trouble : Trouble.values()) {
             List<Checkup> affected =
                     queues.stream().filter(queue -> trouble.affects(queue, now)).toList();
             concerns.addAll(namedOrCounted(
                     affected,
                     queue -> of(trouble, queue, now),
-                    new Concern(
-                            trouble.kind(),
-                            Words.count(affected.size()) + " queues are " + trouble.label(),
-                            QueueList.href(null, trouble),
-                            null)));
+                    new Concern(trouble.kind(), trouble.said(affected.size()), QueueList.href(null, trouble), null)));
         }
         List<ScheduleView> failing = schedules.stream()
                 .filter(schedule -> fault(schedule, now) != null)
@@ -73,31 +78,36 @@ public record Concern(
         return concerns;
     }
 
-    /** @param unserved how many jobs of each type are queued where no worker asks for them */
-    static List<Concern> ofTypes(Map<String, Long> unserved) {
-        return unserved.entrySet().stream()
-                .filter(type -> type.getValue() > 0)
-                .map(type -> new Concern(
+    static List<Concern> ofTypes(List<Unserved> unserved) {
+        Map<String, Long> queues =
+                unserved.stream().filter(some -> some.jobs() > 0).collect(groupingBy(Unserved::type, counting()));
+        return unserved.stream()
+                .filter(some -> some.jobs() > 0)
+                .map(some -> new Concern(
                         "unserved",
-                        "no worker serves " + type.getKey() + ": "
-                                + Words.count(type.getValue(), "job waits", "jobs wait"),
+                        "no worker serves " + some.type()
+                                + (some.servedElsewhere() || queues.getOrDefault(some.type(), 0L) > 1
+                                        ? " in the queue " + some.queue()
+                                        : "")
+                                + (some.servedElsewhere() ? ", only in others: " : ": ")
+                                + Words.count(some.jobs(), "job waits", "jobs wait"),
                         Filters.NONE
-                                .with("type", type.getKey())
+                                .with("type", some.type())
+                                .inQueue(some.queue())
                                 .in(State.QUEUED)
                                 .href(),
                         null))
                 .toList();
     }
 
+    /** For a place that is not full, and yet too full for a batch. */
     static Concern of(FullPlaces.Cause full) {
         String queue = full.place().queue();
         String key = full.place().key();
         return new Concern(
                 Trouble.FULL.kind(),
-                (key == null ? queue : "key " + key + " of " + queue)
-                        + (full.wanted() == 1
-                                ? " is full"
-                                : " has no room for " + Words.count(full.wanted(), "job", "jobs")),
+                (key == null ? queue : "key " + key + " of " + queue) + " has no room for "
+                        + Words.count(full.wanted(), "job", "jobs"),
                 Link.to("/queues/" + queue).with("key", key).href(),
                 null);
     }
@@ -119,27 +129,41 @@ public record Concern(
     private static Concern of(Trouble trouble, Checkup checkup, Instant now) {
         QueueView queue = checkup.queue();
         String name = queue.name();
+        List<String> keys = checkup.keysWith(trouble);
+        boolean one = keys.size() == 1;
+        String which = (one ? "key " + Words.clip(keys.get(0), KEY_CHARS) : Words.count(keys.size()) + " keys") + " of "
+                + name;
+        String are = one ? " is " : " are ";
         String text =
                 switch (trouble) {
+                    case DAMAGED -> "the settings of " + name + " are damaged";
+                    case KEY_DAMAGED -> "the settings of " + which + " are damaged";
+                    case KEY_STOPPED -> which + are + "stopped by a failed job";
+                    case BREAKER_OPEN -> which + (one ? " has its" : " have their") + " breaker open";
+                    case KEY_FULL -> which + are + "full";
+                    case KEY_PAUSED -> which + are + "paused";
                     case FULL, PAUSED -> name + " is " + trouble.label();
                     case NEARLY_FULL ->
                         name + " is " + checkup.percentFull() + "% full"
                                 + (checkup.percentFull() == checkup.percentSuspended() ? " of suspended jobs" : "");
-                    case RETRYING ->
-                        Words.count(checkup.retrying(), "job of " + name + " waits", "jobs of " + name + " wait")
-                                + " to retry";
+                    case RETRYING -> retrying(name, checkup.retrying());
                     case BEHIND ->
                         name + " is "
                                 + Words.roughly(Duration.between(requireNonNull(queue.oldestQueuedAt()), now))
                                 + " behind";
                 };
         String href = trouble == Trouble.RETRYING
-                ? Filters.NONE
-                        .inQueue(name)
-                        .in(queue.counts().scheduled() > 0 ? State.SCHEDULED : State.QUEUED)
-                        .href()
-                : "/queues/" + name;
+                ? RetryList.href(name)
+                : Link.to("/queues/" + name)
+                        .with("key", one ? keys.get(0) : null)
+                        .href();
         return new Concern(trouble.kind(), text, href, null);
+    }
+
+    private static String retrying(String queue, Counts jobs) {
+        return jobs.running() == 0
+                ? Words.count(jobs.total(), "job of " + queue + " waits", "jobs of " + queue + " wait") + " to retry"
+                : Words.count(jobs.total(), "job of " + queue + " is", "jobs of " + queue + " are") + " retrying";
     }
 
     /** A firing stays due for as long as it waits for room. */

@@ -3,6 +3,7 @@ package dev.sluice.dashboard.view;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.service.TroubledKeys;
 import dev.sluice.service.view.KeyView;
 import io.quarkus.qute.TemplateData;
 import java.time.Duration;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A key on its queue's page.
  *
  * @param id fit for an element, whatever the key holds
- * @param failedJob the job whose failure has paused it
+ * @param failedJob the job whose failure has stopped it
  * @param limits its own, in words
  * @param toggle the action that pauses or resumes it
  */
@@ -26,7 +27,10 @@ public record KeyRow(
         String href,
         boolean paused,
         @Nullable String failedJob,
+        boolean failedJobIsKept,
         boolean breakerOpen,
+        boolean full,
+        @Nullable String damage,
         String backlog,
         String running,
         @Nullable String suspended,
@@ -34,7 +38,8 @@ public record KeyRow(
         String limits,
         String toggle) {
 
-    static KeyRow of(String queue, KeyView key, Instant now) {
+    static KeyRow of(String queue, TroubledKeys.Listed listed, Instant now) {
+        KeyView key = listed.view();
         KeyView.Unfinished counts = key.counts();
         Instant oldest = key.oldestQueuedAt();
         return new KeyRow(
@@ -43,7 +48,10 @@ public record KeyRow(
                 Filters.NONE.inQueue(queue).with("key", key.key()).href(),
                 key.paused(),
                 key.failedJob(),
+                listed.failedJobIsKept(),
                 key.breaker().equals("open"),
+                listed.full(),
+                key.damage(),
                 Words.count(counts.blocked() + counts.scheduled() + counts.queued()),
                 Words.count(counts.running()),
                 counts.suspended() == 0 ? null : Words.count(counts.suspended()),
@@ -56,6 +64,7 @@ public record KeyRow(
                         .collect(joining(", ")),
                 Link.to("/queues/" + queue + (key.paused() ? "/keys/resume" : "/keys/pause"))
                         .with("key", key.key())
+                        .with("skip", key.failedJob())
                         .href());
     }
 }

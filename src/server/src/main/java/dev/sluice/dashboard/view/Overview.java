@@ -7,13 +7,14 @@ import dev.sluice.job.Counts;
 import dev.sluice.schedule.ScheduleView;
 import dev.sluice.service.FullPlaces;
 import dev.sluice.service.view.JobSummary;
+import dev.sluice.service.view.StatsView;
 import dev.sluice.store.OutboxTable.Rejected;
+import dev.sluice.worker.Workers.Unserved;
 import io.quarkus.qute.TemplateData;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -41,17 +42,18 @@ public record Overview(
             List<Checkup> queues,
             List<FullPlaces.Cause> full,
             List<ScheduleView> schedules,
-            Map<String, Long> unserved,
+            List<Unserved> unserved,
             List<JobSummary> failures,
             Optional<Rejected> outbox,
+            StatsView lastHour,
             Instant now) {
         Counts all = queues.stream().map(queue -> queue.queue().counts()).reduce(Counts.NONE, Counts::plus);
         List<Concern> concerns = new ArrayList<>(Concern.all(queues, schedules, unserved, now));
         List<String> causes = new ArrayList<>();
         for (FullPlaces.Cause cause : full) {
             causes.add(Words.sentence(cause.text()));
-            // A queue that has no place left is among the troubles already.
-            if (cause.place().key() != null || cause.wanted() > 1) {
+            // A queue or key that has no place left is among the troubles already.
+            if (cause.wanted() > 1) {
                 concerns.add(Concern.of(cause));
             }
         }
@@ -61,7 +63,7 @@ public record Overview(
                     + ". Delete an invalid row, or mend its job and set its error to null.");
         });
         return new Overview(
-                all.total() == 0 && concerns.isEmpty(),
+                all.total() == 0 && concerns.isEmpty() && lastHour.items().isEmpty(),
                 concerns,
                 causes,
                 Figure.all(all, Filters.NONE),

@@ -3,17 +3,18 @@ package dev.sluice.dashboard.view;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.service.FullPlaces;
-import dev.sluice.service.view.KeyView;
+import dev.sluice.service.TroubledKeys;
 import dev.sluice.service.view.Page;
 import io.quarkus.qute.TemplateData;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A queue's page.
  *
- * @param causes what fills it or its keys, if they lack room
+ * @param causes what is damaged, and what fills it or its keys if they lack room
  * @param sought the one key that was asked for, or the empty text
  */
 @TemplateData
@@ -21,7 +22,7 @@ public record QueueDetail(
         QueueRow row,
         List<String> causes,
         List<Figure> totals,
-        String retrying,
+        Figure retrying,
         String sought,
         List<KeyRow> keys,
         Pager pager) {
@@ -30,15 +31,20 @@ public record QueueDetail(
             Checkup checkup,
             List<FullPlaces.Cause> full,
             @Nullable String sought,
-            Page<KeyView> keys,
+            Page<TroubledKeys.Listed> keys,
             @Nullable String cursor,
             Instant now) {
         String name = checkup.name();
+        long retrying = checkup.retrying().total();
         return new QueueDetail(
                 QueueRow.of(checkup, now),
-                full.stream().map(cause -> Words.sentence(cause.text())).toList(),
+                Stream.concat(
+                                Stream.ofNullable(checkup.queue().damage()),
+                                full.stream().map(FullPlaces.Cause::text))
+                        .map(Words::sentence)
+                        .toList(),
                 Figure.all(checkup.queue().counts(), Filters.NONE.inQueue(name)),
-                Words.count(checkup.retrying()),
+                new Figure("retrying", Words.count(retrying), retrying == 0, RetryList.href(name)),
                 requireNonNullElse(sought, ""),
                 keys.items().stream().map(key -> KeyRow.of(name, key, now)).toList(),
                 Pager.byName("/queues/" + name, cursor, keys.next()));

@@ -4,28 +4,39 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.service.view.Page;
 import dev.sluice.worker.WorkerView;
+import dev.sluice.worker.Workers;
+import dev.sluice.worker.Workers.Unserved;
 import io.quarkus.qute.TemplateData;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A page of workers.
  *
+ * @param type the one that they all ask for, or null
  * @param unserved the types whose jobs wait for a worker that is not there
  */
 @TemplateData
-public record WorkerList(List<Concern> unserved, List<Row> workers, Pager pager) {
+public record WorkerList(@Nullable String type, List<Concern> unserved, List<Row> workers, Pager pager) {
 
+    /** A silent worker has stopped calling. It stays listed for a while. */
     @TemplateData
-    public record Row(String id, String name, List<String> types, String queues, String running, Moment seen) {}
+    public record Row(
+            String id, String name, List<String> types, String queues, String running, Moment seen, boolean silent) {}
 
     public static WorkerList of(
-            Page<WorkerView> page, @Nullable String cursor, Map<String, Long> unserved, Instant now) {
+            @Nullable String type,
+            Page<WorkerView> page,
+            @Nullable String cursor,
+            List<Unserved> unserved,
+            Instant now) {
         return new WorkerList(
-                Concern.ofTypes(unserved),
+                type,
+                Concern.ofTypes(unserved.stream()
+                        .filter(some -> type == null || some.type().equals(type))
+                        .toList()),
                 page.items().stream()
                         .map(worker -> new Row(
                                 HexFormat.of().formatHex(worker.name().getBytes(UTF_8)),
@@ -33,8 +44,9 @@ public record WorkerList(List<Concern> unserved, List<Row> workers, Pager pager)
                                 worker.types(),
                                 worker.queues() == null ? "All" : String.join(", ", worker.queues()),
                                 Words.count(worker.running()),
-                                Moment.of(worker.lastSeenAt(), now)))
+                                Moment.of(worker.lastSeenAt(), now),
+                                worker.lastSeenAt().plus(Workers.SERVES_FOR).isBefore(now)))
                         .toList(),
-                Pager.of("/workers", cursor, page.next()));
+                Pager.of(Link.to("/workers").with("type", type).href(), cursor, page.next()));
     }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 @TemplateData
 public record WorkerList(@Nullable String type, List<Concern> unserved, List<Row> workers, Pager pager) {
 
-    /** A silent worker has stopped calling. It stays listed for a while. */
+    /** A silent worker has no job and has stopped calling, so it serves nothing. It stays listed for a while. */
     @TemplateData
     public record Row(
             String id, String name, List<String> types, String queues, String running, Moment seen, boolean silent) {}
@@ -45,7 +45,10 @@ public record WorkerList(@Nullable String type, List<Concern> unserved, List<Row
                                 worker.queues() == null ? "All" : String.join(", ", worker.queues()),
                                 Words.count(worker.running()),
                                 Moment.of(worker.lastSeenAt(), now),
-                                worker.lastSeenAt().plus(Workers.SERVES_FOR).isBefore(now)))
+                                worker.running() == 0
+                                        && worker.lastSeenAt()
+                                                .plus(Workers.SERVES_FOR)
+                                                .isBefore(now)))
                         .toList(),
                 Pager.of(Link.to("/workers").with("type", type).href(), cursor, page.next()));
     }

@@ -85,8 +85,8 @@ class ScopesIT {
             GET    /v1/workers                       read
 
             GET    /                                 read
-            GET    /pulse                            read
-            GET    /assets/{name}                    read
+            GET    /pulse                            read submit work operate
+            GET    /assets/{name}                    read submit work operate
             GET    /jobs                             read
             POST   /jobs                             submit
             GET    /jobs/new                         submit
@@ -99,6 +99,8 @@ class ScopesIT {
             GET    /bulk/{action}                    operate
             POST   /bulk/{action}                    operate
             GET    /workers                          read
+            GET    /types                            read
+            GET    /types/{name}                     read
             GET    /batches                          read
             GET    /batches/{id}                     read
             POST   /batches/{id}/cancel              operate
@@ -108,6 +110,7 @@ class ScopesIT {
             POST   /queues/{name}/resume             operate
             POST   /queues/{name}/keys/pause         operate
             POST   /queues/{name}/keys/resume        operate
+            GET    /queues/{name}/retrying           read
             GET    /queues/{name}/limits             read
             POST   /queues/{name}/limits
             GET    /schedules                        read

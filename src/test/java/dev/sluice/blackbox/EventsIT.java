@@ -103,6 +103,15 @@ class EventsIT extends WithSteps {
     }
 
     @Test
+    void headLeavesItsConnectionFree() {
+        String id = service.submit(work());
+
+        service.send("HEAD", path(id), null).expect(200);
+
+        assertThat(service.state(id)).isEqualTo("queued");
+    }
+
+    @Test
     void foreignEventIdIsRefused() {
         String id = service.submit(work());
 

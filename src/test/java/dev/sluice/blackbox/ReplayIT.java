@@ -3,6 +3,7 @@ package dev.sluice.blackbox;
 import static dev.sluice.blackbox.harness.Json.assertFields;
 import static dev.sluice.blackbox.harness.Json.ids;
 import static dev.sluice.blackbox.harness.Json.loose;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -76,6 +77,27 @@ class ReplayIT extends WithWorkers {
         assertFields(
                 service.list("/v1/jobs?label=replayOf:" + ids.get(1)).get(0),
                 "{state: 'queued', batch: null, name: null, priority: 3}");
+    }
+
+    @Test
+    void largestUploadIsCopiedToo() {
+        byte[] csv = ("n\n" + "1".repeat(15).concat("\n").repeat((1 << 20) - 1)).getBytes(UTF_8);
+        for (int i = 0; i < 2; i++) {
+            service.awaitState(
+                    service.withHeader("Content-Type", "text/csv")
+                            .post("/v1/reports?queue=" + queue, csv)
+                            .expect(202)
+                            .id(),
+                    "succeeded");
+        }
+
+        assertFields(replay(Map.of("queue", queue)), "{changed: 2}");
+
+        assertThat(ids(service.list("/v1/jobs?queue=" + queue)))
+                .hasSize(4)
+                .allSatisfy(id -> assertFields(service.awaitFinal(id).path("result"), "{rowsRead: 1048575}"));
+        service.post("/v1/jobs/delete", Map.of("filter", Map.of("queue", queue)))
+                .expect(200);
     }
 
     @Test

@@ -19,6 +19,7 @@ import dev.sluice.service.view.Events;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -83,6 +84,7 @@ public class EventsResource {
         private final String id;
         private final QueueScope scope;
         private final HttpServerResponse response;
+        private final boolean isHead;
         private final Account account;
         private final Runnable giveBackPiece;
         private EventCursor cursor = EventCursor.START;
@@ -93,6 +95,7 @@ public class EventsResource {
             this.account = account;
             scope = AccessToken.queuesOf(route);
             response = route.response();
+            isHead = HttpMethod.HEAD.equals(route.request().method());
             giveBackPiece = account.mark();
         }
 
@@ -123,7 +126,7 @@ public class EventsResource {
             Buffer piece = Buffer.buffer(events.items().isEmpty() ? ":\n\n" : "");
             events.items().forEach(event -> piece.appendString(event.text()));
             cursor = events.next();
-            boolean goesOn = !events.last();
+            boolean goesOn = !events.last() && !isHead;
             account.awaitsCaller(true);
             return caller.await(response.write(piece).toCompletionStage().toCompletableFuture())
                     .thenApply(left -> {

@@ -14,9 +14,12 @@ ALTER TABLE jobs ADD COLUMN log_end TEXT;
 ALTER TABLE steps ADD COLUMN version BIGINT NOT NULL DEFAULT 0;
 UPDATE steps SET version = number;
 
+-- An older replica would keep no figures. It reads the counts first, so now it changes no job.
+ALTER TABLE type_counts RENAME TO queue_types;
+
 -- The figures of the latest minute are in the row of counts, and those before it in stats.
-ALTER TABLE type_counts ADD COLUMN minute BIGINT NOT NULL DEFAULT 0;
-ALTER TABLE type_counts ADD COLUMN figures BLOB;
+ALTER TABLE queue_types ADD COLUMN minute BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE queue_types ADD COLUMN figures BLOB;
 CREATE TABLE stats (
     span     BIGINT NOT NULL,
     began_at BIGINT NOT NULL,

@@ -135,9 +135,9 @@ record SqlBacklog(Session session) implements Backlog {
     public Asked<List<QueueType>> startable() {
         String sql = """
             SELECT queue, type FROM %s WHERE queued > 0
-                AND EXISTS (SELECT 1 FROM ready WHERE queue = type_counts.queue AND type = type_counts.type
+                AND EXISTS (SELECT 1 FROM ready WHERE queue = queue_types.queue AND type = queue_types.type
                     ORDER BY rank DESC, turn DESC LIMIT 1 OFFSET 0)
-                AND NOT coalesce((SELECT paused FROM queues WHERE name = type_counts.queue%s), false)""";
+                AND NOT coalesce((SELECT paused FROM queues WHERE name = queue_types.queue%s), false)""";
         return session.ask(
                 sql.formatted(session.everyRow(SqlCounts.SQL), session.latest(SqlQueues.SQL)),
                 row -> new QueueType(row.text(), row.text()));

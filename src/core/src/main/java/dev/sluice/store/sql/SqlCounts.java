@@ -23,7 +23,7 @@ record SqlCounts(Session session) implements Table<String, Map<String, StoredCou
 
     static final Statements<Id, StoredCounts> SQL = new Statements<>(
             new Layout<Id, StoredCounts>(
-                    "type_counts",
+                    "queue_types",
                     List.of(text("queue", Id::queue), text("type", Id::type)),
                     row -> new Id(row.text(), row.text()),
                     List.of(),

@@ -92,7 +92,6 @@ class DashboardFindingIT extends OnTwoReplicas {
         service.post("/v1/schedules/" + queue + "/run");
         Page page = open("/jobs?schedule=" + queue);
         page.click("#jobs a.id");
-        assertThat(page.locator("#type")).hasAttribute("href", "/types/" + queue);
         assertThat(page.locator("#schedule")).hasAttribute("href", "/schedules/" + queue);
 
         service.delete("/v1/schedules/" + queue).expect(204);
@@ -100,6 +99,16 @@ class DashboardFindingIT extends OnTwoReplicas {
         assertThat(page.locator("#schedule")).hasAttribute("href", "/jobs?schedule=" + queue);
         page.click("#schedule");
         assertThat(page.locator("#jobs tbody tr")).hasCount(1);
+    }
+
+    @Test
+    void jobLeadsToThePageOfItsType() {
+        Page page = open("/jobs/" + service.submit(job()));
+
+        page.click("#type");
+
+        assertThat(page).hasURL(replica.url("/types/" + queue));
+        assertThat(page.locator("h1")).containsText(queue);
     }
 
     private Page find(String text) {

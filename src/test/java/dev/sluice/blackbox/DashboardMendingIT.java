@@ -110,7 +110,7 @@ class DashboardMendingIT extends OnTwoReplicas {
         assertThat(page.locator("#duplicate")).hasCount(0);
 
         submit(job.put("input", "second").toString());
-        assertThat(page.locator("#duplicate")).containsText("your input was not used");
+        assertThat(page.locator("#duplicate")).containsText("No new job was stored");
 
         submit(job.put("input", "third").put("onDuplicate", "replace").toString());
         assertThat(page.locator("#duplicate")).containsText("has taken the place of the earlier input");

@@ -227,6 +227,7 @@ class DashboardPagesIT {
                 "/queues?name=" + wide,
                 "/queues/" + wide,
                 "/jobs",
+                "/jobs?queue=" + wide,
                 "/batches",
                 "/batches/" + workflow,
                 "/types",
@@ -235,7 +236,11 @@ class DashboardPagesIT {
                 "/workers",
                 "/schedules",
                 "/schedules/" + wide,
-                "/jobs/" + failed(httpJob(url).put("queue", wide).put("key", wide.repeat(4))),
+                "/jobs/"
+                        + failed(httpJob(url)
+                                .put("queue", wide)
+                                .put("key", wide.repeat(4))
+                                .putPOJO("labels", Map.of(wide, wide))),
                 "/jobs/"
                         + service.run(job("fetch", Map.of("urls", List.of(url))))
                                 .get("id")

@@ -49,7 +49,7 @@ public final class Jobs {
     @JsonShape
     public record Reservation(String id) {}
 
-    /** @param isNew false for a repeat, and if another job had the unique name */
+    /** A submit's job. It is not new after a repeat, or if another had the unique name. */
     public record Submitted(JobView job, boolean isNew) {}
 
     /** A page of results ends early once it is this large. */

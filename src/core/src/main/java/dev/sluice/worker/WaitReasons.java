@@ -97,7 +97,7 @@ public final class WaitReasons {
         }
     }
 
-    /** @param name its name in its workflow */
+    /** A job that another waits for, with its name in its workflow. */
     public record Holder(String id, @Nullable String name, State state) {}
 
     /** The most earlier steps that one call looks through, for all its jobs together. */

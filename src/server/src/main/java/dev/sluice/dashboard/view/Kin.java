@@ -19,7 +19,7 @@ public record Kin(String id, @Nullable String state, String note) {
 
     static Kin of(String id, StepWindow.@Nullable Relative job, Viewer viewer) {
         if (job == null) {
-            return new Kin(id, null, viewer.queues().isAll() ? "deleted" : "not in this token's queues");
+            return new Kin(id, null, viewer.queues().isAll() ? "deleted" : "deleted, or not in this token's queues");
         }
         return new Kin(id, job.state().label(), job.type());
     }

@@ -94,6 +94,9 @@ class ScopesIT {
             POST   /jobs/{id}/cancel                 operate
             POST   /jobs/{id}/retry                  operate
             POST   /jobs/{id}/delete                 operate
+            POST   /jobs/{id}/replay                 operate
+            GET    /jobs/{id}/edit                   admin
+            POST   /jobs/{id}/edit                   admin
             GET    /jobs/{id}/signal                 submit
             POST   /jobs/{id}/signal                 submit
             GET    /bulk/{action}                    operate

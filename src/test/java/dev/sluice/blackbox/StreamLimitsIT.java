@@ -10,8 +10,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.blackbox.harness.Claimer;
 import dev.sluice.blackbox.harness.Crowd;
 import dev.sluice.blackbox.harness.Follower;
+import dev.sluice.blackbox.harness.Gate;
 import dev.sluice.blackbox.harness.Json;
 import dev.sluice.blackbox.harness.Service;
+import dev.sluice.blackbox.harness.Target;
 import dev.sluice.testkit.Store;
 import java.time.Duration;
 import java.util.Collections;
@@ -59,15 +61,26 @@ class StreamLimitsIT {
                             .isEqualTo("held");
                     service.letPass(Duration.ofMillis(200));
                 }
+                stopWhileFollowed(service);
             }
-            try (var follower = new Follower(service, service.submit(Json.job("chatty", 0)), "")) {
-                follower.next();
+            assertThat(service.log()).doesNotContain("OutOfMemoryError", "ERROR");
+        }
+    }
+
+    /** A stream ends as the drain begins, so that its follower goes to another replica. */
+    private static void stopWhileFollowed(Service service) {
+        try (var target = new Target()) {
+            Gate gate = target.hold("/");
+            String id = service.submit(httpJob(target.url("/")));
+            target.awaitCalls("/", 1);
+            try (var follower = new Follower(service, id, "")) {
+                assertThat(follower.next().brief()).isEqualTo("state running");
                 service.signal(Service.Signal.TERM);
 
                 assertThat(follower.rest()).isEmpty();
             }
+            gate.open();
             service.awaitExit();
-            assertThat(service.log()).doesNotContain("OutOfMemoryError", "ERROR");
         }
     }
 

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,191 +46,104 @@ public record JobOptions(
     }
 
     public JobOptions withExpiry(@Nullable Instant time) {
-        return new JobOptions(
-                priority,
-                unique,
-                time,
-                timed,
-                labels,
-                tracestate,
-                name,
-                next,
-                schedule,
-                replacedBy,
-                parents,
-                editedAt,
-                damage);
+        return changed(copy -> copy.expiresAt = time);
     }
 
     public JobOptions asTimed() {
-        return new JobOptions(
-                priority,
-                unique,
-                expiresAt,
-                true,
-                labels,
-                tracestate,
-                name,
-                next,
-                schedule,
-                replacedBy,
-                parents,
-                editedAt,
-                damage);
+        return changed(copy -> copy.timed = true);
     }
 
     public JobOptions withLabel(String label, String value) {
         Map<String, String> all = new LinkedHashMap<>(labels);
         all.put(label, value);
-        return new JobOptions(
-                priority,
-                unique,
-                expiresAt,
-                timed,
-                all,
-                tracestate,
-                name,
-                next,
-                schedule,
-                replacedBy,
-                parents,
-                editedAt,
-                damage);
+        return changed(copy -> copy.labels = all);
     }
 
     public JobOptions withTracestate(@Nullable String state) {
-        return new JobOptions(
-                priority,
-                unique,
-                expiresAt,
-                timed,
-                labels,
-                state,
-                name,
-                next,
-                schedule,
-                replacedBy,
-                parents,
-                editedAt,
-                damage);
+        return changed(copy -> copy.tracestate = state);
     }
 
     public JobOptions asStep(@Nullable String called, List<Long> before) {
-        return new JobOptions(
-                priority,
-                unique,
-                expiresAt,
-                timed,
-                labels,
-                tracestate,
-                called,
-                before,
-                schedule,
-                replacedBy,
-                parents,
-                editedAt,
-                damage);
+        return changed(copy -> {
+            copy.name = called;
+            copy.next = before;
+        });
     }
 
     public JobOptions withSchedule(@Nullable String fired) {
-        return new JobOptions(
-                priority,
-                unique,
-                expiresAt,
-                timed,
-                labels,
-                tracestate,
-                name,
-                next,
-                fired,
-                replacedBy,
-                parents,
-                editedAt,
-                damage);
+        return changed(copy -> copy.schedule = fired);
     }
 
     public JobOptions withReplacement(String job) {
-        return new JobOptions(
-                priority,
-                unique,
-                expiresAt,
-                timed,
-                labels,
-                tracestate,
-                name,
-                next,
-                schedule,
-                job,
-                parents,
-                editedAt,
-                damage);
+        return changed(copy -> copy.replacedBy = job);
     }
 
     public JobOptions with(Parents others) {
-        return new JobOptions(
-                priority,
-                unique,
-                expiresAt,
-                timed,
-                labels,
-                tracestate,
-                name,
-                next,
-                schedule,
-                replacedBy,
-                others,
-                editedAt,
-                damage);
+        return changed(copy -> copy.parents = others);
     }
 
     public JobOptions withoutUnique() {
-        return new JobOptions(
-                priority,
-                null,
-                expiresAt,
-                timed,
-                labels,
-                tracestate,
-                name,
-                next,
-                schedule,
-                replacedBy,
-                parents,
-                editedAt,
-                damage);
+        return changed(copy -> copy.unique = null);
     }
 
     public JobOptions edited(Instant at) {
-        return new JobOptions(
-                priority,
-                unique,
-                expiresAt,
-                timed,
-                labels,
-                tracestate,
-                name,
-                next,
-                schedule,
-                replacedBy,
-                parents,
-                at,
-                damage);
+        return changed(copy -> copy.editedAt = at);
     }
 
     public JobOptions damaged(String why) {
+        return changed(copy -> copy.damage = why);
+    }
+
+    private JobOptions changed(Consumer<Copy> change) {
+        Copy copy = new Copy();
+        change.accept(copy);
         return new JobOptions(
                 priority,
-                unique,
-                expiresAt,
-                timed,
-                labels,
-                tracestate,
-                name,
-                next,
-                schedule,
-                replacedBy,
-                parents,
-                editedAt,
-                why);
+                copy.unique,
+                copy.expiresAt,
+                copy.timed,
+                copy.labels,
+                copy.tracestate,
+                copy.name,
+                copy.next,
+                copy.schedule,
+                copy.replacedBy,
+                copy.parents,
+                copy.editedAt,
+                copy.damage);
+    }
+
+    /** The fields that can change, while one does. */
+    private final class Copy {
+        @Nullable
+        String unique = unique();
+
+        @Nullable
+        Instant expiresAt = expiresAt();
+
+        boolean timed = timed();
+        Map<String, String> labels = labels();
+
+        @Nullable
+        String tracestate = tracestate();
+
+        @Nullable
+        String name = name();
+
+        List<Long> next = next();
+
+        @Nullable
+        String schedule = schedule();
+
+        @Nullable
+        String replacedBy = replacedBy();
+
+        Parents parents = parents();
+
+        @Nullable
+        Instant editedAt = editedAt();
+
+        @Nullable
+        String damage = damage();
     }
 }

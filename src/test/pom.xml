@@ -15,8 +15,7 @@
   <properties>
     <awssdk.version>2.59.7</awssdk.version>
     <!-- The test JVMs that run side by side, at most 4. -->
-    <!-- One more than the cores of a small machine, since many tests wait. -->
-    <test.forks>3</test.forks>
+    <test.forks>2</test.forks>
     <service.under.test>${root}/target/quarkus-app/quarkus-run.jar</service.under.test>
     <maven.install.skip>true</maven.install.skip>
   </properties>
@@ -153,6 +152,8 @@
         </property>
       </activation>
       <properties>
+        <!-- Against the binary, the tests mostly wait. -->
+        <test.forks>3</test.forks>
         <service.under.test>${root}/target/sluice-runner</service.under.test>
       </properties>
     </profile>

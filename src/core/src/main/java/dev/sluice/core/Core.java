@@ -152,7 +152,7 @@ public final class Core {
         List.of(observers, tracing, fullPlaces, watchers).forEach(engine::listen);
 
         submissions = new Submissions(builtIn);
-        jobs = new Jobs(reader, engine, watchers, builtIn, tracing);
+        jobs = new Jobs(reader, engine, watchers, builtIn, submissions, tracing);
         functions = new DurableFunctions(reader, engine);
         followers = new Followers(reader);
         stats = new Stats(reader, engine);

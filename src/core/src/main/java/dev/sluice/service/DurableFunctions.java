@@ -4,7 +4,6 @@ import dev.sluice.engine.Caller;
 import dev.sluice.engine.Engine;
 import dev.sluice.engine.command.IdempotencyKey;
 import dev.sluice.engine.command.SendSignal;
-import dev.sluice.engine.state.Unknown;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.Limits;
@@ -49,8 +48,7 @@ public final class DurableFunctions {
     /** A job's entries, oldest first. */
     public CompletableFuture<Page<StepView>> steps(Caller caller, String id, Paging paging, QueueScope scope) {
         return reader.answer(caller, List.of(StepView.class, id, paging, scope), tables -> {
-            Job job = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
-            scope.check(job.spec().queue());
+            Job job = Jobs.row(tables, id, scope);
             StepTable steps = tables.steps();
             return paging.page(
                     steps.scan(steps.after(job.seq(), paging.after(), paging.rowsToFetch()).stream()),
@@ -64,8 +62,7 @@ public final class DurableFunctions {
     public CompletableFuture<StepWindow> window(
             Caller caller, String id, @Nullable String name, int size, QueueScope scope) {
         return reader.answer(caller, Arrays.asList(StepWindow.class, id, name, size, scope), tables -> {
-            Job job = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
-            scope.check(job.spec().queue());
+            Job job = Jobs.row(tables, id, scope);
             List<StepEntry.Id> all =
                     job.steps().entries() == 0 ? List.of() : tables.steps().after(job.seq(), 0, Limits.STEPS);
             int latest = Math.max(0, all.size() - size);

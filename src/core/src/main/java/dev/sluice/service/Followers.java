@@ -1,7 +1,6 @@
 package dev.sluice.service;
 
 import dev.sluice.engine.Caller;
-import dev.sluice.engine.state.Unknown;
 import dev.sluice.job.Ids;
 import dev.sluice.job.Job;
 import dev.sluice.job.QueueScope;
@@ -38,8 +37,7 @@ public final class Followers {
             throw Refusal.unavailable("this replica is shutting down; try again");
         }
         return reader.answer(caller, new Seen(id, seen), tables -> {
-            Job job = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
-            scope.check(job.spec().queue());
+            Job job = Jobs.row(tables, id, scope);
             return Events.since(seen, job, tables);
         });
     }

@@ -62,13 +62,19 @@ public final class Jobs {
     private final Submissions submissions;
     private final Tracing tracing;
 
-    public Jobs(Reader reader, Engine engine, Watchers watchers, BuiltInTypes types, Tracing tracing) {
+    public Jobs(
+            Reader reader,
+            Engine engine,
+            Watchers watchers,
+            BuiltInTypes types,
+            Submissions submissions,
+            Tracing tracing) {
         this.tracing = tracing;
         this.reader = reader;
         this.engine = engine;
         this.watchers = watchers;
         this.types = types;
-        submissions = new Submissions(types);
+        this.submissions = submissions;
     }
 
     /** Answers once the job is stored. A caller that hangs up while it waits for room gives up its place. */
@@ -144,8 +150,7 @@ public final class Jobs {
     /** What became of the jobs that this one comes after, in the order given, and then of those that they spawned. */
     public CompletableFuture<Page<StepResult>> results(Caller caller, String id, Paging paging, QueueScope scope) {
         return reader.answer(caller, List.of(id, paging, scope), tables -> {
-            Job step = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
-            scope.check(step.spec().queue());
+            Job step = row(tables, id, scope);
             if (step.upstream() != null
                     && step.upstream().deleted() != null
                     && !step.state().isFinal()) {
@@ -179,8 +184,7 @@ public final class Jobs {
     /** What a job's handlers have logged, oldest first. */
     public CompletableFuture<Page<LogView>> logs(Caller caller, String id, Paging paging, QueueScope scope) {
         return reader.answer(caller, List.of(LogView.class, id, paging, scope), tables -> {
-            Job job = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
-            scope.check(job.spec().queue());
+            Job job = row(tables, id, scope);
             return paging.page(LogView.read(tables, job, paging.after()), LogView::number, line -> line);
         });
     }
@@ -221,8 +225,7 @@ public final class Jobs {
                         caller,
                         List.of(EditAndRetry.class, id),
                         tables -> {
-                            Job job = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
-                            scope.check(job.spec().queue());
+                            Job job = row(tables, id, scope);
                             Payload stored = tables.payloads().get(job.seq()).orElseThrow(() -> Unknown.job(id));
                             return new EditAndRetry(
                                     id, stored.input(), submissions.edited(job.spec(), stored, patch), from);
@@ -248,6 +251,13 @@ public final class Jobs {
             refuseUnknownNames(tables, filter);
         }
         return jobs;
+    }
+
+    /** The job that a request names. */
+    static Job row(Tables tables, String id, QueueScope scope) {
+        Job job = tables.jobs().byId(id).orElseThrow(() -> Unknown.job(id));
+        scope.check(job.spec().queue());
+        return job;
     }
 
     private static JobView read(Tables tables, String id) {
